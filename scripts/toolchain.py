@@ -27,7 +27,7 @@ SUMMARIES = {
         r"^passport: the new pass manager ran \d+ native and \d+ adapted passes$", re.M
     ),
 }
-MANAGER_FLAGS = {"legacy": [], "new": ["-enable-new-pm"]}
+MANAGER_FLAGS: dict[str, list[str]] = {"legacy": [], "new": ["-enable-new-pm"]}
 
 Command = Sequence[str | Path]
 

@@ -1,0 +1,1 @@
+"""The parts of the parity sweep. Run it with scripts/parity_sweep.py."""
