@@ -66,7 +66,7 @@ FLAGS = {
         "-debugify-and-strip-all-safe",
         "-pass-remarks-output=remarks.yaml",
         "-time-passes",
-        "-print-after-all",
+        "-print-before=finalize-isel -print-after=prologepilog",
         "-debug-pass-manager",
     ],
     ONE_ALLOCATOR: [
