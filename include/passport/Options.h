@@ -1,0 +1,52 @@
+// What a compilation asks of Passport, as plain data. The plugin fills this in
+// from the command line; an embedder fills it in by hand. docs/options.md has
+// the flag for each field.
+
+#ifndef PASSPORT_OPTIONS_H
+#define PASSPORT_OPTIONS_H
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace passport {
+
+enum class AdvisorMode {
+  Default,     ///< LLVM's heuristic.
+  Release,     ///< A model decides.
+  Development, ///< Decisions are logged: a model's, or else the heuristic's.
+  Dummy,       ///< LLVM's order by register number. For priority only.
+};
+
+struct AdvisorOptions {
+  /// Unset, eviction is Default, and priority follows eviction.
+  std::optional<AdvisorMode> Mode;
+  /// A model file, in place of the embedded model.
+  std::string Model;
+  /// A training log to write. Needs Development.
+  std::string Log;
+};
+
+struct PipelineOptions {
+  /// Generate code under the new pass manager.
+  bool NewPM = false;
+  /// Passes, by legacy name or "all", to force to one side. Need NewPM.
+  std::vector<std::string> Native, Legacy;
+  /// Name each pass and analysis on standard error as it runs.
+  bool DebugLogging = false;
+  /// Print the new manager's pipeline on standard output.
+  bool PrintPipeline = false;
+  /// Say on standard error which manager ran, and how many passes.
+  bool Summary = false;
+};
+
+struct Options {
+  PipelineOptions Pipeline;
+  AdvisorOptions Eviction, Priority;
+  /// A file that gets each function's final score, as JSON Lines.
+  std::string ScoreFile;
+};
+
+} // namespace passport
+
+#endif // PASSPORT_OPTIONS_H

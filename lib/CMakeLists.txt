@@ -1,0 +1,69 @@
+set(model "${PROJECT_SOURCE_DIR}/models/default.safetensors")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
+file(READ "${model}" model_bytes HEX)
+string(REGEX REPLACE "(..)" "0x\\1," model_bytes "${model_bytes}")
+file(CONFIGURE OUTPUT EmbeddedModel.inc CONTENT "${model_bytes}\n")
+
+# Everything but the plugin's options and hooks. The unit tests link this.
+add_library(PassportCodeGen OBJECT
+  CodeGen/Compat/Allocator.cpp
+  CodeGen/Compat/Checks.cpp
+  CodeGen/Compat/Lending.cpp
+  CodeGen/Compat/Managers.cpp
+  CodeGen/Compat/PassArguments.cpp
+  CodeGen/Compat/Schedule.cpp
+  CodeGen/Driver/Compilation.cpp
+  CodeGen/Driver/Pipeline.cpp
+  CodeGen/Driver/Setup.cpp
+  CodeGen/Pipeline/Adaptors.cpp
+  CodeGen/Pipeline/Bookkeeping.cpp
+  CodeGen/Pipeline/Builder.cpp
+  CodeGen/Pipeline/ChangeReports.cpp
+  CodeGen/Pipeline/FunctionSteps.cpp
+  CodeGen/Pipeline/Placement.cpp
+  CodeGen/Pipeline/Plan.cpp
+  CodeGen/Pipeline/RunState.cpp
+  CodeGen/Pipeline/SharedAnalyses.cpp
+  CodeGen/Pipeline/TakeOver.cpp
+  CodeGen/Pipeline/Twins.cpp
+  CodeGen/Port/DeclaredPass.cpp
+  CodeGen/Port/Diagnostics.cpp
+  CodeGen/Port/Exposure.cpp
+  CodeGen/Port/Inserter.cpp
+  CodeGen/Port/LLVMAnalyses.cpp
+  CodeGen/Port/Registry.cpp
+  CodeGen/RegAlloc/Advisors.cpp
+  CodeGen/RegAlloc/Development.cpp
+  CodeGen/RegAlloc/Features.cpp
+  CodeGen/RegAlloc/Model.cpp
+  CodeGen/RegAlloc/OutputFile.cpp
+  CodeGen/RegAlloc/Release.cpp
+  CodeGen/RegAlloc/Safetensors.cpp
+  CodeGen/RegAlloc/Score.cpp
+  CodeGen/RegAlloc/Scoring.cpp
+  CodeGen/RegAlloc/TrainingLog.cpp
+)
+target_include_directories(PassportCodeGen
+  PUBLIC "${PROJECT_SOURCE_DIR}/include" CodeGen
+  PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(PassportCodeGen PUBLIC Passport::LLVM)
+# A fused multiply-add rounds differently, and a model must decide alike on every CPU.
+target_compile_options(PassportCodeGen PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
+
+add_library(Passport SHARED
+  Plugin/Flags.cpp
+  Plugin/Plugin.cpp
+)
+add_library(Passport::Passport ALIAS Passport)
+target_include_directories(Passport
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  PRIVATE .)
+target_compile_definitions(Passport PRIVATE PASSPORT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(Passport PUBLIC Passport::LLVM PRIVATE "$<BUILD_INTERFACE:PassportCodeGen>")
+# Options and passes that it registered must outlive a dlclose.
+target_link_options(Passport PRIVATE LINKER:-z,defs LINKER:-z,nodelete)
+
+set_target_properties(PassportCodeGen Passport PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)

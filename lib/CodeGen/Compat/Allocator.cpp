@@ -1,0 +1,90 @@
+#include "Compat/Allocator.h"
+#include "Compat/Checks.h"
+#include "llvm/Support/CommandLine.h"
+#include <malloc.h>
+
+namespace llvm {
+
+extern cl::opt<unsigned> EvictInterferenceCutoff;
+
+// Only LLVM's code reads and writes the counts. The spare room turns a larger
+// class into a failed check, where it would have been a smashed stack.
+class RegAllocScore {
+public:
+  RegAllocScore &operator+=(const RegAllocScore &Other);
+  double getScore() const;
+
+  double Counts[6] = {};
+  double Spare[10] = {};
+};
+
+RegAllocScore calculateRegAllocScore(const MachineFunction &MF,
+                                     const MachineBlockFrequencyInfo &MBFI);
+
+} // namespace llvm
+
+using namespace llvm;
+using namespace passport;
+
+namespace {
+
+// The members of LLVM's release-mode providers. Each makes a runner only if it
+// has none.
+struct EvictionLayout : RegAllocEvictionAdvisorProvider {
+  std::vector<TensorSpec> Inputs;
+  std::unique_ptr<MLModelRunner> Runner;
+};
+
+struct PriorityLayout : RegAllocPriorityAdvisorProvider {
+  std::unique_ptr<MLModelRunner> Runner;
+};
+
+} // namespace
+
+/// Whether \p Object was allocated with the size of a LayoutT, as nearly as the
+/// allocator's rounding lets one tell.
+template <typename LayoutT> static bool hasSizeOf(void *Object) {
+  size_t Size = malloc_usable_size(Object);
+  return Size >= sizeof(LayoutT) && Size <= 2 * sizeof(LayoutT);
+}
+
+Expected<std::unique_ptr<RegAllocEvictionAdvisorProvider>>
+compat::createMLEvictionProvider(LLVMContext &Ctx, ArrayRef<TensorSpec> Inputs,
+                                 std::unique_ptr<MLModelRunner> Runner) {
+  std::unique_ptr<RegAllocEvictionAdvisorProvider> Provider(
+      createReleaseModeAdvisorProvider(Ctx));
+  auto *Layout = reinterpret_cast<EvictionLayout *>(Provider.get());
+  if (!hasSizeOf<EvictionLayout>(Layout) || Layout->Runner ||
+      !equal(Layout->Inputs, Inputs))
+    return unknownLayout("the ML eviction advisor");
+  Layout->Runner = std::move(Runner);
+  return Provider;
+}
+
+Expected<std::unique_ptr<RegAllocPriorityAdvisorProvider>>
+compat::createMLPriorityProvider(std::unique_ptr<MLModelRunner> Runner) {
+  std::unique_ptr<RegAllocPriorityAdvisorProvider> Provider(
+      createReleaseModePriorityAdvisorProvider());
+  auto *Layout = reinterpret_cast<PriorityLayout *>(Provider.get());
+  if (!hasSizeOf<PriorityLayout>(Layout) || Layout->Runner)
+    return unknownLayout("the ML priority advisor");
+  Layout->Runner = std::move(Runner);
+  return Provider;
+}
+
+double compat::getRegAllocScore(const MachineFunction &MF,
+                                const MachineBlockFrequencyInfo &Frequencies) {
+  return calculateRegAllocScore(MF, Frequencies).getScore();
+}
+
+Error compat::checkRegAllocScore() {
+  RegAllocScore Sum, Ones;
+  fill(Ones.Counts, 1);
+  fill(Ones.Spare, 1);
+  Sum += Ones;
+  if (!equal(Sum.Counts, Ones.Counts) || is_contained(Sum.Spare, 1))
+    return unknownLayout("RegAllocScore");
+  return Error::success();
+}
+
+unsigned compat::getInterferenceCutoff() { return EvictInterferenceCutoff; }

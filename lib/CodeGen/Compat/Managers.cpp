@@ -1,0 +1,59 @@
+#include "Compat/Managers.h"
+#include "Compat/Expose.h"
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/LegacyPassManagers.h"
+
+using namespace llvm;
+
+namespace passport::compat {
+
+PASSPORT_EXPOSE(IRResults, FunctionAnalysisManager::AnalysisResults);
+PASSPORT_EXPOSE(IRLists, FunctionAnalysisManager::AnalysisResultLists);
+PASSPORT_EXPOSE(MFResults, MachineFunctionAnalysisManager::AnalysisResults);
+PASSPORT_EXPOSE(MFLists, MachineFunctionAnalysisManager::AnalysisResultLists);
+PASSPORT_EXPOSE(HostLibrary, TargetLibraryInfoWrapperPass::TLA);
+PASSPORT_EXPOSE(HostRuntime, RuntimeLibraryInfoWrapper::RTLA);
+PASSPORT_EXPOSE(HostCosts, TargetTransformInfoWrapperPass::TIRA);
+
+unsigned countResults(const FunctionAnalysisManager &AM) {
+  return (AM.*memberOf(IRResults())).size();
+}
+
+unsigned countResults(const MachineFunctionAnalysisManager &AM) {
+  return (AM.*memberOf(MFResults())).size();
+}
+
+template <typename ListsT, typename UnitT>
+static void visitList(const ListsT &Lists, UnitT &Unit, KeyVisitor Visit) {
+  if (auto List = Lists.find(&Unit); List != Lists.end())
+    for (const auto &[Key, Result] : List->second)
+      Visit(Key);
+}
+
+void forEachResult(const FunctionAnalysisManager &AM, Function &F,
+                   KeyVisitor Visit) {
+  visitList(AM.*memberOf(IRLists()), F, Visit);
+}
+
+void forEachResult(const MachineFunctionAnalysisManager &AM,
+                   MachineFunction &MF, KeyVisitor Visit) {
+  visitList(AM.*memberOf(MFLists()), MF, Visit);
+}
+
+template <typename WrapperT, typename TagT, typename ManagerT>
+static void copyAnalysis(PMTopLevelManager &From, ManagerT &AM) {
+  if (Pass *Wrapper = From.findAnalysisPass(&WrapperT::ID))
+    AM.registerPass(
+        [&] { return static_cast<WrapperT *>(Wrapper)->*memberOf(TagT()); });
+}
+
+void copyHostAnalyses(PMTopLevelManager &From, FunctionAnalysisManager &FAM,
+                      ModuleAnalysisManager &MAM) {
+  copyAnalysis<TargetLibraryInfoWrapperPass, HostLibrary>(From, FAM);
+  copyAnalysis<TargetTransformInfoWrapperPass, HostCosts>(From, FAM);
+  copyAnalysis<RuntimeLibraryInfoWrapper, HostRuntime>(From, MAM);
+}
+
+} // namespace passport::compat

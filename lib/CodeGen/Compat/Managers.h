@@ -1,0 +1,68 @@
+// What Passport needs of the new pass manager beyond its public interface.
+
+#ifndef PASSPORT_COMPAT_MANAGERS_H
+#define PASSPORT_COMPAT_MANAGERS_H
+
+#include "llvm/CodeGen/MachinePassManager.h"
+
+namespace llvm {
+class PMTopLevelManager;
+} // namespace llvm
+
+namespace passport::compat {
+
+/// A pass whose name is not tied to its type.
+template <typename UnitT>
+using AnyPass = llvm::detail::PassConcept<UnitT, llvm::AnalysisManager<UnitT>>;
+
+template <typename UnitT>
+std::vector<std::unique_ptr<AnyPass<UnitT>>> &
+passesOf(llvm::PassManager<UnitT> &PM) {
+  struct Heir : llvm::PassManager<UnitT> {
+    using llvm::PassManager<UnitT>::Passes;
+  };
+  return PM.*&Heir::Passes;
+}
+
+/// The number of results that \p AM holds, for all units. It takes no time.
+unsigned countResults(const llvm::FunctionAnalysisManager &AM);
+unsigned countResults(const llvm::MachineFunctionAnalysisManager &AM);
+
+using KeyVisitor = llvm::function_ref<void(llvm::AnalysisKey *)>;
+void forEachResult(const llvm::FunctionAnalysisManager &AM, llvm::Function &F,
+                   KeyVisitor Visit);
+void forEachResult(const llvm::MachineFunctionAnalysisManager &AM,
+                   llvm::MachineFunction &MF, KeyVisitor Visit);
+
+/// Registers the library and cost-model analyses as the host configured their
+/// legacy wrappers, which offer no way to read that back.
+void copyHostAnalyses(llvm::PMTopLevelManager &From,
+                      llvm::FunctionAnalysisManager &FAM,
+                      llvm::ModuleAnalysisManager &MAM);
+
+/// Has \p Run compute the result of LLVM's \p AnalysisT. The manager will read
+/// the stand-in's result as AnalysisT's, so the two must be laid out alike.
+template <typename AnalysisT, typename FnT>
+void registerStandIn(llvm::MachineFunctionAnalysisManager &AM, FnT Run) {
+  using llvm::MachineFunction;
+  using Manager = llvm::MachineFunctionAnalysisManager;
+  struct StandIn {
+    using Result = typename AnalysisT::Result;
+    // NOLINTNEXTLINE(readability-identifier-naming): LLVM's spelling.
+    static llvm::AnalysisKey *ID() { return AnalysisT::ID(); }
+    static llvm::StringRef name() { return AnalysisT::name(); }
+    Result run(MachineFunction &MF, Manager &AM) { return Run(MF, AM); }
+    FnT Run;
+  };
+  using Result = typename StandIn::Result;
+  using llvm::detail::AnalysisResultModel;
+  static_assert(sizeof(AnalysisResultModel<MachineFunction, StandIn, Result,
+                                           Manager::Invalidator>) ==
+                sizeof(AnalysisResultModel<MachineFunction, AnalysisT, Result,
+                                           Manager::Invalidator>));
+  AM.registerPass([&] { return StandIn{std::move(Run)}; });
+}
+
+} // namespace passport::compat
+
+#endif // PASSPORT_COMPAT_MANAGERS_H

@@ -1,0 +1,93 @@
+#include "Driver/Compilation.h"
+#include "Compat/Schedule.h"
+#include "Pipeline/TakeOver.h"
+#include "Port/Exposure.h"
+#include "Port/Inserter.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace passport;
+
+namespace {
+
+class Compilation final : public ImmutablePass {
+public:
+  static inline char ID;
+
+  Compilation(const Setup &S, ErrorHandler OnError)
+      : ImmutablePass(ID), S(S), OnError(std::move(OnError)) {}
+
+  StringRef getPassName() const override { return "Passport"; }
+
+  // This is the first call that tells a pass which manager it has joined.
+  void preparePassManager(PMStack &Managers) override {
+    Top = Managers.top()->getTopLevelManager();
+    report(join());
+  }
+
+  bool doInitialization(Module &) override {
+    report(begin());
+    return false;
+  }
+
+  bool doFinalization(Module &M) override;
+
+private:
+  Error join();
+  Error begin();
+  void report(Error E) const {
+    if (E)
+      OnError(std::move(E));
+  }
+
+  const Setup &S;
+  ErrorHandler OnError;
+  PMTopLevelManager *Top = nullptr;
+  std::unique_ptr<Registry> Extensions;
+  std::unique_ptr<Inserter> Insertions;
+  std::vector<std::unique_ptr<Pass>> Displaced;
+};
+
+} // namespace
+
+Error Compilation::join() {
+  auto &Config = *static_cast<TargetPassConfig *>(
+      Top->findAnalysisPass(&TargetPassConfig::ID));
+  Extensions =
+      std::make_unique<Registry>(Config.getTM<TargetMachine>(), OnError);
+  S.addTo(*Extensions);
+  if (Error E = checkProviders(*Extensions))
+    return E;
+  for (std::unique_ptr<ImmutablePass> &Wrapper : makeWrappers(*Extensions))
+    Displaced.push_back(compat::installImmutable(*Top, Wrapper.release()));
+  return Inserter::create(*Extensions, Config).moveInto(Insertions);
+}
+
+Error Compilation::begin() {
+  if (S.Pipeline.NewPM)
+    return takeOver(*Top, *Extensions, S.Pipeline);
+  if (S.Pipeline.Summary)
+    errs() << "passport: the legacy pass manager ran\n";
+  return Error::success();
+}
+
+bool Compilation::doFinalization(Module &M) {
+  // The host will throw this compilation's code away, so its records go too.
+  bool Failed = M.getContext().getDiagHandlerPtr()->HasErrors;
+  for (const Registry::ProviderEntry &Provider : Extensions->providers())
+    if (!Failed)
+      report(Provider.Slot->finish());
+  return false;
+}
+
+Pass *passport::createCompilation(const Setup &S, ErrorHandler OnError) {
+  return new Compilation(S, std::move(OnError));
+}
+
+void EmbeddedPassManager::add(Pass *P) {
+  bool IsConfig = P->getPassID() == &TargetPassConfig::ID;
+  PassManager::add(P);
+  if (IsConfig)
+    PassManager::add(createCompilation(S, OnError));
+}

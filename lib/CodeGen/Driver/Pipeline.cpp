@@ -1,0 +1,120 @@
+#include "passport/Pipeline.h"
+#include "Driver/Compilation.h"
+#include "Port/Diagnostics.h"
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace passport;
+
+struct Pipeline::State {
+  TargetMachine &TM;
+  Setup Checked;
+};
+
+namespace {
+
+/// For its lifetime, turns a context's errors into calls; LLVM's own handler
+/// would exit. Other diagnostics go where they went before.
+class ErrorCatcher {
+public:
+  ErrorCatcher(LLVMContext &Ctx, const ErrorHandler &OnError)
+      : Ctx(Ctx), Previous(Ctx.getDiagnosticHandler()) {
+    Ctx.setDiagnosticHandler(std::make_unique<Handler>(*Previous, OnError));
+  }
+  ErrorCatcher(const ErrorCatcher &) = delete;
+  ErrorCatcher &operator=(const ErrorCatcher &) = delete;
+  ~ErrorCatcher() { Ctx.setDiagnosticHandler(std::move(Previous)); }
+
+private:
+  struct Handler final : DiagnosticHandler {
+    Handler(DiagnosticHandler &Next, const ErrorHandler &OnError)
+        : Next(Next), OnError(OnError) {}
+
+    bool handleDiagnostics(const DiagnosticInfo &Info) override {
+      if (Info.getSeverity() != DS_Error)
+        return Next.handleDiagnostics(Info);
+      std::string Text;
+      raw_string_ostream OS(Text);
+      DiagnosticPrinterRawOStream Printer(OS);
+      Info.print(Printer);
+      OnError(createStringError(StringRef(Text).trim()));
+      return true;
+    }
+    bool isAnalysisRemarkEnabled(StringRef Pass) const override {
+      return Next.isAnalysisRemarkEnabled(Pass);
+    }
+    bool isMissedOptRemarkEnabled(StringRef Pass) const override {
+      return Next.isMissedOptRemarkEnabled(Pass);
+    }
+    bool isPassedOptRemarkEnabled(StringRef Pass) const override {
+      return Next.isPassedOptRemarkEnabled(Pass);
+    }
+    bool isAnyRemarkEnabled() const override {
+      return Next.isAnyRemarkEnabled();
+    }
+
+    DiagnosticHandler &Next;
+    const ErrorHandler &OnError;
+  };
+
+  LLVMContext &Ctx;
+  std::unique_ptr<DiagnosticHandler> Previous;
+};
+
+} // namespace
+
+Expected<Pipeline> Pipeline::create(TargetMachine &TM, const Options &Opts,
+                                    Extension Extend) {
+  Expected<Setup> Checked = Setup::create(Opts, std::move(Extend));
+  if (!Checked)
+    return Checked.takeError();
+  return Pipeline(std::make_shared<State>(State{TM, std::move(*Checked)}));
+}
+
+/// A module that names no target takes the pipeline's, as it would in llc.
+static Error adoptTarget(Module &M, const TargetMachine &TM) {
+  if (M.getTargetTriple().empty())
+    M.setTargetTriple(TM.getTargetTriple());
+  if (M.getDataLayoutStr().empty())
+    M.setDataLayout(TM.createDataLayout());
+  if (TM.isCompatibleDataLayout(M.getDataLayout()))
+    return Error::success();
+  return createStringError("the data layout of " + quote(M.getName()) +
+                           " is not that of " + TM.getTargetTriple().str());
+}
+
+Error Pipeline::emit(Module &M, raw_ostream &Out, CodeGenFileType FileType) {
+  TargetMachine &TM = Impl->TM;
+  if (Error E = adoptTarget(M, TM))
+    return E;
+
+  // Later errors mostly follow from the first.
+  std::optional<std::string> Failure;
+  ErrorHandler OnError = [&](Error E) {
+    Failure = Failure.value_or(toString(std::move(E)));
+  };
+  SmallString<0> Code;
+  {
+    ErrorCatcher Catcher(M.getContext(), OnError);
+    raw_svector_ostream OS(Code);
+    EmbeddedPassManager PM(Impl->Checked, OnError);
+    const TargetOptions &Opts = TM.Options;
+    PM.add(new TargetLibraryInfoWrapperPass(
+        TargetLibraryInfoImpl(TM.getTargetTriple(), Opts.VecLib)));
+    PM.add(new RuntimeLibraryInfoWrapper(
+        TM.getTargetTriple(), Opts.ExceptionModel, Opts.FloatABIType,
+        Opts.EABIVersion, Opts.MCOptions.ABIName, Opts.VecLib));
+    if (TM.addPassesToEmitFile(PM, OS, nullptr, FileType))
+      OnError(createStringError("this target cannot emit that type of file"));
+    if (!Failure)
+      PM.run(M);
+  }
+  if (Failure)
+    return createStringError(*Failure);
+  Out << Code;
+  return Error::success();
+}

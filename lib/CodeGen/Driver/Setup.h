@@ -1,0 +1,24 @@
+// Options that have been checked, and what they loaded. This is where the
+// pipeline and the advisors, which do not know each other, are put together.
+
+#ifndef PASSPORT_DRIVER_SETUP_H
+#define PASSPORT_DRIVER_SETUP_H
+
+#include "passport/Advisor.h"
+
+namespace passport {
+
+/// Immutable, so that compilations on many threads can share it.
+struct Setup {
+  PipelineOptions Pipeline;
+  Advisors Advice;
+  Extension Extend;
+
+  static llvm::Expected<Setup> create(const Options &Opts, Extension Extend);
+
+  void addTo(Registry &R) const;
+};
+
+} // namespace passport
+
+#endif // PASSPORT_DRIVER_SETUP_H

@@ -1,0 +1,60 @@
+// Keeps the results in an analysis manager in step with the plan.
+
+#ifndef PASSPORT_PIPELINE_RESULTTRACKER_H
+#define PASSPORT_PIPELINE_RESULTTRACKER_H
+
+#include "Compat/Managers.h"
+#include "Pipeline/SharedAnalyses.h"
+
+namespace passport {
+
+template <typename UnitT> class ResultTracker {
+public:
+  explicit ResultTracker(llvm::AnalysisManager<UnitT> &AM) : AM(AM) {
+    for (unsigned I : llvm::seq(shared::count()))
+      Bits[shared::keyOf(I)] = 1U << I;
+  }
+
+  /// Marks a result that no pass can make stale.
+  void addStable(llvm::AnalysisKey *Key) { Bits[Key] = 0; }
+
+  /// The shared results held for \p Unit.
+  shared::Set getShared(UnitT &Unit) { return getHeld(Unit) & ~Other; }
+
+  /// Whether it holds a result that is neither shared nor stable.
+  bool hasOthers(UnitT &Unit) { return (getHeld(Unit) & Other) != 0; }
+
+  void drop(UnitT &Unit, shared::Set Members) {
+    llvm::PreservedAnalyses PA = llvm::PreservedAnalyses::all();
+    shared::forEach(Members, [&](unsigned I) { PA.abandon(shared::keyOf(I)); });
+    AM.invalidate(Unit, PA);
+    forget();
+  }
+
+  /// Call when results may be dropped, and others computed, before next asking.
+  void forget() { Count = ~0U; }
+
+private:
+  static constexpr shared::Set Other = 1U << (shared::Capacity - 1);
+
+  // This is asked round every pass, and most passes compute nothing.
+  shared::Set getHeld(UnitT &Unit) {
+    unsigned Now = compat::countResults(AM);
+    if (std::exchange(Count, Now) != Now) {
+      Held = 0;
+      compat::forEachResult(AM, Unit, [&](llvm::AnalysisKey *Key) {
+        Held |= Bits.lookup_or(Key, Other);
+      });
+    }
+    return Held;
+  }
+
+  llvm::AnalysisManager<UnitT> &AM;
+  llvm::DenseMap<llvm::AnalysisKey *, shared::Set> Bits;
+  shared::Set Held = 0;
+  unsigned Count = ~0U;
+};
+
+} // namespace passport
+
+#endif // PASSPORT_PIPELINE_RESULTTRACKER_H

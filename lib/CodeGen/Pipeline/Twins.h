@@ -1,0 +1,59 @@
+// The table of twins: for each legacy pass that LLVM has ported, how to make
+// the new-PM pass, and why it is held back if it is.
+
+#ifndef PASSPORT_PIPELINE_TWINS_H
+#define PASSPORT_PIPELINE_TWINS_H
+
+#include "llvm/CodeGen/MachinePassManager.h"
+
+namespace llvm {
+class Pass;
+class TargetPassConfig;
+} // namespace llvm
+
+namespace passport {
+
+/// What a twin's arguments can be read from.
+struct TwinSource {
+  const llvm::Pass &Legacy;
+  const llvm::TargetPassConfig &Config;
+};
+
+struct Twin {
+  enum Trait : unsigned {
+    /// The legacy pass never asks optnone or -opt-bisect-limit whether to run.
+    /// Without this, it is the legacy pass that answers them.
+    Unconditional = 1 << 0,
+    /// The twin does for an optnone function what the legacy pass does.
+    KnowsOptNone = 1 << 1,
+    /// It fetches the analyses that it needs, and often needs none.
+    FetchesOnDemand = 1 << 2,
+    /// Later passes read its decisions, and only from their own side.
+    LeavesDecisions = 1 << 3,
+    /// Its constructor's arguments cannot be read back from the legacy pass.
+    CannotBeMade = 1 << 4,
+  };
+
+  /// The legacy name.
+  llvm::StringLiteral Name;
+  unsigned Traits = 0;
+  /// The twin as pipeline text, where that is not its legacy name.
+  llvm::StringLiteral Text = "";
+  /// Why it is not used unless asked for, if it is not.
+  llvm::StringLiteral HeldBack = "";
+  /// The parameters that follow Text in angle brackets.
+  std::string (*Parameters)(const TwinSource &) = nullptr;
+  /// Makes a machine pass whose arguments have no spelling as text.
+  void (*Add)(llvm::MachineFunctionPassManager &, const TwinSource &) = nullptr;
+
+  bool has(Trait T) const { return (Traits & T) != 0; }
+  std::string getText(const TwinSource &From) const;
+};
+
+/// Sorted by name.
+llvm::ArrayRef<Twin> getTwins();
+const Twin *findTwin(llvm::StringRef Name);
+
+} // namespace passport
+
+#endif // PASSPORT_PIPELINE_TWINS_H

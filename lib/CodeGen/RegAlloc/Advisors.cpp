@@ -1,0 +1,208 @@
+// Turns options into providers.
+
+#include "Compat/Allocator.h"
+#include "Compat/HostOptions.h"
+#include "Port/Diagnostics.h"
+#include "RegAlloc/OutputFile.h"
+#include "RegAlloc/Providers.h"
+#include "RegAlloc/Scoring.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace passport;
+
+using Choice = Advisors::Choice;
+
+namespace {
+
+/// One of the two kinds of advice.
+struct Lever {
+  StringLiteral Name, ModeFlag, ModelFlag, LogFlag;
+  std::optional<Network> Model::*Net;
+};
+
+} // namespace
+
+constexpr Lever EvictionLever = {"eviction", "-regalloc-enable-advisor",
+                                 "-regalloc-model", "-regalloc-training-log",
+                                 &Model::Eviction};
+constexpr Lever PriorityLever = {
+    "priority", "-regalloc-enable-priority-advisor", "-regalloc-priority-model",
+    "-regalloc-priority-training-log", &Model::Priority};
+
+static bool isLearned(AdvisorMode Mode) {
+  return Mode == AdvisorMode::Release || Mode == AdvisorMode::Development;
+}
+
+static Error loadModel(const Lever &L, Choice &C) {
+  Expected<Model> M = C.ModelPath.empty()
+                          ? Model::parse(Model::getEmbeddedFile())
+                          : Model::load(C.ModelPath);
+  if (M && !((*M).*L.Net))
+    M = createStringError("it has no " + L.Name + " network");
+  if (!M)
+    return createStringError(L.ModelFlag + ": cannot load " +
+                             quote(C.ModelPath) + ": " +
+                             toString(M.takeError()));
+  C.Policy = std::make_shared<Model>(std::move(*M));
+  return Error::success();
+}
+
+/// \p Follows is what applies where the options name no mode.
+static Expected<Choice> resolve(const Lever &L, const AdvisorOptions &Given,
+                                const Choice &Follows) {
+  Choice C{Given.Mode.value_or(Follows.Mode), nullptr, Given.Model, Given.Log};
+  if (!C.ModelPath.empty() && !isLearned(C.Mode))
+    return createStringError(L.ModelFlag + " has no effect without " +
+                             L.ModeFlag + "=release or =development");
+  if (!C.Log.empty() && C.Mode != AdvisorMode::Development)
+    return createStringError(L.LogFlag + " has no effect without " +
+                             L.ModeFlag + "=development");
+
+  if (C.ModelPath.empty() && !Given.Mode) {
+    C.Policy = Follows.Policy;
+    C.ModelPath = Follows.ModelPath;
+  } else if (!C.ModelPath.empty() || C.Mode == AdvisorMode::Release) {
+    if (Error E = loadModel(L, C))
+      return E;
+  }
+  return C;
+}
+
+static Error needsWork(const Lever &L) {
+  return createStringError(L.ModeFlag + "=development needs " + L.LogFlag +
+                           " or " + L.ModelFlag);
+}
+
+static bool hasWork(const AdvisorOptions &Given) {
+  return !Given.Model.empty() || !Given.Log.empty();
+}
+
+static Error checkModes(const Options &Opts) {
+  if (Opts.Eviction.Mode == AdvisorMode::Dummy)
+    return createStringError("there is no dummy eviction advisor");
+  if (Opts.Eviction.Mode == AdvisorMode::Development &&
+      !hasWork(Opts.Eviction) &&
+      (Opts.Priority.Mode || !hasWork(Opts.Priority)))
+    return needsWork(EvictionLever);
+  if (Opts.Priority.Mode == AdvisorMode::Development && !hasWork(Opts.Priority))
+    return needsWork(PriorityLever);
+  return Error::success();
+}
+
+/// Starting an output empties it, so it must be no other output and no model.
+static Error checkDistinct(const Options &Opts) {
+  auto Canonical = [](StringRef Path) {
+    SmallString<128> Full;
+    if (sys::fs::real_path(Path, Full)) {
+      Full = Path;
+      (void)sys::fs::make_absolute(Full);
+      sys::path::remove_dots(Full, /*remove_dot_dot=*/true);
+    }
+    return Full;
+  };
+  StringSet<> Taken;
+  for (StringRef Path : {Opts.Eviction.Model, Opts.Priority.Model})
+    Taken.insert(Canonical(Path));
+  for (StringRef Path : {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile})
+    if (!Path.empty() && Path != "/dev/null" &&
+        !Taken.insert(Canonical(Path)).second)
+      return createStringError(quote(Path) + " is named by two options; each "
+                                             "output needs a file of its own");
+  return Error::success();
+}
+
+static Error startOutputs(const Options &Opts) {
+  if (!Opts.Eviction.Log.empty())
+    if (Error E = TrainingLog::start(
+            Opts.Eviction.Log, DevelopmentEvictionProvider::getLogFormat()))
+      return E;
+  if (!Opts.Priority.Log.empty())
+    if (Error E = TrainingLog::start(
+            Opts.Priority.Log, DevelopmentPriorityProvider::getLogFormat()))
+      return E;
+  return Opts.ScoreFile.empty() ? Error::success()
+                                : startOutput(Opts.ScoreFile, "");
+}
+
+Expected<Advisors> Advisors::create(const Options &Opts) {
+  Advisors A;
+  A.ScoreFile = Opts.ScoreFile;
+  if (Error E = resolve(EvictionLever, Opts.Eviction, {}).moveInto(A.Eviction))
+    return E;
+  if (Error E = resolve(PriorityLever, Opts.Priority, A.Eviction)
+                    .moveInto(A.Priority))
+    return E;
+  if (Error E = checkModes(Opts))
+    return E;
+  if (Error E = checkDistinct(Opts))
+    return E;
+  if (Error E = compat::checkRegAllocScore())
+    return E;
+  if (Error E = startOutputs(Opts))
+    return E;
+  return A;
+}
+
+/// Null where the heuristic decides.
+static std::shared_ptr<const Network>
+getNetwork(const Lever &L, const Choice &C, const Registry &R) {
+  if (!C.Policy || !((*C.Policy).*L.Net))
+    return nullptr;
+  const Triple &Target = R.getTargetMachine().getTargetTriple();
+  if (C.Policy->supports(Target))
+    return {C.Policy, &*((*C.Policy).*L.Net)};
+  // The embedded model's policy for other targets is the heuristic.
+  if (!C.ModelPath.empty())
+    R.fail(createStringError("the model " + quote(C.ModelPath) + " is for " +
+                             join(C.Policy->Targets, ", ") + ", not for " +
+                             Target.getArchName()));
+  return nullptr;
+}
+
+/// Adds the provider that \p MakeDecider makes, under a log if there is one.
+template <typename BaseT, typename DevelopmentT, typename FactoryT>
+static void addAdvice(Registry &R, const Choice &C, FactoryT MakeDecider) {
+  if (!C.Log.empty())
+    R.addProvider<BaseT>([MakeDecider, Log = C.Log](Module &M) {
+      return DevelopmentT::create(M.getContext(), MakeDecider(M), Log);
+    });
+  else if (C.Mode != AdvisorMode::Default || !R.hasProvider<BaseT>())
+    R.addProvider<BaseT>(MakeDecider);
+}
+
+void Advisors::addTo(Registry &R) const {
+  if ((isLearned(Eviction.Mode) || isLearned(Priority.Mode)) &&
+      compat::findGivenOption("regalloc") && !R.hasPass("greedy"))
+    return R.fail(createStringError(
+        "only the greedy allocator takes advice, and -regalloc picks another"));
+
+  bool WantsReward = !Eviction.Log.empty() || !Priority.Log.empty() ||
+                     R.hasProvider<EvictionProvider>() ||
+                     R.hasProvider<PriorityProvider>();
+  addAdvice<EvictionProvider, DevelopmentEvictionProvider>(
+      R, Eviction,
+      [Net = getNetwork(EvictionLever, Eviction, R)](
+          Module &M) -> std::unique_ptr<EvictionProvider> {
+        if (Net)
+          return std::make_unique<ReleaseEvictionProvider>(M.getContext(), Net);
+        return std::make_unique<DefaultEvictionProvider>(M.getContext());
+      });
+  addAdvice<PriorityProvider, DevelopmentPriorityProvider>(
+      R, Priority,
+      [Net = getNetwork(PriorityLever, Priority, R),
+       Mode = Priority.Mode](Module &) -> std::unique_ptr<PriorityProvider> {
+        if (Net)
+          return std::make_unique<ReleasePriorityProvider>(Net);
+        if (Mode == AdvisorMode::Dummy)
+          return std::make_unique<
+              DefaultPriorityProvider<DummyPriorityAdvisor>>();
+        return std::make_unique<DefaultPriorityProvider<>>();
+      });
+  if (WantsReward)
+    addRewardPass(R);
+  if (!ScoreFile.empty())
+    addScoreReport(R, ScoreFile);
+}

@@ -1,0 +1,20 @@
+// The passes that measure the score, at its two points.
+
+#ifndef PASSPORT_REGALLOC_SCORING_H
+#define PASSPORT_REGALLOC_SCORING_H
+
+#include "passport/MachinePass.h"
+
+namespace passport {
+
+/// Offers the advisor providers their reward, after the last rewriter. LLVM's
+/// own scoring pass does nothing unless LLVM was built with TFLite.
+void addRewardPass(Registry &R);
+
+/// Appends each function's final score to \p Path. It is taken once the frame
+/// is laid out and tidied, so that saving callee-saved registers counts.
+void addScoreReport(Registry &R, llvm::StringRef Path);
+
+} // namespace passport
+
+#endif // PASSPORT_REGALLOC_SCORING_H

@@ -1,0 +1,172 @@
+#include "Plugin/Flags.h"
+#include "Compat/HostOptions.h"
+#include "Port/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+using namespace passport;
+
+static cl::OptionCategory Category("Passport options");
+
+static cl::opt<bool>
+    NewPM("passport-new-pm", cl::cat(Category),
+          cl::desc("Generate code under the new pass manager"));
+static cl::list<std::string>
+    Native("passport-native", cl::cat(Category), cl::value_desc("pass,..."),
+           cl::desc("Run these passes' native twins, even if held back"));
+static cl::list<std::string>
+    Legacy("passport-legacy", cl::cat(Category), cl::value_desc("pass,..."),
+           cl::desc("Adapt these legacy passes, even if they have twins"));
+static cl::opt<bool>
+    Summary("passport-summary", cl::cat(Category),
+            cl::desc("Say which pass manager ran, and how many passes"));
+static cl::opt<std::string>
+    ScoreFile("passport-score", cl::cat(Category), cl::value_desc("file"),
+              cl::desc("Write each function's final score, as JSON Lines"));
+
+/// An LLVM that was built with TFLite has these already.
+static std::unique_ptr<cl::opt<std::string>> addIfAbsent(StringRef Name,
+                                                         StringRef Help) {
+  if (cl::getRegisteredOptions().count(Name))
+    return nullptr;
+  return std::make_unique<cl::opt<std::string>>(
+      Name, cl::cat(Category), cl::value_desc("file"), cl::desc(Help));
+}
+
+static const std::unique_ptr<cl::opt<std::string>> MLGOFlags[] = {
+    addIfAbsent("regalloc-model", "A model in place of the embedded one"),
+    addIfAbsent("regalloc-priority-model", "A model for priority alone"),
+    addIfAbsent("regalloc-training-log", "Log eviction decisions for MLGO"),
+    addIfAbsent("regalloc-priority-training-log",
+                "Log priority decisions for MLGO")};
+
+/// llc's own -enable-new-pm cannot emit code. With the flag cleared, llc sets
+/// up its streams, libraries and MIR parser as usual, and Passport takes over.
+static bool claimNewPMFlag() {
+  auto *Flag = dynamic_cast<cl::opt<bool> *>(
+      cl::getRegisteredOptions().lookup("enable-new-pm"));
+  if (!Flag)
+    return false;
+  auto Claim = [Flag](bool Given) {
+    if (Given || Flag->getNumOccurrences())
+      NewPM.addOccurrence(0, NewPM.ArgStr, Given ? "true" : "false");
+    Flag->setValue(false);
+  };
+  // It may stand before the plugin on the command line, or after.
+  Claim(*Flag);
+  Flag->setCallback(Claim);
+  return true;
+}
+[[maybe_unused]] static const bool Claimed = claimNewPMFlag();
+
+constexpr StringLiteral Interface[] = {
+    "passport-new-pm",
+    "passport-native",
+    "passport-legacy",
+    "passport-summary",
+    "passport-score",
+    "regalloc-enable-advisor",
+    "regalloc-enable-priority-advisor",
+    "regalloc-model",
+    "regalloc-priority-model",
+    "regalloc-training-log",
+    "regalloc-priority-training-log",
+    "regalloc-evict-interactive-channel-base",
+    "regalloc-priority-interactive-channel-base"};
+
+/// The command line wins over the variable.
+static Error applyVariable() {
+  const char *Text = std::getenv(OptionsVariable);
+  if (!Text)
+    return Error::success();
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+
+  SmallVector<std::pair<cl::Option *, StringRef>> Wanted;
+  for (StringRef Word : Words) {
+    auto [Name, Value] = Word.ltrim('-').split('=');
+    cl::Option *Flag = cl::getRegisteredOptions().lookup(Name);
+    if (!Flag || !is_contained(Interface, Name))
+      return createStringError(
+          OptionsVariable + (": " + quote(Word)) +
+          " is not one of Passport's options, as -name or -name=value" +
+          suggest(Name, std::vector<std::string>(std::begin(Interface),
+                                                 std::end(Interface))));
+    if (!Flag->getNumOccurrences())
+      Wanted.emplace_back(Flag, Value);
+  }
+  for (auto [Flag, Value] : Wanted)
+    if (Flag->addOccurrence(0, Flag->ArgStr, Value))
+      return createStringError(Twine(OptionsVariable) + ": " + quote(Value) +
+                               " is not a value of -" + Flag->ArgStr);
+  return Error::success();
+}
+
+static Error readPath(StringRef Name, std::string &Path) {
+  Expected<cl::opt<std::string> *> Flag =
+      compat::findGivenOption<std::string>(Name);
+  if (!Flag || !*Flag)
+    return Flag.takeError();
+  Path = **Flag;
+  return Path.empty() ? createStringError("-" + Name + " needs a file name")
+                      : Error::success();
+}
+
+/// \p Infix is "" for eviction and "priority-" for priority.
+template <typename ModeT>
+static Error readAdvisor(StringRef Infix, AdvisorOptions &Out) {
+  static_assert(int(ModeT::Release) == int(AdvisorMode::Release) &&
+                int(ModeT::Development) == int(AdvisorMode::Development));
+  Expected<cl::opt<ModeT> *> Mode = compat::findGivenOption<ModeT>(
+      ("regalloc-enable-" + Infix + "advisor").str());
+  if (!Mode)
+    return Mode.takeError();
+  if (*Mode)
+    Out.Mode = AdvisorMode((*Mode)->getValue());
+  if (Error E = readPath(("regalloc-" + Infix + "model").str(), Out.Model))
+    return E;
+  return readPath(("regalloc-" + Infix + "training-log").str(), Out.Log);
+}
+
+static std::vector<std::string> splitNames(ArrayRef<std::string> Lists) {
+  SmallVector<StringRef> Names;
+  for (StringRef List : Lists)
+    for (StringRef Name : split(List, ','))
+      if (!Name.trim().empty())
+        Names.push_back(Name.trim());
+  return {Names.begin(), Names.end()};
+}
+
+Expected<std::optional<Options>> passport::readFlags() {
+  if (Error E = applyVariable())
+    return E;
+  if (none_of(Interface,
+              [](StringRef Name) { return compat::findGivenOption(Name); }))
+    return std::nullopt;
+  for (StringRef Name : Interface)
+    if (Name.ends_with("channel-base") && compat::findGivenOption(Name))
+      return createStringError("-" + Name + " is not supported");
+
+  Options Opts;
+  Opts.Pipeline.NewPM = NewPM;
+  Opts.Pipeline.Native = splitNames(Native);
+  Opts.Pipeline.Legacy = splitNames(Legacy);
+  Opts.Pipeline.Summary = Summary;
+  Opts.Pipeline.DebugLogging = compat::isSwitchedOn("debug-pass-manager");
+  Opts.Pipeline.PrintPipeline = compat::isSwitchedOn("print-pipeline-passes");
+  static_assert(int(RegAllocPriorityAdvisorProvider::AdvisorMode::Dummy) ==
+                int(AdvisorMode::Dummy));
+  if (Error E = readPath(ScoreFile.ArgStr, Opts.ScoreFile))
+    return E;
+  if (Error E = readAdvisor<RegAllocEvictionAdvisorAnalysisLegacy::AdvisorMode>(
+          "", Opts.Eviction))
+    return E;
+  if (Error E = readAdvisor<RegAllocPriorityAdvisorProvider::AdvisorMode>(
+          "priority-", Opts.Priority))
+    return E;
+  return Opts;
+}

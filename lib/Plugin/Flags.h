@@ -1,0 +1,19 @@
+// The command-line options, which are Passport's only global state.
+
+#ifndef PASSPORT_PLUGIN_FLAGS_H
+#define PASSPORT_PLUGIN_FLAGS_H
+
+#include "passport/Options.h"
+#include "llvm/Support/Error.h"
+
+namespace passport {
+
+constexpr const char *OptionsVariable = "PASSPORT_OPTIONS";
+
+/// What the command line and PASSPORT_OPTIONS ask for, or nothing if they give
+/// none of Passport's options. Call it once, after the host has parsed its own.
+llvm::Expected<std::optional<Options>> readFlags();
+
+} // namespace passport
+
+#endif // PASSPORT_PLUGIN_FLAGS_H

@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Writes a residual model file, in the format of docs/formats.md.
+
+    scripts/make_model.py --embedded -o models/default.safetensors
+    scripts/make_model.py --zero -o neutral.safetensors
+    scripts/make_model.py --random 7 -o random.safetensors
+"""
+
+import argparse
+import json
+import random
+import struct
+from dataclasses import dataclass
+from pathlib import Path
+
+FEATURES = [
+    "log_weight", "log_size", "log_segments", "log_operands", "log_class_size",
+    "is_local", "is_split", "has_hint", "crosses_call", "is_candidate",
+]
+
+
+@dataclass
+class Layer:
+    weight: list[list[float]]
+    bias: list[float]
+
+
+@dataclass
+class Network:
+    features: list[str]
+    layers: list[Layer]
+
+
+def linear(**weights: float) -> Network:
+    return Network(list(weights), [Layer([list(weights.values())], [0.0])])
+
+
+def embedded() -> dict[str, Network]:
+    """The weights are set by hand; models/README.md gives the reasons."""
+    return {
+        "eviction": linear(has_hint=0.1, is_split=-0.1),
+        "priority": linear(crosses_call=0.1),
+    }
+
+
+def seeded(source: random.Random, spread: float) -> Network:
+    def layer(rows: int, columns: int) -> Layer:
+        return Layer(
+            [[source.gauss(0, spread) for _ in range(columns)] for _ in range(rows)],
+            [source.gauss(0, spread) for _ in range(rows)],
+        )
+
+    return Network(FEATURES, [layer(8, len(FEATURES)), layer(1, 8)])
+
+
+def serialise(networks: dict[str, Network], targets: str) -> bytes:
+    metadata = {"format": "passport-model", "version": "1", "kind": "residual", "targets": targets}
+    header: dict[str, object] = {"__metadata__": metadata}
+    data = bytearray()
+
+    def add(name: str, shape: list[int], values: list[float]) -> None:
+        start = len(data)
+        data.extend(struct.pack(f"<{len(values)}f", *values))
+        header[name] = {"dtype": "F32", "shape": shape, "data_offsets": [start, len(data)]}
+
+    for head, network in networks.items():
+        metadata[f"{head}.features"] = ",".join(network.features)
+        for index, layer in enumerate(network.layers):
+            shape = [len(layer.weight), len(layer.weight[0])]
+            add(f"{head}.{index}.weight", shape, [w for row in layer.weight for w in row])
+            add(f"{head}.{index}.bias", shape[:1], layer.bias)
+    text = json.dumps(header, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 8)
+    return struct.pack("<Q", len(text)) + text + data
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    weights = parser.add_mutually_exclusive_group(required=True)
+    weights.add_argument("--embedded", action="store_true", help="the built-in policy")
+    weights.add_argument("--zero", action="store_true", help="LLVM's own decisions")
+    weights.add_argument("--random", type=int, metavar="SEED", help="for testing")
+    parser.add_argument("--targets", help="architectures, with commas between")
+    parser.add_argument("--only", choices=["eviction", "priority"], help="write one network")
+    parser.add_argument("-o", dest="output", type=Path, required=True)
+    args = parser.parse_args()
+
+    if args.embedded:
+        networks, targets = embedded(), "x86_64,aarch64,riscv64"
+    else:
+        source = random.Random(args.random)
+        spread = 0.0 if args.zero else source.choice([0.05, 0.2, 1.0])
+        networks = {head: seeded(source, spread) for head in ("eviction", "priority")}
+        targets = "any"
+    if args.only:
+        networks = {args.only: networks[args.only]}
+    args.output.write_bytes(serialise(networks, args.targets or targets))
+
+
+if __name__ == "__main__":
+    main()
