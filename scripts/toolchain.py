@@ -22,9 +22,9 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # What -passport-summary prints: the proof of which pass manager ran.
 SUMMARIES = {
-    "legacy": re.compile(r"^passport: the legacy pass manager ran$", re.M),
+    "legacy": re.compile(r"passport: the legacy pass manager ran$", re.M),
     "new": re.compile(
-        r"^passport: the new pass manager ran \d+ native and \d+ adapted passes$", re.M
+        r"passport: the new pass manager ran \d+ native and \d+ adapted passes$", re.M
     ),
 }
 MANAGER_FLAGS: dict[str, list[str]] = {"legacy": [], "new": ["-enable-new-pm"]}

@@ -52,22 +52,22 @@ void MachineCodePassAdaptor::printPipeline(raw_ostream &OS,
   OS << ')';
 }
 
-FunctionPassManager &FunctionGroupPassManager::getPasses(bool OptNone) {
-  std::optional<FunctionPassManager> &Made = Passes[OptNone];
-  return Made ? *Made : Made.emplace(Make(OptNone));
+FunctionPassManager &FunctionGroupPassManager::getPasses(FunctionTraits Traits) {
+  std::optional<FunctionPassManager> &Made = Passes[Traits.getKind()];
+  return Made ? *Made : Made.emplace(Make(Traits));
 }
 
 PreservedAnalyses FunctionGroupPassManager::run(Function &F,
                                                 FunctionAnalysisManager &AM) {
   State->getResults<Function>().forget();
-  getPasses(F.hasOptNone()).run(F, AM);
+  getPasses(FunctionTraits::of(F)).run(F, AM);
   AM.clear(F, F.getName());
   return preserveTargetFacts();
 }
 
 void FunctionGroupPassManager::printPipeline(raw_ostream &OS,
                                              NameMapper MapName) {
-  getPasses(/*OptNone=*/false).printPipeline(OS, MapName);
+  getPasses(State->Plain).printPipeline(OS, MapName);
 }
 
 PreservedAnalyses CallGraphPassAdaptor::run(Module &M,

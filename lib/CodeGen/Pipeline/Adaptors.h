@@ -44,7 +44,7 @@ private:
 class FunctionGroupPassManager
     : public MandatoryPass<FunctionGroupPassManager> {
 public:
-  using Factory = std::function<llvm::FunctionPassManager(bool OptNone)>;
+  using Factory = std::function<llvm::FunctionPassManager(FunctionTraits)>;
 
   FunctionGroupPassManager(RunState &State, Factory Make)
       : State(&State), Make(std::move(Make)) {}
@@ -54,12 +54,12 @@ public:
   void printPipeline(llvm::raw_ostream &OS, NameMapper MapName);
 
 private:
-  /// Fewer passes are native under optnone, and most modules need one kind.
-  llvm::FunctionPassManager &getPasses(bool OptNone);
+  /// Builds them on first use, as most modules have one kind of function.
+  llvm::FunctionPassManager &getPasses(FunctionTraits Traits);
 
   RunState *State;
   Factory Make;
-  std::optional<llvm::FunctionPassManager> Passes[2];
+  std::optional<llvm::FunctionPassManager> Passes[FunctionTraits::NumKinds];
 };
 
 /// Runs an EachSCC group. It walks the legacy CallGraph, because LazyCallGraph

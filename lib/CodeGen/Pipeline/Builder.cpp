@@ -5,7 +5,6 @@
 #include "Port/Diagnostics.h"
 #include "llvm/CodeGen/LibcallLoweringInfo.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
-#include "llvm/IR/OptBisect.h"
 #include "llvm/MC/MCStreamer.h"
 #include "llvm/Passes/CodeGenPassBuilder.h"
 
@@ -21,7 +20,7 @@ namespace {
 /// list its passes, this one follows the plan.
 class PlanBuilder : public CodeGenPassBuilder<PlanBuilder, TargetMachine> {
 public:
-  PlanBuilder(const Schedule &Planned, RunState &State, bool Bisecting);
+  PlanBuilder(const Schedule &Planned, RunState &State);
 
   Expected<ModulePassManager> build();
 
@@ -45,14 +44,14 @@ private:
   static Error nothing() { return Error::success(); }
   static CGPassBuilderOption getOptions();
 
-  ArrayRef<Placement> getPlacements(bool OptNone) const;
+  ArrayRef<Placement> getPlacements(FunctionTraits Traits) const;
   template <typename UnitT> StepPass<UnitT> makeTwin(unsigned Index) const;
   template <typename UnitT>
   void addStep(PassManager<UnitT> &PM, Side On, Bookkeeping Books) const;
   MachineCodePassAdaptor
   makeMachineCode(ArrayRef<Placement> Placed,
                   MutableArrayRef<Bookkeeping> Steps) const;
-  FunctionPassManager makeFunctionPasses(unsigned Group, bool OptNone) const;
+  FunctionPassManager makeFunctionPasses(unsigned Group, FunctionTraits Traits) const;
   FunctionGroupPassManager makeGroup(unsigned Group) const;
   CallGraphPassAdaptor makeCallGraphGroup(unsigned Group) const;
 
@@ -60,8 +59,7 @@ private:
   ArrayRef<Pass *> Passes;
   const Schedule &Planned;
   RunState &State;
-  const bool Bisecting;
-  mutable std::vector<Placement> Placements[2];
+  mutable std::vector<Placement> Placements[FunctionTraits::NumKinds];
   mutable bool Built = false;
 };
 
@@ -73,12 +71,11 @@ CGPassBuilderOption PlanBuilder::getOptions() {
   return Options;
 }
 
-PlanBuilder::PlanBuilder(const Schedule &Planned, RunState &State,
-                         bool Bisecting)
+PlanBuilder::PlanBuilder(const Schedule &Planned, RunState &State)
     : CodeGenPassBuilder(State.Extensions.getTargetMachine(), getOptions(),
                          &State.PIC),
       Steps(Planned.Steps), Passes(Planned.Passes), Planned(Planned),
-      State(State), Bisecting(Bisecting) {
+      State(State) {
   // The base class adds these outside any hook.
   disablePass<LowerEmuTLSPass, PreISelIntrinsicLoweringPass, ExpandIRInstsPass,
               SjLjEHPreparePass, DwarfEHPreparePass, WinEHPreparePass,
@@ -86,10 +83,10 @@ PlanBuilder::PlanBuilder(const Schedule &Planned, RunState &State,
               FinalizeISelPass, ResetMachineFunctionPass>();
 }
 
-ArrayRef<Placement> PlanBuilder::getPlacements(bool OptNone) const {
-  std::vector<Placement> &Placed = Placements[OptNone];
+ArrayRef<Placement> PlanBuilder::getPlacements(FunctionTraits Traits) const {
+  std::vector<Placement> &Placed = Placements[Traits.getKind()];
   if (Placed.empty())
-    Placed = place(Steps, State.Opts, {OptNone, Bisecting});
+    Placed = place(Steps, State.Opts, Traits);
   return Placed;
 }
 
@@ -155,7 +152,7 @@ PlanBuilder::makeMachineCode(ArrayRef<Placement> Placed,
 }
 
 FunctionPassManager PlanBuilder::makeFunctionPasses(unsigned Group,
-                                                    bool OptNone) const {
+                                                    FunctionTraits Traits) const {
   auto IsMachine = [](const Bookkeeping &Books) {
     return Books.Planned->Is == Kind::MachinePass;
   };
@@ -163,7 +160,7 @@ FunctionPassManager PlanBuilder::makeFunctionPasses(unsigned Group,
     return Books.Planned->Name == "Free MachineFunction";
   };
 
-  ArrayRef<Placement> Placed = getPlacements(OptNone);
+  ArrayRef<Placement> Placed = getPlacements(Traits);
   std::vector<Bookkeeping> All = planBookkeeping(Planned, Placed, Group);
   FunctionPassManager PM;
   for (MutableArrayRef<Bookkeeping> Rest = All; !Rest.empty();) {
@@ -180,8 +177,8 @@ FunctionPassManager PlanBuilder::makeFunctionPasses(unsigned Group,
 }
 
 FunctionGroupPassManager PlanBuilder::makeGroup(unsigned Group) const {
-  return {State, [this, Group](bool OptNone) {
-            return makeFunctionPasses(Group, OptNone);
+  return {State, [this, Group](FunctionTraits Traits) {
+            return makeFunctionPasses(Group, Traits);
           }};
 }
 
@@ -210,7 +207,7 @@ Error PlanBuilder::addMachinePasses(PassManagerWrapper &PMW) const {
     if (Steps[I].Is == Kind::EachFunction) {
       addFunctionPass(makeGroup(I), PMW, Force);
       flushFPMsToMPM(PMW);
-    } else if (getPlacements(/*OptNone=*/false)[I].On == Side::Native) {
+    } else if (getPlacements(State.Plain)[I].On == Side::Native) {
       Twin = makeTwin<Module>(I);
     }
     ModulePassManager PM;
@@ -243,8 +240,7 @@ Error passport::runPlan(Module &M, const Schedule &Planned, RunState &State) {
   TargetMachine &TM = State.Extensions.getTargetMachine();
   const TargetOptions Chosen = TM.Options;
   const bool FastAtO0 = TM.getO0WantsFastISel();
-  PlanBuilder Builder(Planned, State,
-                      M.getContext().getOptPassGate().isEnabled());
+  PlanBuilder Builder(Planned, State);
   Expected<ModulePassManager> MPM = Builder.build();
   TM.Options = Chosen;
   TM.setO0WantsFastISel(FastAtO0);

@@ -1,14 +1,20 @@
 #include "Pipeline/FunctionSteps.h"
 #include "Compat/Schedule.h"
 #include "Pipeline/ChangeReports.h"
+#include "Pipeline/Twins.h"
 #include "Port/Diagnostics.h"
 #include "llvm/CodeGen/StackProtector.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace passport;
 
 static Function &functionOf(Function &F) { return F; }
 static Function &functionOf(MachineFunction &MF) { return MF.getFunction(); }
+
+static void preserve(PreservedAnalyses &PA, shared::Set Members) {
+  shared::forEach(Members, [&](unsigned I) { PA.preserve(shared::keyOf(I)); });
+}
 
 namespace {
 
@@ -82,12 +88,21 @@ private:
 template <typename UnitT> class NativeStep final : public StandInStep<UnitT> {
 public:
   NativeStep(RunState &State, Bookkeeping Books, StepPass<UnitT> Twin)
-      : StandInStep<UnitT>(State, std::move(Books)), Twin(std::move(Twin)) {}
+      : StandInStep<UnitT>(State, std::move(Books)), Twin(std::move(Twin)) {
+    const passport::Twin *Entry = findTwin(this->Books.Planned->Name);
+    Misnamed = Entry && Entry->has(passport::Twin::Misnamed);
+    Underclaims = Entry && Entry->has(passport::Twin::Underclaims);
+  }
 
-  StringRef name() const override { return Twin->name(); }
+  StringRef name() const override {
+    return Misnamed ? this->Books.Planned->Name : Twin->name();
+  }
   void printPipeline(raw_ostream &OS,
                      function_ref<StringRef(StringRef)> MapName) override {
-    Twin->printPipeline(OS, MapName);
+    if (Misnamed)
+      OS << name();
+    else
+      Twin->printPipeline(OS, MapName);
   }
 
 protected:
@@ -96,11 +111,14 @@ protected:
     this->State.LastTwin = this->Books.Planned->Name;
     PreservedAnalyses PA;
     this->standIn(Unit, [&] { PA = Twin->run(Unit, AM); });
+    if (Underclaims)
+      preserve(PA, this->Books.Keeps);
     return PA;
   }
 
 private:
   StepPass<UnitT> Twin;
+  bool Misnamed, Underclaims;
 };
 
 /// Computes a shared analysis where the legacy manager would. The place matters
@@ -171,7 +189,7 @@ void PlannedStep<UnitT>::recompute(UnitT &Unit, AnalysisManager<UnitT> &AM) {
   unsigned First = countr_zero(Needed & ~Results.getShared(Unit));
   shared::Set Stale = Needed & (~0U << First);
   if (getenv("PASSPORT_DEBUG"))
-    errs() << "LOST " << State.LastTwin << " " << First << "\n";
+    { std::error_code EC; raw_fd_ostream("/tmp/lost.txt", EC, sys::fs::OF_Append) << "LOST " << State.LastTwin << " " << First << "\n"; }
   if (Stale & shared::irreplaceable())
     return State.fail(createStringError(
         "the native twin of " + quote(State.LastTwin) +
@@ -207,8 +225,7 @@ void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
     PA = std::move(Kept);
   } else {
     shared::forEach(Expired, [&](unsigned I) { PA.abandon(shared::keyOf(I)); });
-    shared::forEach(Books.KeepsHidden,
-                    [&](unsigned I) { PA.preserve(shared::keyOf(I)); });
+    preserve(PA, Books.KeepsHidden);
   }
   Results.forget();
 }
@@ -260,8 +277,7 @@ PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
   if (Books.Planned->PreservesAll || !this->Results.hasOthers(Unit))
     return PreservedAnalyses::all();
   PreservedAnalyses PA;
-  shared::forEach(Books.Keeps,
-                  [&](unsigned I) { PA.preserve(shared::keyOf(I)); });
+  preserve(PA, Books.Keeps);
   return PA;
 }
 

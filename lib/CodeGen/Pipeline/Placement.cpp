@@ -1,6 +1,8 @@
 #include "Pipeline/Placement.h"
 #include "Pipeline/Twins.h"
 #include "Port/Diagnostics.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/Pass.h"
 #include "llvm/PassInfo.h"
 
@@ -10,6 +12,11 @@ using namespace passport;
 using Side = Placement::Side;
 
 constexpr StringLiteral Every = "all";
+
+FunctionTraits FunctionTraits::of(const Function &F) {
+  return {F.hasOptNone(), F.hasGC(),
+          F.getContext().getOptPassGate().isEnabled()};
+}
 
 static Error checkForced(StringRef Name, bool Native, const Plan &Steps) {
   if (Name == Every)
@@ -59,8 +66,8 @@ namespace {
 
 class Placer {
 public:
-  Placer(const Plan &Steps, const PipelineOptions &Opts, Gates Gated)
-      : Steps(Steps), Opts(Opts), Gated(Gated), Placed(Steps.size()),
+  Placer(const Plan &Steps, const PipelineOptions &Opts, FunctionTraits Traits)
+      : Steps(Steps), Opts(Opts), Traits(Traits), Placed(Steps.size()),
         Twins(Steps.size()), Forced(Steps.size()), Touchers(Steps.size()) {}
 
   std::vector<Placement> run() &&;
@@ -78,7 +85,7 @@ private:
 
   const Plan &Steps;
   const PipelineOptions &Opts;
-  Gates Gated;
+  FunctionTraits Traits;
   std::vector<Placement> Placed;
   std::vector<const Twin *> Twins;
   std::vector<bool> Forced;
@@ -109,11 +116,13 @@ Placement Placer::placeAlone(unsigned I) {
   if (!T)
     return {Side::Native, ""};
   if (!T->has(Twin::Unconditional)) {
-    if (Gated.Bisection)
+    if (Traits.IsBisected)
       return {Side::Adapted, "only the legacy pass counts for bisection"};
-    if (Gated.OptNone && !T->has(Twin::KnowsOptNone))
+    if (Traits.OptNone && !T->has(Twin::KnowsOptNone))
       return {Side::Adapted, "only the legacy pass knows what optnone skips"};
   }
+  if (Traits.HasCollector && T->has(Twin::LosesRoots))
+    return {Side::Adapted, "its twin loses garbage collection roots"};
   if (!Native && !T->HeldBack.empty())
     return {Side::Adapted, T->HeldBack.str()};
   return {Side::Native, ""};
@@ -201,6 +210,6 @@ std::vector<Placement> Placer::run() && {
 }
 
 std::vector<Placement>
-passport::place(const Plan &Steps, const PipelineOptions &Opts, Gates Gated) {
-  return Placer(Steps, Opts, Gated).run();
+passport::place(const Plan &Steps, const PipelineOptions &Opts, FunctionTraits Traits) {
+  return Placer(Steps, Opts, Traits).run();
 }

@@ -6,6 +6,10 @@
 #include "Pipeline/Plan.h"
 #include "passport/Options.h"
 
+namespace llvm {
+class Function;
+} // namespace llvm
+
 namespace passport {
 
 struct Placement {
@@ -19,14 +23,20 @@ struct Placement {
   Side On = Side::Adapted;
   /// Why a step that has a twin is adapted.
   std::string Reason;
-
-  bool operator==(const Placement &Other) const { return On == Other.On; }
 };
 
-/// What may tell a pass not to run.
-struct Gates {
+/// What the choice of side depends on, of the function that is compiled.
+struct FunctionTraits {
+  static constexpr unsigned NumKinds = 8;
+
   bool OptNone = false;
-  bool Bisection = false;
+  bool HasCollector = false;
+  bool IsBisected = false;
+
+  static FunctionTraits of(const llvm::Function &F);
+  unsigned getKind() const {
+    return (OptNone ? 1 : 0) + (HasCollector ? 2 : 0) + (IsBisected ? 4 : 0);
+  }
 };
 
 /// Every name in -passport-native and -passport-legacy must be a pass that can
@@ -35,7 +45,7 @@ llvm::Error checkForcedPasses(const Plan &Steps, const PipelineOptions &Opts);
 
 /// One placement for each step.
 std::vector<Placement> place(const Plan &Steps, const PipelineOptions &Opts,
-                             Gates Gated);
+                             FunctionTraits Traits);
 
 } // namespace passport
 

@@ -14,6 +14,7 @@
 #include "llvm/CodeGen/StackProtector.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManagers.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/IR/PrintPasses.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Target/TargetMachine.h"
@@ -64,6 +65,7 @@ RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
                    const PipelineOptions &Opts)
     : Extensions(R), Opts(Opts), Config(*findPass<TargetPassConfig>(Legacy)),
       MMI(findPass<MachineModuleInfoWrapperPass>(Legacy)->getMMI()),
+      Plain{/*OptNone=*/false, /*HasCollector=*/false, M.getContext().getOptPassGate().isEnabled()},
       ReportsChanges(M.shouldEmitInstrCountChangedRemark() ||
                      PrintChanged != ChangePrinter::None),
       PB(&R.getTargetMachine(), PipelineTuningOptions(), std::nullopt, &PIC),

@@ -3,6 +3,7 @@
 #ifndef PASSPORT_PIPELINE_RUNSTATE_H
 #define PASSPORT_PIPELINE_RUNSTATE_H
 
+#include "Pipeline/Placement.h"
 #include "Pipeline/ResultTracker.h"
 #include "passport/MachinePass.h"
 #include "passport/Options.h"
@@ -46,6 +47,8 @@ public:
   const PipelineOptions &Opts;
   const llvm::TargetPassConfig &Config;
   llvm::MachineModuleInfo &MMI;
+  /// Those of a function with no attributes.
+  const FunctionTraits Plain;
   /// Whether size remarks or -print-changed are on.
   const bool ReportsChanges;
 

@@ -80,10 +80,13 @@ constexpr StringLiteral Unreadable =
 constexpr StringLiteral RegisterUsage =
     "the legacy manager holds the register usage that -print-regusage prints";
 
-constexpr unsigned Unconditional = Twin::Unconditional,
-                   KnowsOptNone = Twin::KnowsOptNone,
-                   LeavesDecisions = Twin::LeavesDecisions,
-                   CannotBeMade = Twin::CannotBeMade;
+constexpr unsigned Unconditional = Twin::Unconditional;
+constexpr unsigned KnowsOptNone = Twin::KnowsOptNone;
+constexpr unsigned LeavesDecisions = Twin::LeavesDecisions;
+constexpr unsigned CannotBeMade = Twin::CannotBeMade;
+constexpr unsigned LosesRoots = Twin::LosesRoots;
+constexpr unsigned Misnamed = Twin::Misnamed;
+constexpr unsigned Underclaims = Twin::Underclaims;
 
 constexpr Twin Table[] = {
     {"RegUsageInfoCollector", 0, "reg-usage-collector", RegisterUsage},
@@ -95,7 +98,7 @@ constexpr Twin Table[] = {
     {"amdgpu-export-kernel-runtime-handles", Unconditional},
     {"amdgpu-image-intrinsic-opt"},
     {"amdgpu-insert-delay-alu"},
-    {"amdgpu-isel", KnowsOptNone},
+    {"amdgpu-isel", CannotBeMade, "", "it needs a module analysis that only its own target can request"},
     {"amdgpu-late-codegenprepare"},
     {"amdgpu-lower-buffer-fat-pointers", Unconditional},
     {"amdgpu-lower-ctor-dtor", Unconditional},
@@ -148,14 +151,12 @@ constexpr Twin Table[] = {
     {"fixup-statepoint-caller-saved"},
     {"flattencfg", 0, "flatten-cfg"},
     {"gc-empty-basic-blocks"},
-    {"gc-lowering", Unconditional, "",
-     "it does not tell the legacy assembly printer which collectors are in "
-     "use"},
+    {"gc-lowering", Unconditional | LosesRoots},
     {"gcn-create-vopd"},
     {"gcn-dpp-combine"},
     {"generic-to-nvvm", Unconditional},
     {"global-merge", CannotBeMade, "", Unreadable},
-    {"greedy", Unconditional, "", "", nullptr, addGreedy},
+    {"greedy", Unconditional | Underclaims, "", "", nullptr, addGreedy},
     {"gvn", CannotBeMade, "", Unreadable},
     {"hardware-loops", CannotBeMade, "", Unreadable},
     {"indirectbr-expand", Unconditional},
@@ -223,7 +224,7 @@ constexpr Twin Table[] = {
     {"shadow-stack-gc-lowering", CannotBeMade, "", "its twin is a module pass"},
     {"shrink-wrap"},
     {"si-annotate-control-flow", Unconditional},
-    {"si-fix-sgpr-copies", Unconditional},
+    {"si-fix-sgpr-copies", Unconditional | Underclaims},
     {"si-fix-vgpr-copies", Unconditional},
     {"si-fold-operands"},
     {"si-form-memory-clauses"},
@@ -267,8 +268,7 @@ constexpr Twin Table[] = {
     {"unreachable-mbb-elimination", Unconditional},
     {"unreachableblockelim", Unconditional},
     {"verify", Unconditional},
-    {"virtregrewriter", Unconditional, "virt-reg-rewriter", "",
-     clearVirtualRegisters},
+    {"virtregrewriter", Unconditional | Underclaims, "virt-reg-rewriter", "", clearVirtualRegisters},
     {"wasm-eh-prepare", Unconditional},
     {"win-eh-prepare", Unconditional, "", "", winEHDemotion},
     {"x86-avoid-sfb"},
@@ -285,18 +285,17 @@ constexpr Twin Table[] = {
     {"x86-fixup-inst-tuning", Unconditional},
     {"x86-fixup-leas"},
     {"x86-fixup-setcc", Unconditional},
-    {"x86-fixup-vector-constants", Unconditional},
+    {"x86-fixup-vector-constants", Unconditional | Misnamed},
     {"x86-flags-copy-lowering", Unconditional},
     {"x86-fp-stackifier", Unconditional},
-    {"x86-isel", KnowsOptNone},
+    {"x86-isel", KnowsOptNone | LosesRoots},
     {"x86-lower-amx-intrinsics", Unconditional},
     {"x86-lower-amx-type", Unconditional},
     {"x86-lower-tile-copy", Unconditional},
     {"x86-optimize-leas"},
     {"x86-partial-reduction"},
     {"x86-suppress-apx-for-relocation", Unconditional},
-    {"x86-tile-config", Unconditional, "",
-     "it invalidates the tile registers' assignment"},
+    {"x86-tile-config", Unconditional | Underclaims},
     {"xray-instrumentation", Unconditional},
 };
 

@@ -30,8 +30,15 @@ struct Twin {
     FetchesOnDemand = 1 << 2,
     /// Later passes read its decisions, and only from their own side.
     LeavesDecisions = 1 << 3,
-    /// Its constructor's arguments cannot be read back from the legacy pass.
+    /// It is held back even if it is asked for.
     CannotBeMade = 1 << 4,
+    /// It keeps a function's garbage collection roots where the legacy assembly
+    /// printer does not look.
+    LosesRoots = 1 << 5,
+    /// LLVM gives it the name of another class.
+    Misnamed = 1 << 6,
+    /// It keeps up to date what the legacy pass does, but does not say so.
+    Underclaims = 1 << 7,
   };
 
   /// The legacy name.
