@@ -19,7 +19,13 @@ include(cmake/UseLLVM.cmake)
 add_compile_options(-Wall -Wextra $<$<BOOL:${PASSPORT_WERROR}>:-Werror>)
 
 add_subdirectory(lib)
+add_subdirectory(tools/passport)
+include(cmake/Install.cmake)
 
 if(PASSPORT_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(bench)
+  add_subdirectory(examples)
+  add_subdirectory(test)
+  add_subdirectory(unittests)
 endif()

@@ -12,23 +12,30 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Compat/Managers.cpp
   CodeGen/Compat/PassArguments.cpp
   CodeGen/Compat/Schedule.cpp
+  CodeGen/Compat/Symbols.cpp
   CodeGen/Driver/Compilation.cpp
   CodeGen/Driver/Pipeline.cpp
   CodeGen/Driver/Setup.cpp
+  CodeGen/Inspect/Saver.cpp
+  CodeGen/Inspect/Tracer.cpp
   CodeGen/Pipeline/Adaptors.cpp
   CodeGen/Pipeline/Bookkeeping.cpp
   CodeGen/Pipeline/Builder.cpp
   CodeGen/Pipeline/ChangeReports.cpp
+  CodeGen/Pipeline/Checker.cpp
   CodeGen/Pipeline/FunctionSteps.cpp
   CodeGen/Pipeline/Placement.cpp
   CodeGen/Pipeline/Plan.cpp
+  CodeGen/Pipeline/PlanReport.cpp
   CodeGen/Pipeline/RunState.cpp
   CodeGen/Pipeline/SharedAnalyses.cpp
+  CodeGen/Pipeline/Staleness.cpp
   CodeGen/Pipeline/TakeOver.cpp
+  CodeGen/Pipeline/TwinMaker.cpp
   CodeGen/Pipeline/Twins.cpp
   CodeGen/Port/DeclaredPass.cpp
-  CodeGen/Port/Diagnostics.cpp
   CodeGen/Port/Exposure.cpp
+  CodeGen/Port/HandPorted.cpp
   CodeGen/Port/Inserter.cpp
   CodeGen/Port/LLVMAnalyses.cpp
   CodeGen/Port/Registry.cpp
@@ -36,12 +43,14 @@ add_library(PassportCodeGen OBJECT
   CodeGen/RegAlloc/Development.cpp
   CodeGen/RegAlloc/Features.cpp
   CodeGen/RegAlloc/Model.cpp
-  CodeGen/RegAlloc/OutputFile.cpp
   CodeGen/RegAlloc/Release.cpp
   CodeGen/RegAlloc/Safetensors.cpp
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/Scoring.cpp
   CodeGen/RegAlloc/TrainingLog.cpp
+  CodeGen/Support/Diagnostics.cpp
+  CodeGen/Support/Fingerprint.cpp
+  CodeGen/Support/OutputFile.cpp
 )
 target_include_directories(PassportCodeGen
   PUBLIC "${PROJECT_SOURCE_DIR}/include" CodeGen
@@ -52,11 +61,12 @@ target_compile_options(PassportCodeGen PUBLIC -fno-exceptions PRIVATE -ffp-contr
 
 add_library(Passport SHARED
   Plugin/Flags.cpp
+  Plugin/LinkCache.cpp
   Plugin/Plugin.cpp
 )
 add_library(Passport::Passport ALIAS Passport)
 target_include_directories(Passport
-  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>"
   PRIVATE .)
 target_compile_definitions(Passport PRIVATE PASSPORT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(Passport PUBLIC Passport::LLVM PRIVATE "$<BUILD_INTERFACE:PassportCodeGen>")

@@ -67,6 +67,7 @@ public:
   struct PassEntry {
     const detail::Declaration *Declared;
     Position Where;
+    /// Null for a legacy pass.
     std::shared_ptr<detail::PassBody> Body;
   };
 
@@ -84,6 +85,20 @@ public:
     add({&detail::declarationOfPass<PassT>(), std::move(Where),
          std::make_shared<detail::PassBody>(
              detail::bodyOf(PassT{std::forward<ArgTs>(Args)...}))});
+  }
+
+  /// Adds a legacy MachineFunctionPass, with the new-PM twin that was written
+  /// for it by hand if there is one. This lets `passport diff` and
+  /// `passport check` compare the two.
+  template <typename LegacyT, typename TwinT = void>
+  void addLegacyPass(llvm::StringLiteral Name, Position Where = {}) {
+    add({&detail::declarationOfHandPorted<LegacyT, TwinT>(Name),
+         std::move(Where), nullptr});
+  }
+
+  /// Adds a new-PM machine analysis that a hand-made twin asks for.
+  template <typename AnalysisT> void addAnalysis() {
+    Analyses.push_back(&detail::declarationOfHandMade<AnalysisT>());
   }
 
   /// Adds a provider that \p Make builds on first use; see ProviderSlot. The
@@ -115,6 +130,10 @@ public:
 
   llvm::ArrayRef<PassEntry> passes() const { return Passes; }
   llvm::ArrayRef<ProviderEntry> providers() const { return Providers; }
+  llvm::ArrayRef<const detail::Declaration *> analyses() const {
+    return Analyses;
+  }
+  const PassEntry *findPass(llvm::AnalysisID LegacyID) const;
   const ProviderEntry *findProvider(const detail::Declaration &D) const;
 
   /// The legacy names of the target's own passes, in order.
@@ -128,6 +147,7 @@ private:
   ErrorHandler OnError;
   std::vector<PassEntry> Passes;
   std::vector<ProviderEntry> Providers;
+  std::vector<const detail::Declaration *> Analyses;
   mutable std::optional<std::vector<std::string>> TargetPasses;
 };
 

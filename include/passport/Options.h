@@ -38,10 +38,29 @@ struct PipelineOptions {
   bool PrintPipeline = false;
   /// Say on standard error which manager ran, and how many passes.
   bool Summary = false;
+  /// Machine passes, as new-PM pipeline text, to run before the plan.
+  std::string Passes;
+  /// A file that gets the plan, with each pass's side and the reason for it.
+  std::string PlanFile;
+  /// A file that gets how often each analysis was computed, and the mistakes
+  /// found in CheckPasses, which are legacy names, "added" or "all".
+  std::string CheckFile;
+  std::vector<std::string> CheckPasses;
+};
+
+struct InspectOptions {
+  /// A file that gets a fingerprint of each function after each pass, and the
+  /// code of one, which TraceShow names as "PASS-INDEX:FUNCTION".
+  std::string TraceFile, TraceShow;
+  /// A folder that gets each module before and after code generation, and its
+  /// machine code round the passes in SaveMIR.
+  std::string SaveFolder;
+  std::vector<std::string> SaveMIR;
 };
 
 struct Options {
   PipelineOptions Pipeline;
+  InspectOptions Inspect;
   AdvisorOptions Eviction, Priority;
   /// A file that gets each function's final score, as JSON Lines.
   std::string ScoreFile;

@@ -1,6 +1,6 @@
 #include "Plugin/Flags.h"
 #include "Compat/HostOptions.h"
-#include "Port/Diagnostics.h"
+#include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
 #include "llvm/Support/StringSaver.h"
@@ -25,6 +25,22 @@ static cl::opt<bool>
 static cl::opt<std::string>
     ScoreFile("passport-score", cl::cat(Category), cl::value_desc("file"),
               cl::desc("Write each function's final score, as JSON Lines"));
+
+static cl::opt<std::string>
+    PlanFile("passport-plan", cl::cat(Category), cl::value_desc("file"),
+             cl::desc("Write each pass, its side and the reason, as JSON"));
+static cl::opt<std::string>
+    SaveFolder("passport-save", cl::cat(Category), cl::value_desc("folder"),
+               cl::desc("Save each module before and after code generation"));
+static cl::list<std::string>
+    SaveMIR("passport-save-mir", cl::cat(Category), cl::value_desc("pass,..."),
+            cl::desc("Also save the machine code round these passes"));
+
+// These serve the passport command.
+static cl::opt<std::string> CheckFile("passport-check", cl::Hidden);
+static cl::list<std::string> CheckPasses("passport-check-passes", cl::Hidden);
+static cl::opt<std::string> TraceFile("passport-trace", cl::Hidden);
+static cl::opt<std::string> TraceShow("passport-trace-show", cl::Hidden);
 
 /// An LLVM that was built with TFLite has these already.
 static std::unique_ptr<cl::opt<std::string>> addIfAbsent(StringRef Name,
@@ -67,6 +83,13 @@ constexpr StringLiteral Interface[] = {
     "passport-legacy",
     "passport-summary",
     "passport-score",
+    "passport-plan",
+    "passport-save",
+    "passport-save-mir",
+    "passport-check",
+    "passport-check-passes",
+    "passport-trace",
+    "passport-trace-show",
     "regalloc-enable-advisor",
     "regalloc-enable-priority-advisor",
     "regalloc-model",
@@ -76,16 +99,32 @@ constexpr StringLiteral Interface[] = {
     "regalloc-evict-interactive-channel-base",
     "regalloc-priority-interactive-channel-base"};
 
-/// The command line wins over the variable.
-static Error applyVariable() {
-  const char *Text = std::getenv(OptionsVariable);
-  if (!Text)
-    return Error::success();
+bool passport::isInputOption(StringRef Name) {
+  return Name == "regalloc-model" || Name == "regalloc-priority-model";
+}
+
+bool passport::isOutputOption(StringRef Name) {
+  return is_contained({"regalloc-training-log",
+                       "regalloc-priority-training-log", "passport-score",
+                       "passport-plan", "passport-save", "passport-check",
+                       "passport-trace"},
+                      Name);
+}
+
+constexpr const char *OptionsVariable = "PASSPORT_OPTIONS";
+
+std::vector<std::string> passport::readVariable() {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
   SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  if (const char *Text = std::getenv(OptionsVariable))
+    cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
 
+/// The command line wins over the variable.
+static Error applyVariable() {
+  const std::vector<std::string> Words = readVariable();
   SmallVector<std::pair<cl::Option *, StringRef>> Wanted;
   for (StringRef Word : Words) {
     auto [Name, Value] = Word.ltrim('-').split('=');
@@ -160,8 +199,16 @@ Expected<std::optional<Options>> passport::readFlags() {
   Opts.Pipeline.PrintPipeline = compat::isSwitchedOn("print-pipeline-passes");
   static_assert(int(RegAllocPriorityAdvisorProvider::AdvisorMode::Dummy) ==
                 int(AdvisorMode::Dummy));
-  if (Error E = readPath(ScoreFile.ArgStr, Opts.ScoreFile))
-    return E;
+  Opts.Pipeline.CheckPasses = splitNames(CheckPasses);
+  Opts.Inspect.SaveMIR = splitNames(SaveMIR);
+  Opts.Inspect.TraceShow = TraceShow;
+  for (auto [Flag, Path] : {std::pair(&ScoreFile, &Opts.ScoreFile),
+                            {&PlanFile, &Opts.Pipeline.PlanFile},
+                            {&CheckFile, &Opts.Pipeline.CheckFile},
+                            {&TraceFile, &Opts.Inspect.TraceFile},
+                            {&SaveFolder, &Opts.Inspect.SaveFolder}})
+    if (Error E = readPath(Flag->ArgStr, *Path))
+      return E;
   if (Error E = readAdvisor<RegAllocEvictionAdvisorAnalysisLegacy::AdvisorMode>(
           "", Opts.Eviction))
     return E;

@@ -8,7 +8,12 @@
 
 namespace passport {
 
-constexpr const char *OptionsVariable = "PASSPORT_OPTIONS";
+/// The words of PASSPORT_OPTIONS.
+std::vector<std::string> readVariable();
+
+/// Whether the option names a file that Passport reads, or one that it writes.
+bool isInputOption(llvm::StringRef Name);
+bool isOutputOption(llvm::StringRef Name);
 
 /// What the command line and PASSPORT_OPTIONS ask for, or nothing if they give
 /// none of Passport's options. Call it once, after the host has parsed its own.

@@ -49,7 +49,7 @@ using PassBody =
     llvm::unique_function<bool(llvm::MachineFunction &, Arguments)>;
 
 struct Declaration {
-  enum class Kind { Pass, Analysis, Provider, LLVMAnalysis };
+  enum class Kind { Pass, HandPorted, Analysis, Provider, LLVMAnalysis };
 
   Kind Is = Kind::Pass;
   llvm::StringRef Name;
@@ -70,6 +70,13 @@ struct Declaration {
                                    Arguments) = nullptr;
   void *(*FromWrapper)(llvm::Pass &, llvm::MachineFunction &) = nullptr;
   void *(*FromManager)(llvm::MachineFunction &, MFAnalyses &) = nullptr;
+  void (*AddTwin)(llvm::MachineFunctionPassManager &) = nullptr;
+
+  // For `passport check`:
+  /// Whether the cached result equals a fresh one. Null without an operator==.
+  bool (*IsCurrent)(llvm::MachineFunction &, MFAnalyses &) = nullptr;
+  /// The size of a hand-made analysis's result.
+  size_t ResultSize = 0;
 };
 
 /// The new-PM result of a declared analysis.
@@ -125,6 +132,8 @@ Parameters<Ts...> parametersOf(ResultT (*)(MFT &, Ts &...));
 template <typename T> using RunOf = decltype(parametersOf(&T::run));
 template <typename T> using ComputeOf = decltype(parametersOf(&T::compute));
 template <typename T> using PreservesOf = typename T::Preserves;
+template <typename T>
+using EqualityOf = decltype(std::declval<T &>() == std::declval<T &>());
 template <typename T> using MandatoryOf = decltype(T::Mandatory);
 template <typename T> using NeedsOf = decltype(T::Needs);
 template <typename T> using SetsOf = decltype(T::Sets);
@@ -220,6 +229,11 @@ template <typename T> Declaration declareAnalysis() {
   D.FromManager = [](llvm::MachineFunction &MF, MFAnalyses &AM) {
     return AM.getResult<AnalysisT>(MF).Value.get();
   };
+  if constexpr (llvm::is_detected<EqualityOf, T>::value)
+    D.IsCurrent = [](llvm::MachineFunction &MF, MFAnalyses &AM) {
+      return *static_cast<T *>(AM.getResult<AnalysisT>(MF).Value.get()) ==
+             *static_cast<T *>(AnalysisT().run(MF, AM).Value.get());
+    };
   return D;
 }
 
@@ -254,6 +268,47 @@ template <typename T> const Declaration &declarationOf() {
       return declareAnalysis<T>();
     else
       return declareProvider<T>();
+  }();
+  return Declared;
+}
+
+/// TwinT is void for a pass that has no twin yet.
+template <typename LegacyT, typename TwinT>
+const Declaration &declarationOfHandPorted(llvm::StringLiteral Name) {
+  static const Declaration Declared = [&] {
+    Declaration D;
+    D.Is = Declaration::Kind::HandPorted;
+    D.Name = Name;
+    D.LegacyID = &LegacyT::ID;
+    D.MakeLegacy = []() -> llvm::Pass * { return new LegacyT(); };
+    if constexpr (!std::is_void_v<TwinT>)
+      D.AddTwin = [](llvm::MachineFunctionPassManager &PM) {
+        PM.addPass(TwinT());
+      };
+    return D;
+  }();
+  return Declared;
+}
+
+template <typename AnalysisT> const Declaration &declarationOfHandMade() {
+  static const Declaration Declared = [] {
+    Declaration D;
+    D.Is = Declaration::Kind::Analysis;
+    D.Name = AnalysisT::name();
+    D.Key = AnalysisT::ID();
+    D.ResultSize = sizeof(typename AnalysisT::Result);
+    D.Register = [](MFAnalyses &AM, const SlotPtr &) {
+      AM.registerPass([] { return AnalysisT(); });
+    };
+    D.FromManager = [](llvm::MachineFunction &MF, MFAnalyses &AM) -> void * {
+      return &AM.getResult<AnalysisT>(MF);
+    };
+    if constexpr (llvm::is_detected<EqualityOf,
+                                    typename AnalysisT::Result>::value)
+      D.IsCurrent = [](llvm::MachineFunction &MF, MFAnalyses &AM) {
+        return AM.getResult<AnalysisT>(MF) == AnalysisT().run(MF, AM);
+      };
+    return D;
   }();
   return Declared;
 }

@@ -34,7 +34,7 @@ static Pass *lend(Pass &Wrapper, void *&Result) {
 ArrayRef<LendableAnalysis> getLendableAnalyses() {
   static constexpr LendableAnalysis Table[] = {
 #define ANALYSIS(RESULT, NEW, WRAPPER, ...)                                    \
-  {&WRAPPER::ID, NEW::ID, getResult<NEW>,                                      \
+  {&WRAPPER::ID, NEW::ID, NEW::name, getResult<NEW>,                           \
    lend<RESULT, WRAPPER, HolderOf##RESULT>},
 #include "passport/detail/Analyses.def"
   };

@@ -17,6 +17,7 @@ namespace passport::compat {
 struct LendableAnalysis {
   llvm::AnalysisID LegacyID;
   llvm::AnalysisKey *(*Key)();
+  llvm::StringRef (*ClassName)();
   void *(*GetResult)(llvm::MachineFunction &,
                      llvm::MachineFunctionAnalysisManager &);
   /// Given any real \p Wrapper, the pointer that stands for one that holds

@@ -15,6 +15,29 @@ namespace passport::compat {
 template <typename UnitT>
 using AnyPass = llvm::detail::PassConcept<UnitT, llvm::AnalysisManager<UnitT>>;
 
+/// A pass that answers for another. Heirs override what they change.
+template <typename UnitT> class WrappingPass : public AnyPass<UnitT> {
+public:
+  using Pointer = std::unique_ptr<AnyPass<UnitT>>;
+
+  explicit WrappingPass(Pointer Inner) : Inner(std::move(Inner)) {}
+
+  llvm::PreservedAnalyses run(UnitT &Unit,
+                              llvm::AnalysisManager<UnitT> &AM) override {
+    return Inner->run(Unit, AM);
+  }
+  void printPipeline(
+      llvm::raw_ostream &OS,
+      llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) override {
+    Inner->printPipeline(OS, MapName);
+  }
+  llvm::StringRef name() const override { return Inner->name(); }
+  bool isRequired() const override { return Inner->isRequired(); }
+
+protected:
+  Pointer Inner;
+};
+
 template <typename UnitT>
 std::vector<std::unique_ptr<AnyPass<UnitT>>> &
 passesOf(llvm::PassManager<UnitT> &PM) {
@@ -33,6 +56,13 @@ void forEachResult(const llvm::FunctionAnalysisManager &AM, llvm::Function &F,
                    KeyVisitor Visit);
 void forEachResult(const llvm::MachineFunctionAnalysisManager &AM,
                    llvm::MachineFunction &MF, KeyVisitor Visit);
+
+/// Where a manager has no analysis for \p Key, gives it one that ends the
+/// process with \p Explain's error: there is no result that it could return.
+void registerTrap(llvm::FunctionAnalysisManager &FAM,
+                  llvm::MachineFunctionAnalysisManager &MFAM,
+                  llvm::AnalysisKey *Key,
+                  const std::function<llvm::Error()> &Explain);
 
 /// Registers the library and cost-model analyses as the host configured their
 /// legacy wrappers, which offer no way to read that back.

@@ -1,5 +1,6 @@
 #include "Compat/Schedule.h"
 #include "Compat/Expose.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/PassInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -18,9 +19,27 @@ PASSPORT_EXPOSE(ConfigStopped, TargetPassConfig::Stopped);
 PASSPORT_EXPOSE(ConfigStopBefore, TargetPassConfig::StopBefore);
 PASSPORT_EXPOSE(ConfigStopAfter, TargetPassConfig::StopAfter);
 
-StringRef nameOf(const Pass &P) {
+std::string nameOf(Pass &P) {
+  PMDataManager *Nested = P.getAsPMDataManager();
+  if (Nested && P.getPassKind() == PT_Function) {
+    auto Names = map_range(passesOf(*Nested),
+                           [](Pass *Inner) { return nameOf(*Inner); });
+    bool Loops = Nested->getPassManagerType() == PMT_LoopPassManager;
+    return (Loops ? "loop(" : "region(") + join(Names, "+") + ")";
+  }
   const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
-  return Info ? Info->getPassArgument() : P.getPassName();
+  return (Info ? Info->getPassArgument() : P.getPassName()).str();
+}
+
+bool isAnalysis(const Pass &P) {
+  // The stack protector is registered as one, since the selector requires it.
+  const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
+  return Info && Info->isAnalysis() &&
+         Info->getPassArgument() != "stack-protector";
+}
+
+bool freesMachineFunction(const Pass &P) {
+  return P.getPassName() == "Free MachineFunction";
 }
 
 SmallVectorImpl<Pass *> &passesOf(PMDataManager &Manager) {
@@ -32,6 +51,30 @@ PMDataManager *getModuleManager(PMTopLevelManager &Top) {
     if (Manager->getPassManagerType() == PMT_ModulePassManager)
       return Manager;
   return nullptr;
+}
+
+static void listScheduled(PMDataManager &Manager, std::vector<Pass *> &All) {
+  for (Pass *P : passesOf(Manager)) {
+    PMDataManager *Nested = P->getAsPMDataManager();
+    if (Nested && P->getPassKind() == PT_Module)
+      listScheduled(*Nested, All);
+    else
+      All.push_back(P);
+  }
+}
+
+std::vector<Pass *> listScheduled(PMTopLevelManager &Top) {
+  std::vector<Pass *> All;
+  if (PMDataManager *Modules = getModuleManager(Top))
+    listScheduled(*Modules, All);
+  return All;
+}
+
+void slipIn(Pass *P, Pass &Neighbour, bool After) {
+  PMDataManager &Manager = managerOf(Neighbour);
+  P->setResolver(new AnalysisResolver(Manager));
+  SmallVectorImpl<Pass *> &Passes = passesOf(Manager);
+  Passes.insert(find(Passes, &Neighbour) + (After ? 1 : 0), P);
 }
 
 std::unique_ptr<Pass> installImmutable(PMTopLevelManager &Top,

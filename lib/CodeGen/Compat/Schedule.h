@@ -14,8 +14,19 @@ class TargetPassConfig;
 
 namespace passport::compat {
 
-/// The name that llc's flags know \p P by, or else its description.
-llvm::StringRef nameOf(const llvm::Pass &P);
+/// The name that llc's flags know \p P by, or else its description. A loop or
+/// region manager is named for its contents, as in "loop(a+b)".
+std::string nameOf(llvm::Pass &P);
+
+/// Whether \p P only computes a result.
+bool isAnalysis(const llvm::Pass &P);
+
+/// Whether \p P is the pass that ends a function's machine code.
+bool freesMachineFunction(const llvm::Pass &P);
+
+template <typename PassT> PassT *findImmutable(llvm::PMTopLevelManager &Top) {
+  return static_cast<PassT *>(Top.findAnalysisPass(&PassT::ID));
+}
 
 /// The passes that \p Manager owns, in order.
 llvm::SmallVectorImpl<llvm::Pass *> &passesOf(llvm::PMDataManager &Manager);
@@ -27,6 +38,13 @@ inline llvm::PMDataManager &managerOf(const llvm::Pass &P) {
 
 /// The manager of module passes, or null if the host runs function passes only.
 llvm::PMDataManager *getModuleManager(llvm::PMTopLevelManager &Top);
+
+/// Every module, SCC and function pass in order, but not their managers.
+std::vector<llvm::Pass *> listScheduled(llvm::PMTopLevelManager &Top);
+
+/// Puts \p P next to a pass of a finished schedule, which then owns it. \p P
+/// may need immutable passes only, and must preserve all analyses.
+void slipIn(llvm::Pass *P, llvm::Pass &Neighbour, bool After);
 
 /// Gives \p Top an immutable pass. One that had the same ID is no longer found
 /// or initialised, and is returned: it must outlive the compilation.

@@ -1,7 +1,10 @@
 #include "Driver/Compilation.h"
 #include "Compat/Schedule.h"
+#include "Inspect/Inspector.h"
 #include "Pipeline/TakeOver.h"
+#include "Port/DeclaredPass.h"
 #include "Port/Exposure.h"
+#include "Port/HandPorted.h"
 #include "Port/Inserter.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Target/TargetMachine.h"
@@ -26,8 +29,8 @@ public:
     report(join());
   }
 
-  bool doInitialization(Module &) override {
-    report(begin());
+  bool doInitialization(Module &M) override {
+    report(begin(M));
     return false;
   }
 
@@ -35,7 +38,7 @@ public:
 
 private:
   Error join();
-  Error begin();
+  Error begin(Module &M);
   void report(Error E) const {
     if (E)
       OnError(std::move(E));
@@ -46,25 +49,43 @@ private:
   PMTopLevelManager *Top = nullptr;
   std::unique_ptr<Registry> Extensions;
   std::unique_ptr<Inserter> Insertions;
+  std::vector<std::unique_ptr<Inspector>> Inspectors;
   std::vector<std::unique_ptr<Pass>> Displaced;
 };
 
 } // namespace
 
 Error Compilation::join() {
-  auto &Config = *static_cast<TargetPassConfig *>(
-      Top->findAnalysisPass(&TargetPassConfig::ID));
+  auto &Config = *compat::findImmutable<TargetPassConfig>(*Top);
   Extensions =
       std::make_unique<Registry>(Config.getTM<TargetMachine>(), OnError);
   S.addTo(*Extensions);
   if (Error E = checkProviders(*Extensions))
     return E;
+  if (Error E = checkLegacyAnalyses(*Extensions))
+    return E;
+  if (!S.Inspect.SaveFolder.empty())
+    Inspectors.push_back(createSaver(S.Inspect));
+  if (!S.Inspect.TraceFile.empty())
+    Inspectors.push_back(createTracer(S.Inspect));
   for (std::unique_ptr<ImmutablePass> &Wrapper : makeWrappers(*Extensions))
     Displaced.push_back(compat::installImmutable(*Top, Wrapper.release()));
   return Inserter::create(*Extensions, Config).moveInto(Insertions);
 }
 
-Error Compilation::begin() {
+Error Compilation::begin(Module &M) {
+  if (Insertions)
+    if (Error E = Insertions->checkStarted())
+      return E;
+  // llc makes the passes of -run-pass by name alone.
+  for (const Registry::PassEntry &Entry : Extensions->passes())
+    for (Pass *P : compat::listScheduled(*Top))
+      if (Entry.Body && P->getPassID() == Entry.Declared->LegacyID &&
+          !static_cast<DeclaredPass *>(P)->getBody())
+        static_cast<DeclaredPass *>(P)->setBody(Entry.Body);
+  for (const std::unique_ptr<Inspector> &Watcher : Inspectors)
+    if (Error E = Watcher->begin(M, *Top))
+      return E;
   if (S.Pipeline.NewPM)
     return takeOver(*Top, *Extensions, S.Pipeline);
   if (S.Pipeline.Summary)
@@ -73,6 +94,8 @@ Error Compilation::begin() {
 }
 
 bool Compilation::doFinalization(Module &M) {
+  for (const std::unique_ptr<Inspector> &Watcher : Inspectors)
+    report(Watcher->finish(M));
   // The host will throw this compilation's code away, so its records go too.
   bool Failed = M.getContext().getDiagHandlerPtr()->HasErrors;
   for (const Registry::ProviderEntry &Provider : Extensions->providers())

@@ -1,6 +1,6 @@
 #include "passport/Pipeline.h"
 #include "Driver/Compilation.h"
-#include "Port/Diagnostics.h"
+#include "Support/Diagnostics.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"

@@ -11,6 +11,7 @@ namespace passport {
 /// Immutable, so that compilations on many threads can share it.
 struct Setup {
   PipelineOptions Pipeline;
+  InspectOptions Inspect;
   Advisors Advice;
   Extension Extend;
 

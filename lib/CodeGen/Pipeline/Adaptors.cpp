@@ -52,7 +52,8 @@ void MachineCodePassAdaptor::printPipeline(raw_ostream &OS,
   OS << ')';
 }
 
-FunctionPassManager &FunctionGroupPassManager::getPasses(FunctionTraits Traits) {
+FunctionPassManager &
+FunctionGroupPassManager::getPasses(FunctionTraits Traits) {
   std::optional<FunctionPassManager> &Made = Passes[Traits.getKind()];
   return Made ? *Made : Made.emplace(Make(Traits));
 }
@@ -137,7 +138,7 @@ public:
              StepPass<Module> Twin)
       : State(State), Planned(Planned), Legacy(Legacy), Twin(std::move(Twin)),
         Name(Planned.isGroup() ? "release-legacy-analyses"
-                               : "legacy<" + Planned.Name + ">") {}
+                               : Planned.getAdaptedName()) {}
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) override {
     if (State.Failed)

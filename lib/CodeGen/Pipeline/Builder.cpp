@@ -1,8 +1,9 @@
 #include "Pipeline/Builder.h"
+#include "Compat/Schedule.h"
 #include "Pipeline/Adaptors.h"
-#include "Pipeline/Twins.h"
-#include "Port/DeclaredPass.h"
-#include "Port/Diagnostics.h"
+#include "Pipeline/Checker.h"
+#include "Pipeline/PlanReport.h"
+#include "Pipeline/TwinMaker.h"
 #include "llvm/CodeGen/LibcallLoweringInfo.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
 #include "llvm/MC/MCStreamer.h"
@@ -20,7 +21,7 @@ namespace {
 /// list its passes, this one follows the plan.
 class PlanBuilder : public CodeGenPassBuilder<PlanBuilder, TargetMachine> {
 public:
-  PlanBuilder(const Schedule &Planned, RunState &State);
+  PlanBuilder(const Schedule &Planned, RunState &State, Checker *Checks);
 
   Expected<ModulePassManager> build();
 
@@ -45,13 +46,13 @@ private:
   static CGPassBuilderOption getOptions();
 
   ArrayRef<Placement> getPlacements(FunctionTraits Traits) const;
-  template <typename UnitT> StepPass<UnitT> makeTwin(unsigned Index) const;
   template <typename UnitT>
   void addStep(PassManager<UnitT> &PM, Side On, Bookkeeping Books) const;
   MachineCodePassAdaptor
   makeMachineCode(ArrayRef<Placement> Placed,
                   MutableArrayRef<Bookkeeping> Steps) const;
-  FunctionPassManager makeFunctionPasses(unsigned Group, FunctionTraits Traits) const;
+  FunctionPassManager makeFunctionPasses(unsigned Group,
+                                         FunctionTraits Traits) const;
   FunctionGroupPassManager makeGroup(unsigned Group) const;
   CallGraphPassAdaptor makeCallGraphGroup(unsigned Group) const;
 
@@ -59,6 +60,7 @@ private:
   ArrayRef<Pass *> Passes;
   const Schedule &Planned;
   RunState &State;
+  Checker *Checks;
   mutable std::vector<Placement> Placements[FunctionTraits::NumKinds];
   mutable bool Built = false;
 };
@@ -71,11 +73,12 @@ CGPassBuilderOption PlanBuilder::getOptions() {
   return Options;
 }
 
-PlanBuilder::PlanBuilder(const Schedule &Planned, RunState &State)
+PlanBuilder::PlanBuilder(const Schedule &Planned, RunState &State,
+                         Checker *Checks)
     : CodeGenPassBuilder(State.Extensions.getTargetMachine(), getOptions(),
                          &State.PIC),
       Steps(Planned.Steps), Passes(Planned.Passes), Planned(Planned),
-      State(State) {
+      State(State), Checks(Checks) {
   // The base class adds these outside any hook.
   disablePass<LowerEmuTLSPass, PreISelIntrinsicLoweringPass, ExpandIRInstsPass,
               SjLjEHPreparePass, DwarfEHPreparePass, WinEHPreparePass,
@@ -90,28 +93,6 @@ ArrayRef<Placement> PlanBuilder::getPlacements(FunctionTraits Traits) const {
   return Placed;
 }
 
-/// Null if the table is wrong about this LLVM, which ends the compilation.
-template <typename UnitT>
-StepPass<UnitT> PlanBuilder::makeTwin(unsigned Index) const {
-  const Twin *Entry = findTwin(Steps[Index].Name);
-  TwinSource From{*Passes[Index], State.Config};
-  PassManager<UnitT> PM;
-  if constexpr (std::is_same_v<UnitT, MachineFunction>) {
-    if (Steps[Index].IsDeclared)
-      return static_cast<DeclaredPass *>(Passes[Index])->makeTwin();
-    if (Entry->Add)
-      Entry->Add(PM, From);
-  }
-  if (PM.isEmpty())
-    if (Error E = State.PB.parsePassPipeline(PM, Entry->getText(From))) {
-      State.fail(createStringError("cannot make the twin of " +
-                                   quote(Entry->Name) + ": " +
-                                   toString(std::move(E))));
-      return nullptr;
-    }
-  return std::move(compat::passesOf(PM).front());
-}
-
 template <typename UnitT>
 void PlanBuilder::addStep(PassManager<UnitT> &PM, Side On,
                           Bookkeeping Books) const {
@@ -123,8 +104,11 @@ void PlanBuilder::addStep(PassManager<UnitT> &PM, Side On,
     List.push_back(makeAnalysisStep<UnitT>(State, std::move(Books)));
   else if (On == Side::Adapted || !Fits)
     List.push_back(makeAdaptedStep<UnitT>(State, std::move(Books)));
-  else if (StepPass<UnitT> Twin = makeTwin<UnitT>(Books.Index))
+  else if (auto Twin = makeTwin<UnitT>(State, Planned, Books.Index)) {
+    if (Checks)
+      Twin = Checks->watch(*Books.Planned, *Books.Legacy, std::move(Twin));
     List.push_back(makeNativeStep(State, std::move(Books), std::move(Twin)));
+  }
 }
 
 MachineCodePassAdaptor
@@ -151,13 +135,13 @@ PlanBuilder::makeMachineCode(ArrayRef<Placement> Placed,
   return {State, std::move(PM), std::move(IfNoCode)};
 }
 
-FunctionPassManager PlanBuilder::makeFunctionPasses(unsigned Group,
-                                                    FunctionTraits Traits) const {
+FunctionPassManager
+PlanBuilder::makeFunctionPasses(unsigned Group, FunctionTraits Traits) const {
   auto IsMachine = [](const Bookkeeping &Books) {
     return Books.Planned->Is == Kind::MachinePass;
   };
   auto FreesCode = [](const Bookkeeping &Books) {
-    return Books.Planned->Name == "Free MachineFunction";
+    return compat::freesMachineFunction(*Books.Legacy);
   };
 
   ArrayRef<Placement> Placed = getPlacements(Traits);
@@ -198,6 +182,14 @@ Error PlanBuilder::addMachinePasses(PassManagerWrapper &PMW) const {
   // Twins expect to find this one cached.
   addModulePass(RequireAnalysisPass<LibcallLoweringModuleAnalysis, Module>(),
                 PMW, Force);
+  if (!State.Opts.Passes.empty()) {
+    Expected<MachineFunctionPassManager> Named = parseMachinePasses(State);
+    if (!Named)
+      return Named.takeError();
+    addFunctionPass(MachineCodePassAdaptor(State, std::move(*Named), {}), PMW,
+                    Force);
+    flushFPMsToMPM(PMW);
+  }
   for (unsigned I = 0; I != Steps.size(); I = Steps[I].End) {
     if (Steps[I].Is == Kind::EachSCC) {
       addModulePass(makeCallGraphGroup(I), PMW, Force);
@@ -208,7 +200,7 @@ Error PlanBuilder::addMachinePasses(PassManagerWrapper &PMW) const {
       addFunctionPass(makeGroup(I), PMW, Force);
       flushFPMsToMPM(PMW);
     } else if (getPlacements(State.Plain)[I].On == Side::Native) {
-      Twin = makeTwin<Module>(I);
+      Twin = makeTwin<Module>(State, Planned, I);
     }
     ModulePassManager PM;
     compat::passesOf(PM).push_back(
@@ -240,7 +232,10 @@ Error passport::runPlan(Module &M, const Schedule &Planned, RunState &State) {
   TargetMachine &TM = State.Extensions.getTargetMachine();
   const TargetOptions Chosen = TM.Options;
   const bool FastAtO0 = TM.getO0WantsFastISel();
-  PlanBuilder Builder(Planned, State);
+  std::optional<Checker> Checks;
+  if (!State.Opts.CheckFile.empty())
+    Checks.emplace(State, Planned);
+  PlanBuilder Builder(Planned, State, Checks ? &*Checks : nullptr);
   Expected<ModulePassManager> MPM = Builder.build();
   TM.Options = Chosen;
   TM.setO0WantsFastISel(FastAtO0);
@@ -255,6 +250,9 @@ Error passport::runPlan(Module &M, const Schedule &Planned, RunState &State) {
     outs() << '\n';
     outs().flush();
   }
+  if (!State.Opts.PlanFile.empty())
+    if (Error E = writePlan(State, Planned))
+      return E;
   MPM->run(M, State.MAM);
-  return Error::success();
+  return Checks ? Checks->finish() : Error::success();
 }

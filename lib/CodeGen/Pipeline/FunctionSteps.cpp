@@ -2,7 +2,7 @@
 #include "Compat/Schedule.h"
 #include "Pipeline/ChangeReports.h"
 #include "Pipeline/Twins.h"
-#include "Port/Diagnostics.h"
+#include "Support/Diagnostics.h"
 #include "llvm/CodeGen/StackProtector.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -69,8 +69,10 @@ public:
 protected:
   template <typename FnT> void standIn(UnitT &Unit, FnT Body) {
     auto Run = [&] {
-      if constexpr (!PlannedStep<UnitT>::IsIR)
+      if constexpr (!PlannedStep<UnitT>::IsIR) {
+        this->State.PropertiesAtStart = Unit.getProperties();
         Unit.getProperties().reset(Properties.Clears);
+      }
       Body();
       if constexpr (!PlannedStep<UnitT>::IsIR)
         Unit.getProperties().set(Properties.Sets);
@@ -90,19 +92,13 @@ public:
   NativeStep(RunState &State, Bookkeeping Books, StepPass<UnitT> Twin)
       : StandInStep<UnitT>(State, std::move(Books)), Twin(std::move(Twin)) {
     const passport::Twin *Entry = findTwin(this->Books.Planned->Name);
-    Misnamed = Entry && Entry->has(passport::Twin::Misnamed);
     Underclaims = Entry && Entry->has(passport::Twin::Underclaims);
   }
 
-  StringRef name() const override {
-    return Misnamed ? this->Books.Planned->Name : Twin->name();
-  }
+  StringRef name() const override { return Twin->name(); }
   void printPipeline(raw_ostream &OS,
                      function_ref<StringRef(StringRef)> MapName) override {
-    if (Misnamed)
-      OS << name();
-    else
-      Twin->printPipeline(OS, MapName);
+    Twin->printPipeline(OS, MapName);
   }
 
 protected:
@@ -118,7 +114,7 @@ protected:
 
 private:
   StepPass<UnitT> Twin;
-  bool Misnamed, Underclaims;
+  bool Underclaims;
 };
 
 /// Computes a shared analysis where the legacy manager would. The place matters
@@ -128,7 +124,7 @@ public:
   AnalysisStep(RunState &State, Bookkeeping Books)
       : StandInStep<UnitT>(State, std::move(Books)),
         Index(this->Books.Planned->Shared.value_or(0)),
-        Name("require<" + this->Books.Planned->Name + ">") {}
+        Name(this->Books.Planned->getRequiredName()) {}
 
   StringRef name() const override { return Name; }
   void printPipeline(raw_ostream &OS,
@@ -159,7 +155,7 @@ public:
       : PlannedStep<UnitT>(State, std::move(Books)),
         Legacy(*static_cast<FunctionPass *>(this->Books.Legacy)),
         Manager(compat::managerOf(Legacy)),
-        Name("legacy<" + this->Books.Planned->Name + ">") {}
+        Name(this->Books.Planned->getAdaptedName()) {}
 
   StringRef name() const override { return Name; }
   void printPipeline(raw_ostream &OS,
@@ -188,8 +184,11 @@ void PlannedStep<UnitT>::recompute(UnitT &Unit, AnalysisManager<UnitT> &AM) {
   // Those that come later may point into what was lost.
   unsigned First = countr_zero(Needed & ~Results.getShared(Unit));
   shared::Set Stale = Needed & (~0U << First);
-  if (getenv("PASSPORT_DEBUG"))
-    { std::error_code EC; raw_fd_ostream("/tmp/lost.txt", EC, sys::fs::OF_Append) << "LOST " << State.LastTwin << " " << First << "\n"; }
+  if (getenv("PASSPORT_DEBUG")) {
+    std::error_code EC;
+    raw_fd_ostream("/tmp/lost.txt", EC, sys::fs::OF_Append)
+        << "LOST " << State.LastTwin << " " << First << "\n";
+  }
   if (Stale & shared::irreplaceable())
     return State.fail(createStringError(
         "the native twin of " + quote(State.LastTwin) +

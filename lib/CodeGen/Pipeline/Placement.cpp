@@ -1,6 +1,7 @@
 #include "Pipeline/Placement.h"
+#include "Compat/HostOptions.h"
 #include "Pipeline/Twins.h"
-#include "Port/Diagnostics.h"
+#include "Support/Diagnostics.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/Pass.h"
@@ -42,7 +43,7 @@ static Error checkForced(StringRef Name, bool Native, const Plan &Steps) {
   }
   if (Planned != Steps.end() ? Planned->IsAnalysis : Info->isAnalysis())
     return createStringError(Head + "is an analysis, and follows its users");
-  if (Native && (Planned == Steps.end() || !Planned->IsDeclared))
+  if (Native && (Planned == Steps.end() || !Planned->HasOwnTwin))
     return createStringError(Head + "has no native twin");
   return Error::success();
 }
@@ -73,8 +74,7 @@ public:
   std::vector<Placement> run() &&;
 
 private:
-  /// LLVM calls the stack protector an analysis, but it has a twin as a pass.
-  bool isAnalysis(unsigned I) const { return Steps[I].IsAnalysis && !Twins[I]; }
+  bool isAnalysis(unsigned I) const { return Steps[I].IsAnalysis; }
   bool isOn(unsigned I, Side S) const { return Placed[I].On == S; }
 
   Placement placeAlone(unsigned I);
@@ -100,8 +100,14 @@ Placement Placer::placeAlone(unsigned I) {
   const Twin *T = Twins[I];
   if (S.isGroup() || S.Shared)
     return {Side::Native, ""};
-  if (isAnalysis(I) || (!T && !S.IsDeclared))
-    return {Side::Adapted, ""};
+  if (S.IsAnalysis)
+    return {Side::Adapted, "adapted passes use it"};
+  if (StringRef(S.Name).starts_with("loop("))
+    return {Side::Adapted, LoopPassReason.str()};
+  if (StringRef(S.Name).starts_with("region("))
+    return {Side::Adapted, RegionPassReason.str()};
+  if (!T && !S.HasOwnTwin)
+    return {Side::Adapted, "it has no twin"};
 
   bool Native = is_contained(Opts.Native, S.Name);
   bool Legacy = is_contained(Opts.Legacy, S.Name);
@@ -125,6 +131,8 @@ Placement Placer::placeAlone(unsigned I) {
     return {Side::Adapted, "its twin loses garbage collection roots"};
   if (!Native && !T->HeldBack.empty())
     return {Side::Adapted, T->HeldBack.str()};
+  if (!Native && !T->Ignores.empty() && compat::findGivenOption(T->Ignores))
+    return {Side::Adapted, ("its twin ignores -" + T->Ignores).str()};
   return {Side::Native, ""};
 }
 
@@ -136,7 +144,7 @@ void Placer::adapt(unsigned I, const Twine &Reason) {
 /// Whether a second copy of the result would be as good as the first, however
 /// the code changed in between.
 static bool isStateless(const Step &S) {
-  return S.IsDeclared ||
+  return S.HasOwnTwin ||
          is_contained({"aa", "basic-aa", "opt-remark-emitter",
                        "lazy-machine-block-freq", "machine-opt-remark-emitter"},
                       S.Name);
@@ -193,7 +201,7 @@ bool Placer::isUnneeded(unsigned I) const {
 std::vector<Placement> Placer::run() && {
   auto Indices = seq<unsigned>(Steps.size());
   for (unsigned I : Indices) {
-    Twins[I] = Steps[I].IsDeclared ? nullptr : findTwin(Steps[I].Name);
+    Twins[I] = Steps[I].HasOwnTwin ? nullptr : findTwin(Steps[I].Name);
     Placed[I] = placeAlone(I);
     for (unsigned J : concat<const unsigned>(Steps[I].Sees, Steps[I].Uses))
       if (Touchers[J].empty() || Touchers[J].back() != I)
@@ -205,11 +213,12 @@ std::vector<Placement> Placer::run() && {
     keepWithDecisions(I);
   for (unsigned I : reverse(Indices))
     if (isAnalysis(I) && isUnneeded(I))
-      Placed[I].On = Side::Skipped;
+      Placed[I] = {Side::Skipped, "native passes compute their own"};
   return std::move(Placed);
 }
 
-std::vector<Placement>
-passport::place(const Plan &Steps, const PipelineOptions &Opts, FunctionTraits Traits) {
+std::vector<Placement> passport::place(const Plan &Steps,
+                                       const PipelineOptions &Opts,
+                                       FunctionTraits Traits) {
   return Placer(Steps, Opts, Traits).run();
 }

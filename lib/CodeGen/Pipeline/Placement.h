@@ -21,7 +21,7 @@ struct Placement {
   };
 
   Side On = Side::Adapted;
-  /// Why a step that has a twin is adapted.
+  /// Why it is not native.
   std::string Reason;
 };
 

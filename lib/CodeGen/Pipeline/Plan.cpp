@@ -2,9 +2,7 @@
 #include "Compat/Schedule.h"
 #include "Pipeline/SharedAnalyses.h"
 #include "Port/DeclaredPass.h"
-#include "Port/Diagnostics.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/PassInfo.h"
+#include "Support/Diagnostics.h"
 
 using namespace llvm;
 using namespace passport;
@@ -22,20 +20,9 @@ static SmallVector<Pass *, 4> withContents(Pass *P) {
 static Step describe(Pass *P, Kind Is) {
   Step S;
   S.Is = Is;
-  const PassInfo *Info = Pass::lookupPassInfo(P->getPassID());
-  S.Name = Info ? Info->getPassArgument() : P->getPassName();
-  S.IsAnalysis = Info && Info->isAnalysis();
+  S.Name = compat::nameOf(*P);
+  S.IsAnalysis = compat::isAnalysis(*P);
   return S;
-}
-
-/// Names a loop or region manager for its contents, as in "loop(a+b)".
-static std::string nameOfNested(PMDataManager &Manager) {
-  return (Manager.getPassManagerType() == PMT_LoopPassManager ? "loop("
-                                                              : "region(") +
-         join(map_range(compat::passesOf(Manager),
-                        [](Pass *P) { return compat::nameOf(*P); }),
-              "+") +
-         ")";
 }
 
 namespace {
@@ -121,10 +108,7 @@ void GroupReader::add(Pass *P) {
   Passes.push_back(P);
   Step &S = Steps.emplace_back(
       describe(P, IsMachine ? Kind::MachinePass : Kind::FunctionPass));
-  if (PMDataManager *Nested = P->getAsPMDataManager())
-    S.Name = nameOfNested(*Nested);
   S.End = Steps.size();
-  S.IsDeclared = typeid(*P) == typeid(DeclaredPass);
   S.Shared = shared::find(P->getPassID());
   S.IsAnalysis |= S.Shared.has_value();
   S.Sees.append(Visible);
@@ -161,9 +145,15 @@ static Error readOuter(Schedule &Out, ArrayRef<Pass *> Passes, Kind Plain) {
   return Error::success();
 }
 
-Expected<Schedule> passport::readSchedule(ArrayRef<Pass *> TopLevel) {
+Expected<Schedule> passport::readSchedule(ArrayRef<Pass *> TopLevel,
+                                          const Registry &R) {
   Schedule Out;
   if (Error E = readOuter(Out, TopLevel, Kind::ModulePass))
     return E;
+  for (auto [S, P] : zip(Out.Steps, Out.Passes)) {
+    const Registry::PassEntry *Entry = R.findPass(P->getPassID());
+    S.HasOwnTwin = typeid(*P) == typeid(DeclaredPass) ||
+                   (Entry && Entry->Declared->AddTwin);
+  }
   return Out;
 }

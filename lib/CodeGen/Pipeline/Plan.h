@@ -19,6 +19,8 @@ class Pass;
 
 namespace passport {
 
+class Registry;
+
 struct Step {
   enum class Kind {
     ModulePass,
@@ -39,8 +41,8 @@ struct Step {
 
   bool IsAnalysis = false;
   bool PreservesAll = false;
-  /// It was declared through passport/MachinePass.h, so it has its own twin.
-  bool IsDeclared = false;
+  /// It came through a Registry, and brought its new-PM face along.
+  bool HasOwnTwin = false;
   /// For an analysis that both managers share, its index in SharedAnalyses.h.
   std::optional<unsigned> Shared;
 
@@ -53,6 +55,10 @@ struct Step {
   llvm::SmallVector<unsigned, 2> Hides;
   /// Those that no later step uses, this one perhaps included.
   llvm::SmallVector<unsigned, 2> Frees;
+
+  /// Its name in the new manager, as an adapted pass or a shared analysis.
+  std::string getAdaptedName() const { return "legacy<" + Name + ">"; }
+  std::string getRequiredName() const { return "require<" + Name + ">"; }
 
   bool isGroup() const {
     return Is == Kind::EachSCC || Is == Kind::EachFunction;
@@ -68,7 +74,8 @@ struct Schedule {
 };
 
 /// Reads the module-level passes of a legacy manager, and all that they hold.
-llvm::Expected<Schedule> readSchedule(llvm::ArrayRef<llvm::Pass *> TopLevel);
+llvm::Expected<Schedule> readSchedule(llvm::ArrayRef<llvm::Pass *> TopLevel,
+                                      const Registry &R);
 
 } // namespace passport
 

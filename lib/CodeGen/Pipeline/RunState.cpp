@@ -1,6 +1,8 @@
 #include "Pipeline/RunState.h"
 #include "Compat/HostOptions.h"
+#include "Compat/Schedule.h"
 #include "Port/Exposure.h"
+#include "Port/HandPorted.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
@@ -13,7 +15,6 @@
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
 #include "llvm/CodeGen/StackProtector.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/IR/LegacyPassManagers.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/IR/PrintPasses.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -39,22 +40,18 @@ struct RunState::Instruments {
   TimeProfilingPassesHandler Trace;
 };
 
-template <typename PassT> static PassT *findPass(PMTopLevelManager &Legacy) {
-  return static_cast<PassT *>(Legacy.findAnalysisPass(&PassT::ID));
-}
-
 /// The alias analyses that the legacy AAResultsWrapperPass would gather.
 static AAManager gatherAliasAnalyses(PMTopLevelManager &Legacy,
                                      TargetMachine &TM) {
   AAManager AA;
-  bool HasTargets = findPass<ExternalAAWrapperPass>(Legacy);
+  bool HasTargets = compat::findImmutable<ExternalAAWrapperPass>(Legacy);
   if (HasTargets)
     TM.registerEarlyDefaultAliasAnalyses(AA);
   if (!compat::isSwitchedOn("disable-basic-aa"))
     AA.registerFunctionAnalysis<BasicAA>();
-  if (findPass<ScopedNoAliasAAWrapperPass>(Legacy))
+  if (compat::findImmutable<ScopedNoAliasAAWrapperPass>(Legacy))
     AA.registerFunctionAnalysis<ScopedNoAliasAA>();
-  if (findPass<TypeBasedAAWrapperPass>(Legacy))
+  if (compat::findImmutable<TypeBasedAAWrapperPass>(Legacy))
     AA.registerFunctionAnalysis<TypeBasedAA>();
   if (HasTargets)
     TM.registerDefaultAliasAnalyses(AA);
@@ -63,9 +60,12 @@ static AAManager gatherAliasAnalyses(PMTopLevelManager &Legacy,
 
 RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
                    const PipelineOptions &Opts)
-    : Extensions(R), Opts(Opts), Config(*findPass<TargetPassConfig>(Legacy)),
-      MMI(findPass<MachineModuleInfoWrapperPass>(Legacy)->getMMI()),
-      Plain{/*OptNone=*/false, /*HasCollector=*/false, M.getContext().getOptPassGate().isEnabled()},
+    : Extensions(R), Opts(Opts),
+      Config(*compat::findImmutable<TargetPassConfig>(Legacy)),
+      MMI(compat::findImmutable<MachineModuleInfoWrapperPass>(Legacy)
+              ->getMMI()),
+      Plain{/*OptNone=*/false, /*HasCollector=*/false,
+            M.getContext().getOptPassGate().isEnabled()},
       ReportsChanges(M.shouldEmitInstrCountChangedRemark() ||
                      PrintChanged != ChangePrinter::None),
       PB(&R.getTargetMachine(), PipelineTuningOptions(), std::nullopt, &PIC),
@@ -106,4 +106,5 @@ void RunState::registerAnalyses(PMTopLevelManager &Legacy) {
   PB.registerLoopAnalyses(LAM);
   PB.registerMachineFunctionAnalyses(MFAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM, &MFAM);
+  trapUnknownAnalyses(Extensions, FAM, MFAM, LastTwin);
 }

@@ -63,8 +63,10 @@ public:
 
   /// Where a lent machine analysis's pointer rests; see shared::lend.
   void *Loans[shared::Capacity] = {};
-  /// The twin that ran last, to be named if it dropped what it should keep.
+  /// The twin that is running or ran last, to be named in errors.
   llvm::StringRef LastTwin;
+  /// The machine function's properties when that twin's step began.
+  llvm::MachineFunctionProperties PropertiesAtStart;
   RunCounts Counts;
   bool Failed = false;
 

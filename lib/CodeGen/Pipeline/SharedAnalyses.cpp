@@ -6,12 +6,14 @@
 #include "llvm/CodeGen/LiveStacks.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/PassInfo.h"
 
 using namespace llvm;
 
 namespace passport::shared {
 
-constexpr unsigned Dominators = 0, Loops = 1;
+// The other IR analysis is loops.
+constexpr unsigned Dominators = 0;
 
 static const compat::LendableAnalysis &machine(unsigned Index) {
   return compat::getLendableAnalyses()[Index - NumIR];
@@ -19,15 +21,43 @@ static const compat::LendableAnalysis &machine(unsigned Index) {
 
 unsigned count() { return NumIR + compat::getLendableAnalyses().size(); }
 
+AnalysisID legacyIDOf(unsigned Index) {
+  if (Index >= NumIR)
+    return machine(Index).LegacyID;
+  return Index == Dominators ? &DominatorTreeWrapperPass::ID
+                             : &LoopInfoWrapperPass::ID;
+}
+
 std::optional<unsigned> find(AnalysisID LegacyID) {
-  if (LegacyID == &DominatorTreeWrapperPass::ID)
-    return Dominators;
-  if (LegacyID == &LoopInfoWrapperPass::ID)
-    return Loops;
-  for (auto [I, Analysis] : enumerate(compat::getLendableAnalyses()))
-    if (Analysis.LegacyID == LegacyID)
-      return NumIR + I;
+  for (unsigned I : seq(count()))
+    if (legacyIDOf(I) == LegacyID)
+      return I;
   return std::nullopt;
+}
+
+Set setOf(ArrayRef<AnalysisID> LegacyIDs) {
+  Set Members = 0;
+  for (AnalysisID ID : LegacyIDs)
+    if (std::optional<unsigned> Index = find(ID))
+      Members |= 1U << *Index;
+  return Members;
+}
+
+StringRef nameOf(unsigned Index) {
+  const PassInfo *Info = Pass::lookupPassInfo(legacyIDOf(Index));
+  return Info ? Info->getPassArgument() : classNameOf(Index);
+}
+
+StringRef classNameOf(unsigned Index) {
+  if (Index >= NumIR)
+    return machine(Index).ClassName();
+  return Index == Dominators ? DominatorTreeAnalysis::name()
+                             : LoopAnalysis::name();
+}
+
+bool needsOnlyCFG(unsigned Index) {
+  const PassInfo *Info = Pass::lookupPassInfo(legacyIDOf(Index));
+  return Info && Info->isCFGOnlyPass();
 }
 
 AnalysisKey *keyOf(unsigned Index) {
@@ -37,13 +67,9 @@ AnalysisKey *keyOf(unsigned Index) {
 }
 
 Set irreplaceable() {
-  Set Members = 0;
-  for (AnalysisID ID :
-       {&LiveDebugVariablesWrapperLegacy::ID, &LiveStacksWrapperLegacy::ID,
-        &VirtRegMapWrapperLegacy::ID, &LiveRegMatrixWrapperLegacy::ID})
-    if (std::optional<unsigned> Index = find(ID))
-      Members |= 1U << *Index;
-  return Members;
+  return setOf({&LiveDebugVariablesWrapperLegacy::ID,
+                &LiveStacksWrapperLegacy::ID, &VirtRegMapWrapperLegacy::ID,
+                &LiveRegMatrixWrapperLegacy::ID});
 }
 
 void compute(unsigned Index, Function &F, FunctionAnalysisManager &AM) {

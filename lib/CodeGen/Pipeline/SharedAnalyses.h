@@ -26,7 +26,14 @@ template <typename FnT> void forEach(Set Members, FnT Visit) {
 
 unsigned count();
 std::optional<unsigned> find(llvm::AnalysisID LegacyID);
+Set setOf(llvm::ArrayRef<llvm::AnalysisID> LegacyIDs);
+llvm::AnalysisID legacyIDOf(unsigned Index);
 llvm::AnalysisKey *keyOf(unsigned Index);
+/// Its legacy name, and its name in the new manager's instrumentation.
+llvm::StringRef nameOf(unsigned Index);
+llvm::StringRef classNameOf(unsigned Index);
+/// Whether a pass that keeps the control flow graph keeps this too.
+bool needsOnlyCFG(unsigned Index);
 
 /// Those that hold decisions of earlier passes, and so cannot be recomputed.
 Set irreplaceable();

@@ -39,7 +39,7 @@ public:
 
 private:
   Error run(Module &M) {
-    Expected<Schedule> Planned = readSchedule(Taken);
+    Expected<Schedule> Planned = readSchedule(Taken, R);
     if (!Planned)
       return Planned.takeError();
     RunState State(M, *compat::managerOf(*this).getTopLevelManager(), R, Opts);

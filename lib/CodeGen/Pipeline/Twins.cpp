@@ -88,6 +88,11 @@ constexpr unsigned LosesRoots = Twin::LosesRoots;
 constexpr unsigned Misnamed = Twin::Misnamed;
 constexpr unsigned Underclaims = Twin::Underclaims;
 
+static constexpr Twin ignoring(StringLiteral Option, Twin T) {
+  T.Ignores = Option;
+  return T;
+}
+
 constexpr Twin Table[] = {
     {"RegUsageInfoCollector", 0, "reg-usage-collector", RegisterUsage},
     {"always-inline", Unconditional},
@@ -98,7 +103,8 @@ constexpr Twin Table[] = {
     {"amdgpu-export-kernel-runtime-handles", Unconditional},
     {"amdgpu-image-intrinsic-opt"},
     {"amdgpu-insert-delay-alu"},
-    {"amdgpu-isel", CannotBeMade, "", "it needs a module analysis that only its own target can request"},
+    {"amdgpu-isel", CannotBeMade, "",
+     "it needs a module analysis that only its own target can request"},
     {"amdgpu-late-codegenprepare"},
     {"amdgpu-lower-buffer-fat-pointers", Unconditional},
     {"amdgpu-lower-ctor-dtor", Unconditional},
@@ -130,6 +136,7 @@ constexpr Twin Table[] = {
     {"branch-folder", 0, "", "", branchTailMerge},
     {"branch-relaxation", Unconditional},
     {"callbrprepare", Unconditional, "callbr-prepare"},
+    {"canon-freeze", CannotBeMade, "", LoopPassReason},
     {"codegenprepare"},
     {"complex-deinterleaving"},
     {"consthoist"},
@@ -163,15 +170,18 @@ constexpr Twin Table[] = {
     {"infer-address-spaces", CannotBeMade, "", Unreadable},
     {"init-undef", Unconditional},
     {"instsimplify"},
-    {"interleaved-access"},
-    {"interleaved-load-combine"},
+    ignoring("lower-interleaved-accesses", {"interleaved-access"}),
+    ignoring("disable-interleaved-load-combine", {"interleaved-load-combine"}),
     {"jmc-instrumenter", Unconditional},
     {"lcssa", Unconditional},
+    {"licm", CannotBeMade, "", LoopPassReason},
     {"livedebugvalues", Unconditional, "live-debug-values", "", entryValues},
     {"load-store-vectorizer"},
     {"localstackalloc", Unconditional},
     {"loop-data-prefetch"},
+    {"loop-reduce", CannotBeMade, "", LoopPassReason},
     {"loop-simplify", Unconditional},
+    {"loop-term-fold", CannotBeMade, "", LoopPassReason},
     {"lower-emutls"},
     {"lower-global-dtors", Unconditional},
     {"lowerinvoke", Unconditional, "lower-invoke"},
@@ -260,6 +270,7 @@ constexpr Twin Table[] = {
     {"stack-frame-layout", Unconditional},
     {"stack-protector", Unconditional | LeavesDecisions},
     {"stack-slot-coloring"},
+    {"structurizecfg", CannotBeMade, "", RegionPassReason},
     {"tailduplication"},
     {"tilepreconfig", Unconditional, "x86-pre-tile-config"},
     {"twoaddressinstruction", KnowsOptNone, "two-address-instruction"},
@@ -268,7 +279,8 @@ constexpr Twin Table[] = {
     {"unreachable-mbb-elimination", Unconditional},
     {"unreachableblockelim", Unconditional},
     {"verify", Unconditional},
-    {"virtregrewriter", Unconditional | Underclaims, "virt-reg-rewriter", "", clearVirtualRegisters},
+    {"virtregrewriter", Unconditional | Underclaims, "virt-reg-rewriter", "",
+     clearVirtualRegisters},
     {"wasm-eh-prepare", Unconditional},
     {"win-eh-prepare", Unconditional, "", "", winEHDemotion},
     {"x86-avoid-sfb"},

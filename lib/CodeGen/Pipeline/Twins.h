@@ -52,10 +52,19 @@ struct Twin {
   std::string (*Parameters)(const TwinSource &) = nullptr;
   /// Makes a machine pass whose arguments have no spelling as text.
   void (*Add)(llvm::MachineFunctionPassManager &, const TwinSource &) = nullptr;
+  /// An option that only the legacy pass obeys.
+  llvm::StringLiteral Ignores = "";
 
   bool has(Trait T) const { return (Traits & T) != 0; }
   std::string getText(const TwinSource &From) const;
 };
+
+// These apply to a whole manager of such passes too.
+constexpr llvm::StringLiteral LoopPassReason =
+    "the new manager would first put loops in LCSSA form";
+constexpr llvm::StringLiteral RegionPassReason =
+    "the new manager has no region passes, and its arguments cannot be read "
+    "back";
 
 /// Sorted by name.
 llvm::ArrayRef<Twin> getTwins();

@@ -1,4 +1,6 @@
 #include "Port/DeclaredPass.h"
+#include "Port/HandPorted.h"
+#include "Support/Diagnostics.h"
 #include "llvm/IR/OptBisect.h"
 
 using namespace llvm;
@@ -15,15 +17,30 @@ static ArgumentList getArguments(const Declaration &D, MachineFunction &MF,
   }));
 }
 
-/// Asks what FunctionPass::skipFunction asks, in the same order.
-static bool isSkipped(const Declaration &D, const Function &F) {
-  if (D.Mandatory)
-    return false;
+bool passport::isSkipped(StringRef Name, const Function &F) {
   const OptPassGate &Gate = F.getContext().getOptPassGate();
   return (Gate.isEnabled() &&
-          !Gate.shouldRunPass(D.Name,
+          !Gate.shouldRunPass(Name,
                               ("function (" + F.getName() + ")").str())) ||
          F.hasOptNone();
+}
+
+/// LLVM checks required properties only where it is built with assertions.
+static bool shouldRun(const Declaration &D, const MachineFunction &MF) {
+  if (!D.Mandatory && isSkipped(D.Name, MF.getFunction()))
+    return false;
+  // Both managers have already cleared what the pass clears.
+  MachineFunctionProperties Found = MF.getProperties();
+  if (Found.set(D.Clears).verifyRequiredProperties(D.Needs))
+    return true;
+  std::string Needed;
+  raw_string_ostream OS(Needed);
+  D.Needs.print(OS);
+  MF.getFunction().getContext().emitError(
+      "pass " + quote(D.Name) + " needs the properties [" + Needed +
+      "], which function " + quote(MF.getName()) +
+      " lacks at its position; move the pass");
+  return false;
 }
 
 /// A provider that could not be made is null, and has ended the compilation.
@@ -58,7 +75,7 @@ void DeclaredPass::getAnalysisUsage(AnalysisUsage &AU) const {
 }
 
 bool DeclaredPass::runOnMachineFunction(MachineFunction &MF) {
-  if (isSkipped(Declared, MF.getFunction()))
+  if (!shouldRun(Declared, MF))
     return false;
   ArgumentList Arguments;
   for (const Declaration *R : Declared.Requires) {
@@ -81,13 +98,15 @@ public:
 
   PreservedAnalyses run(MachineFunction &MF, MFAnalyses &AM) override {
     MF.getProperties().reset(Declared.Clears);
-    bool Changed = !isSkipped(Declared, MF.getFunction()) &&
+    bool Changed = shouldRun(Declared, MF) &&
                    runBody(*Body, MF, getArguments(Declared, MF, AM));
     MF.getProperties().set(Declared.Sets);
-    if (!Changed || Declared.PreservesAll)
+    if (!Changed)
       return PreservedAnalyses::all();
     PreservedAnalyses PA = getMachineFunctionPassPreservedAnalyses();
-    if (Declared.PreservesCFG)
+    if (Declared.PreservesAll)
+      PA.preserveSet<AllAnalysesOn<MachineFunction>>();
+    if (Declared.PreservesCFG || Declared.PreservesAll)
       PA.preserveSet<CFGAnalyses>();
     for (const Declaration *P : Declared.Preserves)
       if (P->Key)
@@ -110,8 +129,16 @@ private:
 } // namespace
 
 std::unique_ptr<compat::AnyPass<MachineFunction>>
-DeclaredPass::makeTwin() const {
-  return std::make_unique<Twin>(Declared, Body);
+passport::makeOwnTwin(const Registry::PassEntry &Entry, const Pass *Scheduled) {
+  if (Entry.Declared->AddTwin)
+    return makeHandPortedTwin(*Entry.Declared);
+  if (!Entry.Body)
+    return nullptr;
+  // One type may be added twice, with different options.
+  return std::make_unique<Twin>(
+      *Entry.Declared,
+      Scheduled ? static_cast<const DeclaredPass *>(Scheduled)->getBody()
+                : Entry.Body);
 }
 
 namespace passport::detail {

@@ -16,14 +16,10 @@ public:
   explicit DeclaredPass(const detail::Declaration &Declared)
       : MachineFunctionPass(*Declared.LegacyID), Declared(Declared) {}
 
-  const detail::Declaration &getDeclaration() const { return Declared; }
   void *getResult() const { return Result.get(); }
 
-  /// A pass that llc made by name has no body until it is given one.
-  bool needsBody() const { return !Body && !Declared.Compute; }
+  const std::shared_ptr<detail::PassBody> &getBody() const { return Body; }
   void setBody(std::shared_ptr<detail::PassBody> B) { Body = std::move(B); }
-
-  std::unique_ptr<compat::AnyPass<llvm::MachineFunction>> makeTwin() const;
 
   llvm::StringRef getPassName() const override { return Declared.Name; }
   void releaseMemory() override { Result.reset(); }
@@ -46,6 +42,15 @@ private:
   std::shared_ptr<detail::PassBody> Body;
   std::shared_ptr<void> Result;
 };
+
+/// Asks what FunctionPass::skipFunction asks, in the same order.
+bool isSkipped(llvm::StringRef Name, const llvm::Function &F);
+
+/// The new-PM face of a registered pass, or null if it has none. \p Scheduled
+/// is the legacy face that it stands for, if any.
+std::unique_ptr<compat::AnyPass<llvm::MachineFunction>>
+makeOwnTwin(const Registry::PassEntry &Entry,
+            const llvm::Pass *Scheduled = nullptr);
 
 } // namespace passport
 

@@ -1,6 +1,7 @@
 #include "Port/Exposure.h"
 #include "Compat/Managers.h"
-#include "Port/Diagnostics.h"
+#include "Support/Diagnostics.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
 
 using namespace llvm;
@@ -86,6 +87,17 @@ static void forEachNeed(const Declaration &User,
   }
 }
 
+std::vector<const Declaration *> passport::listAnalyses(const Registry &R) {
+  SetVector<const Declaration *, std::vector<const Declaration *>> All;
+  All.insert_range(R.analyses());
+  for (const Registry::PassEntry &Entry : R.passes())
+    forEachNeed(*Entry.Declared, [&](const Declaration &D) {
+      if (D.Is == Declaration::Kind::Analysis)
+        All.insert(&D);
+    });
+  return All.takeVector();
+}
+
 Error passport::checkProviders(const Registry &R) {
   for (const Registry::PassEntry &Entry : R.passes()) {
     const Declaration *Missing = nullptr;
@@ -148,11 +160,8 @@ static void registerAdvisor(const Registry &R, MFAnalyses &AM) {
 void passport::registerAnalyses(const Registry &R, MFAnalyses &AM) {
   for (const auto &[Declared, Slot] : R.providers())
     Declared->Register(AM, Slot);
-  for (const Registry::PassEntry &Entry : R.passes())
-    forEachNeed(*Entry.Declared, [&](const Declaration &D) {
-      if (D.Is == Declaration::Kind::Analysis)
-        D.Register(AM, nullptr);
-    });
+  for (const Declaration *Analysis : listAnalyses(R))
+    Analysis->Register(AM, nullptr);
   registerAdvisor<RegAllocEvictionAdvisorAnalysis, EvictionRelay>(R, AM);
   registerAdvisor<RegAllocPriorityAdvisorAnalysis, PriorityRelay>(R, AM);
 }

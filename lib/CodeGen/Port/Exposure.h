@@ -11,6 +11,9 @@ namespace passport {
 /// Every provider that a pass takes must have been added.
 llvm::Error checkProviders(const Registry &R);
 
+/// The analyses that \p R brings, each once.
+std::vector<const detail::Declaration *> listAnalyses(const Registry &R);
+
 /// The immutable passes that the legacy manager needs.
 std::vector<std::unique_ptr<llvm::ImmutablePass>>
 makeWrappers(const Registry &R);

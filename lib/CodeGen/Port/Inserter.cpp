@@ -1,7 +1,7 @@
 #include "Port/Inserter.h"
 #include "Compat/Schedule.h"
 #include "Port/DeclaredPass.h"
-#include "Port/Diagnostics.h"
+#include "Support/Diagnostics.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 
 using namespace llvm;
@@ -75,8 +75,9 @@ bool Inserter::insert(Kind Where, StringRef Name, unsigned Instance) {
     if (Entry->Where.Is != Where || Entry->Where.Pass != Name ||
         Wanted.value_or(Instance) != Instance)
       continue;
-    auto *P = new DeclaredPass(*Entry->Declared);
-    P->setBody(Entry->Body);
+    Pass *P = Entry->Declared->MakeLegacy();
+    if (Entry->Body)
+      static_cast<DeclaredPass *>(P)->setBody(Entry->Body);
     compat::addAsTarget(Config, P);
     Any = true;
   }
@@ -85,10 +86,18 @@ bool Inserter::insert(Kind Where, StringRef Name, unsigned Instance) {
 
 void Inserter::add(Pass *P) {
   std::unique_ptr<Pass> Owner(P);
-  std::string Name = compat::nameOf(*P).str();
+  std::string Name = compat::nameOf(*P);
   unsigned Instance = ++Seen[Name];
   insert(Kind::Before, Name, Instance);
   if (!insert(Kind::Replace, Name, Instance) && !compat::hasStopped(Config))
     PM.add(Owner.release());
   insert(Kind::After, Name, Instance);
+}
+
+Error Inserter::checkStarted() const {
+  if (compat::hasStarted(Config))
+    return Error::success();
+  return createStringError(
+      "-start-before and -start-after must name one of the target's own "
+      "passes; to run an added pass alone, use -run-pass");
 }

@@ -23,6 +23,10 @@ public:
 
   void add(llvm::Pass *P) override;
 
+  /// The target does not offer the passes before -start-*, so a pipeline cannot
+  /// start at an inserted one. Call this once the pipeline is built.
+  llvm::Error checkStarted() const;
+
 private:
   struct Insertion {
     const Registry::PassEntry *Entry;

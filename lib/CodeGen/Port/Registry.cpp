@@ -1,5 +1,5 @@
 #include "Compat/Schedule.h"
-#include "Port/Diagnostics.h"
+#include "Support/Diagnostics.h"
 #include "passport/MachinePass.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
@@ -47,6 +47,13 @@ void Registry::add(ProviderEntry Entry) {
                                   quote(Entry.Declared->Name) +
                                   " are registered; ask for one only"));
   Providers.push_back(std::move(Entry));
+}
+
+const Registry::PassEntry *Registry::findPass(AnalysisID LegacyID) const {
+  auto Found = find_if(Passes, [&](const PassEntry &P) {
+    return P.Declared->LegacyID == LegacyID;
+  });
+  return Found == Passes.end() ? nullptr : &*Found;
 }
 
 const Registry::ProviderEntry *

@@ -2,12 +2,10 @@
 
 #include "Compat/Allocator.h"
 #include "Compat/HostOptions.h"
-#include "Port/Diagnostics.h"
-#include "RegAlloc/OutputFile.h"
 #include "RegAlloc/Providers.h"
 #include "RegAlloc/Scoring.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+#include "Support/Diagnostics.h"
+#include "Support/OutputFile.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -92,28 +90,6 @@ static Error checkModes(const Options &Opts) {
   return Error::success();
 }
 
-/// Starting an output empties it, so it must be no other output and no model.
-static Error checkDistinct(const Options &Opts) {
-  auto Canonical = [](StringRef Path) {
-    SmallString<128> Full;
-    if (sys::fs::real_path(Path, Full)) {
-      Full = Path;
-      (void)sys::fs::make_absolute(Full);
-      sys::path::remove_dots(Full, /*remove_dot_dot=*/true);
-    }
-    return Full;
-  };
-  StringSet<> Taken;
-  for (StringRef Path : {Opts.Eviction.Model, Opts.Priority.Model})
-    Taken.insert(Canonical(Path));
-  for (StringRef Path : {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile})
-    if (!Path.empty() && Path != "/dev/null" &&
-        !Taken.insert(Canonical(Path)).second)
-      return createStringError(quote(Path) + " is named by two options; each "
-                                             "output needs a file of its own");
-  return Error::success();
-}
-
 static Error startOutputs(const Options &Opts) {
   if (!Opts.Eviction.Log.empty())
     if (Error E = TrainingLog::start(
@@ -136,8 +112,6 @@ Expected<Advisors> Advisors::create(const Options &Opts) {
                     .moveInto(A.Priority))
     return E;
   if (Error E = checkModes(Opts))
-    return E;
-  if (Error E = checkDistinct(Opts))
     return E;
   if (Error E = compat::checkRegAllocScore())
     return E;

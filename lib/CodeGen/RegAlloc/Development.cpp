@@ -1,6 +1,6 @@
 #include "Compat/Allocator.h"
-#include "Port/Diagnostics.h"
 #include "RegAlloc/Providers.h"
+#include "Support/Diagnostics.h"
 #include "llvm/CodeGen/LiveInterval.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"

@@ -1,5 +1,5 @@
 #include "RegAlloc/Features.h"
-#include "Port/Diagnostics.h"
+#include "Support/Diagnostics.h"
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"

@@ -1,7 +1,7 @@
 #include "passport/Model.h"
-#include "Port/Diagnostics.h"
 #include "RegAlloc/Features.h"
 #include "RegAlloc/Safetensors.h"
+#include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,6 +1,6 @@
 #include "RegAlloc/Scoring.h"
-#include "Port/Diagnostics.h"
-#include "RegAlloc/OutputFile.h"
+#include "Support/Diagnostics.h"
+#include "Support/OutputFile.h"
 #include "passport/Advisor.h"
 #include "passport/Score.h"
 #include "llvm/Support/JSON.h"

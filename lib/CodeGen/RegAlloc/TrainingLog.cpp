@@ -1,6 +1,6 @@
 #include "RegAlloc/TrainingLog.h"
-#include "Port/Diagnostics.h"
-#include "RegAlloc/OutputFile.h"
+#include "Support/Diagnostics.h"
+#include "Support/OutputFile.h"
 #include "llvm/Analysis/MLModelRunner.h"
 #include "llvm/IR/Module.h"
 #include <cfloat>

@@ -1,5 +1,5 @@
-#include "RegAlloc/OutputFile.h"
-#include "Port/Diagnostics.h"
+#include "Support/OutputFile.h"
+#include "Support/Diagnostics.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
@@ -55,4 +55,11 @@ Error passport::appendOutput(StringRef Path, StringRef Header,
     (void)sys::fs::closeFile(FD);
   }
   return cannotWrite(Path, EC);
+}
+
+Error passport::appendRecord(StringRef Path, json::Object Record) {
+  Record["version"] = 1;
+  std::string Line;
+  raw_string_ostream(Line) << json::Value(std::move(Record)) << '\n';
+  return appendOutput(Path, "", Line);
 }

@@ -1,5 +1,5 @@
-#ifndef PASSPORT_PORT_DIAGNOSTICS_H
-#define PASSPORT_PORT_DIAGNOSTICS_H
+#ifndef PASSPORT_SUPPORT_DIAGNOSTICS_H
+#define PASSPORT_SUPPORT_DIAGNOSTICS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -20,4 +20,4 @@ std::string suggest(llvm::StringRef Name, llvm::ArrayRef<std::string> Known);
 
 } // namespace passport
 
-#endif // PASSPORT_PORT_DIAGNOSTICS_H
+#endif // PASSPORT_SUPPORT_DIAGNOSTICS_H

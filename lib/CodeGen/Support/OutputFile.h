@@ -2,10 +2,10 @@
 // started once, and each compilation appends all that it has in one write, so
 // their records never interleave and a failed one leaves none.
 
-#ifndef PASSPORT_REGALLOC_OUTPUTFILE_H
-#define PASSPORT_REGALLOC_OUTPUTFILE_H
+#ifndef PASSPORT_SUPPORT_OUTPUTFILE_H
+#define PASSPORT_SUPPORT_OUTPUTFILE_H
 
-#include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
 
 namespace passport {
 
@@ -17,6 +17,9 @@ llvm::Error startOutput(llvm::StringRef Path, llvm::StringRef Header);
 llvm::Error appendOutput(llvm::StringRef Path, llvm::StringRef Header,
                          llvm::StringRef Records);
 
+/// Appends \p Record as one line of JSON, with the version of these formats.
+llvm::Error appendRecord(llvm::StringRef Path, llvm::json::Object Record);
+
 } // namespace passport
 
-#endif // PASSPORT_REGALLOC_OUTPUTFILE_H
+#endif // PASSPORT_SUPPORT_OUTPUTFILE_H

@@ -1,4 +1,4 @@
-#include "Port/Diagnostics.h"
+#include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 

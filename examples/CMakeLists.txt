@@ -1,0 +1,2 @@
+# Each example is also a project of its own, for an installed Passport.
+add_subdirectory(jit)

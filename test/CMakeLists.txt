@@ -1,0 +1,17 @@
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+find_program(PASSPORT_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+add_test(NAME programs
+  COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/scripts/build_programs.py"
+          --llvm-bin "${LLVM_TOOLS_BINARY_DIR}" --work "${PROJECT_BINARY_DIR}/work"
+          "${CMAKE_CURRENT_BINARY_DIR}/programs")
+set_tests_properties(programs PROPERTIES FIXTURES_SETUP programs)
+
+# One CTest test for each lit test, so that CTest schedules and counts them.
+file(GLOB_RECURSE tests RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
+  CodeGen/*.test CodeGen/*.ll CodeGen/*.mir)
+foreach(test IN LISTS tests)
+  add_test(NAME "${test}" COMMAND "${PASSPORT_LIT}" -v "${CMAKE_CURRENT_BINARY_DIR}/${test}")
+  set_tests_properties("${test}" PROPERTIES FIXTURES_REQUIRED programs TIMEOUT 900)
+endforeach()

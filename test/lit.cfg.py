@@ -1,0 +1,50 @@
+# flake8: noqa: F821
+import os
+import shlex
+
+import lit.formats
+
+config.name = "Passport"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".test", ".ll", ".mir"]
+config.excludes = ["Inputs", "Tools"]
+config.test_source_root = f"{config.source}/test"
+config.test_exec_root = f"{config.build}/test"
+
+plugin = f"{config.build}/lib/libPassport.so"
+config.environment.update(
+    PATH=os.pathsep.join([f"{config.build}/bin", config.llvm_bin, os.environ["PATH"]]),
+    PASSPORT_TEST_PLUGIN=plugin,
+    PYTHONDONTWRITEBYTECODE="1",
+)
+
+
+def command(*words):
+    return shlex.join(words)
+
+
+def tool(name):
+    return command(config.python, f"{config.source}/test/Tools/{name}.py")
+
+
+def script(name):
+    return command(config.python, f"{config.source}/scripts/{name}.py", "--plugin", plugin,
+                   "--llvm-bin", config.llvm_bin, "--work", f"{config.build}/work")
+
+
+config.substitutions += [
+    ("%{plugin}", command(plugin)),
+    ("%{llc}", command("llc", f"-load-pass-plugin={plugin}")),
+    ("%{new-llc}", command("llc", f"-load-pass-plugin={plugin}", "-enable-new-pm")),
+    ("%{source}", command(config.source)),
+    ("%{build}", command(config.build)),
+    ("%{cxx}", command(config.cxx)),
+    ("%{python}", command(config.python)),
+    ("%{cases}", command(f"{config.source}/test/Inputs/cases")),
+    ("%{features}", command(f"{config.source}/test/Inputs/features")),
+    ("%{programs}", command(f"{config.build}/test/programs")),
+    ("%{make-model}", command(config.python, f"{config.source}/scripts/make_model.py")),
+    *((f"%{{{name}}}", tool(name))
+      for name in ("same_bytes", "refuses", "read_log", "break_model", "check_sequence")),
+    *((f"%{{{name}}}", script(name)) for name in ("demo", "check_advised", "parity_sweep")),
+]

@@ -1,0 +1,33 @@
+// The subcommands of `passport`, a file each.
+
+#ifndef PASSPORT_TOOL_COMMANDS_H
+#define PASSPORT_TOOL_COMMANDS_H
+
+#include "Llc.h"
+#include "llvm/Support/CommandLine.h"
+
+namespace passport::tool {
+
+/// The exit codes, as diff(1) has them.
+enum Status { Clean = 0, Found = 1, Trouble = 2 };
+
+llvm::cl::SubCommand &getDiffCommand();
+llvm::cl::SubCommand &getCheckCommand();
+llvm::cl::SubCommand &getPipelineCommand();
+llvm::cl::SubCommand &getStatusCommand();
+
+llvm::Expected<Status> runDiff(const Llc &Compiler);
+llvm::Expected<Status> runCheck(const Llc &Compiler);
+llvm::Expected<Status> runPipeline(const Llc &Compiler);
+llvm::Expected<Status> runStatus(const Llc &Compiler);
+
+void printError(llvm::Error E);
+
+/// The modules that \p Paths name: files, and the .ll, .bc and .mir files under
+/// folders, in sorted order.
+llvm::Expected<std::vector<std::string>>
+findInputs(llvm::ArrayRef<std::string> Paths);
+
+} // namespace passport::tool
+
+#endif // PASSPORT_TOOL_COMMANDS_H
