@@ -29,6 +29,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Pipeline/PlanReport.cpp
   CodeGen/Pipeline/RunState.cpp
   CodeGen/Pipeline/SharedAnalyses.cpp
+  CodeGen/Pipeline/SpareResults.cpp
   CodeGen/Pipeline/Staleness.cpp
   CodeGen/Pipeline/TakeOver.cpp
   CodeGen/Pipeline/TwinMaker.cpp

@@ -72,24 +72,23 @@ void copyHostAnalyses(llvm::PMTopLevelManager &From,
 
 /// Has \p Run compute the result of LLVM's \p AnalysisT. The manager will read
 /// the stand-in's result as AnalysisT's, so the two must be laid out alike.
-template <typename AnalysisT, typename FnT>
-void registerStandIn(llvm::MachineFunctionAnalysisManager &AM, FnT Run) {
-  using llvm::MachineFunction;
-  using Manager = llvm::MachineFunctionAnalysisManager;
+template <typename AnalysisT, typename UnitT, typename FnT>
+void registerStandIn(llvm::AnalysisManager<UnitT> &AM, FnT Run) {
+  using Manager = llvm::AnalysisManager<UnitT>;
   struct StandIn {
     using Result = typename AnalysisT::Result;
     // NOLINTNEXTLINE(readability-identifier-naming): LLVM's spelling.
     static llvm::AnalysisKey *ID() { return AnalysisT::ID(); }
     static llvm::StringRef name() { return AnalysisT::name(); }
-    Result run(MachineFunction &MF, Manager &AM) { return Run(MF, AM); }
+    Result run(UnitT &Unit, Manager &AM) { return Run(Unit, AM); }
     FnT Run;
   };
-  using Result = typename StandIn::Result;
   using llvm::detail::AnalysisResultModel;
-  static_assert(sizeof(AnalysisResultModel<MachineFunction, StandIn, Result,
-                                           Manager::Invalidator>) ==
-                sizeof(AnalysisResultModel<MachineFunction, AnalysisT, Result,
-                                           Manager::Invalidator>));
+  using Result = typename StandIn::Result;
+  using Invalidator = typename Manager::Invalidator;
+  static_assert(
+      sizeof(AnalysisResultModel<UnitT, StandIn, Result, Invalidator>) ==
+      sizeof(AnalysisResultModel<UnitT, AnalysisT, Result, Invalidator>));
   AM.registerPass([&] { return StandIn{std::move(Run)}; });
 }
 

@@ -38,9 +38,8 @@ PreservedAnalyses MachineCodePassAdaptor::run(Function &F,
     return PreservedAnalyses::all();
   }
   MachineFunction &MF = State->MMI.getOrCreateMachineFunction(F);
-  State->getResults<MachineFunction>().forget();
   Passes.run(MF, State->MFAM);
-  State->MFAM.clear(MF, MF.getName());
+  State->getResults<MachineFunction>().finish(MF);
   State->getResults<Function>().forget();
   return PreservedAnalyses::all();
 }
@@ -60,9 +59,10 @@ FunctionGroupPassManager::getPasses(FunctionTraits Traits) {
 
 PreservedAnalyses FunctionGroupPassManager::run(Function &F,
                                                 FunctionAnalysisManager &AM) {
+  // A module pass may have left results behind.
   State->getResults<Function>().forget();
   getPasses(FunctionTraits::of(F)).run(F, AM);
-  AM.clear(F, F.getName());
+  State->getResults<Function>().finish(F);
   return preserveTargetFacts();
 }
 

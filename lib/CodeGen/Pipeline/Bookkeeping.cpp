@@ -26,7 +26,7 @@ std::vector<Bookkeeping> passport::planBookkeeping(const Schedule &S,
   auto Runs = [&](unsigned I) { return Placed[I].On != Side::Skipped; };
   auto BitOf = [&](unsigned I) -> shared::Set {
     const std::optional<unsigned> &Shared = S.Steps[I].Shared;
-    return Shared && Runs(I) ? 1U << *Shared : 0;
+    return Shared ? 1U << *Shared : 0;
   };
 
   std::vector<Bookkeeping> All;

@@ -313,6 +313,13 @@ void Checker::checkPointers(MachineFunction &MF) {
 }
 
 Error Checker::finish() {
+  for (unsigned I : seq(shared::count()))
+    if (auto Found = Computed.find(shared::nameOf(I)); Found != Computed.end())
+      Found->second -=
+          (I < shared::NumIR
+               ? State.getResults<Function>().Spares.getReuses()
+               : State.getResults<MachineFunction>().Spares.getReuses())
+              .lookup(shared::classNameOf(I));
   json::Object Counts;
   for (const auto &[Name, Count] : Computed)
     Counts[toJSONText(Name)] = Count;

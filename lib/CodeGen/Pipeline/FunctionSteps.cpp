@@ -4,7 +4,6 @@
 #include "Pipeline/Twins.h"
 #include "Support/Diagnostics.h"
 #include "llvm/CodeGen/StackProtector.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace passport;
@@ -26,6 +25,7 @@ public:
         Results(State.getResults<UnitT>()) {}
 
   PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) final {
+    Results.Spares.beginStep(/*MayChangeGraph=*/!Books.Planned->Shared);
     if (Books.Sees & Mine & ~Results.getShared(Unit))
       recompute(Unit, AM);
     if (State.Failed)
@@ -184,11 +184,6 @@ void PlannedStep<UnitT>::recompute(UnitT &Unit, AnalysisManager<UnitT> &AM) {
   // Those that come later may point into what was lost.
   unsigned First = countr_zero(Needed & ~Results.getShared(Unit));
   shared::Set Stale = Needed & (~0U << First);
-  if (getenv("PASSPORT_DEBUG")) {
-    std::error_code EC;
-    raw_fd_ostream("/tmp/lost.txt", EC, sys::fs::OF_Append)
-        << "LOST " << State.LastTwin << " " << First << "\n";
-  }
   if (Stale & shared::irreplaceable())
     return State.fail(createStringError(
         "the native twin of " + quote(State.LastTwin) +
@@ -212,6 +207,7 @@ void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
   if (!Expired && !(IsIR && Others) && PA.areAllPreserved())
     return;
 
+  Results.Spares.collect(Unit, Expired);
   if constexpr (IsIR) {
     // The legacy schedule would compute the others afresh for their next user.
     PreservedAnalyses Kept;

@@ -186,16 +186,9 @@ void Placer::keepWithDecisions(unsigned I) {
 }
 
 bool Placer::isUnneeded(unsigned I) const {
-  if (Touchers[I].empty())
-    return false;
-  if (!Steps[I].Shared)
-    return none_of(Touchers[I],
-                   [&](unsigned J) { return isOn(J, Side::Adapted); });
-  // With one pass in its life, it makes no difference who asks for it first.
-  SmallVector<unsigned, 4> Others(make_filter_range(
-      Touchers[I], [&](unsigned J) { return !isOn(J, Side::Skipped); }));
-  return Others.size() == 1 && isOn(Others[0], Side::Native) &&
-         Twins[Others[0]] && Twins[Others[0]]->has(Twin::FetchesOnDemand);
+  return !Steps[I].Shared && !Touchers[I].empty() &&
+         none_of(Touchers[I],
+                 [&](unsigned J) { return isOn(J, Side::Adapted); });
 }
 
 std::vector<Placement> Placer::run() && {

@@ -16,7 +16,7 @@ struct Placement {
   enum class Side {
     Native,
     Adapted,
-    /// An analysis that no pass on its side would look at.
+    /// A legacy analysis that no adapted pass would look at.
     Skipped,
   };
 

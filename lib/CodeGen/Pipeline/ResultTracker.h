@@ -4,13 +4,14 @@
 #define PASSPORT_PIPELINE_RESULTTRACKER_H
 
 #include "Compat/Managers.h"
-#include "Pipeline/SharedAnalyses.h"
+#include "Pipeline/SpareResults.h"
 
 namespace passport {
 
 template <typename UnitT> class ResultTracker {
 public:
-  explicit ResultTracker(llvm::AnalysisManager<UnitT> &AM) : AM(AM) {
+  explicit ResultTracker(llvm::AnalysisManager<UnitT> &AM)
+      : Spares(AM), AM(AM) {
     for (unsigned I : llvm::seq(shared::count()))
       Bits[shared::keyOf(I)] = 1U << I;
   }
@@ -33,6 +34,15 @@ public:
 
   /// Call when results may be dropped, and others computed, before next asking.
   void forget() { Count = ~0U; }
+
+  /// Drops all that is known of \p Unit.
+  void finish(UnitT &Unit) {
+    AM.clear(Unit, Unit.getName());
+    Spares.clear();
+    forget();
+  }
+
+  SpareResults<UnitT> Spares;
 
 private:
   static constexpr shared::Set Other = 1U << (shared::Capacity - 1);

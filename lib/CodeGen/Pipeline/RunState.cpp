@@ -77,7 +77,8 @@ RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
   for (AnalysisKey *Key :
        {PassInstrumentationAnalysis::ID(), TargetLibraryAnalysis::ID(),
         TargetIRAnalysis::ID(), AssumptionAnalysis::ID(),
-        ModuleAnalysisManagerFunctionProxy::ID(), SSPLayoutAnalysis::ID()})
+        ModuleAnalysisManagerFunctionProxy::ID(), TypeBasedAA::ID(),
+        ScopedNoAliasAA::ID(), SSPLayoutAnalysis::ID()})
     IRResults.addStable(Key);
   for (AnalysisKey *Key : {PassInstrumentationAnalysis::ID(),
                            ModuleAnalysisManagerMachineFunctionProxy::ID(),

@@ -77,6 +77,8 @@ static void addCopyPropagation(MachineFunctionPassManager &PM,
 
 constexpr StringLiteral Unreadable =
     "the arguments that the target gave it cannot be read back";
+constexpr StringLiteral WastedFrequencies =
+    "its twin computes block frequencies even where it uses none";
 constexpr StringLiteral RegisterUsage =
     "the legacy manager holds the register usage that -print-regusage prints";
 
@@ -278,7 +280,8 @@ constexpr Twin Table[] = {
     {"unify-loop-exits", Unconditional},
     {"unreachable-mbb-elimination", Unconditional},
     {"unreachableblockelim", Unconditional},
-    {"verify", Unconditional},
+    {"verify", Unconditional, "",
+     "its twin checks the module's metadata again for each function"},
     {"virtregrewriter", Unconditional | Underclaims, "virt-reg-rewriter", "",
      clearVirtualRegisters},
     {"wasm-eh-prepare", Unconditional},
@@ -295,12 +298,12 @@ constexpr Twin Table[] = {
     {"x86-fast-tile-config", Unconditional},
     {"x86-fixup-bw-insts"},
     {"x86-fixup-inst-tuning", Unconditional},
-    {"x86-fixup-leas"},
+    {"x86-fixup-leas", 0, "", WastedFrequencies},
     {"x86-fixup-setcc", Unconditional},
     {"x86-fixup-vector-constants", Unconditional | Misnamed},
     {"x86-flags-copy-lowering", Unconditional},
     {"x86-fp-stackifier", Unconditional},
-    {"x86-isel", KnowsOptNone | LosesRoots},
+    {"x86-isel", KnowsOptNone | LosesRoots, "", WastedFrequencies},
     {"x86-lower-amx-intrinsics", Unconditional},
     {"x86-lower-amx-type", Unconditional},
     {"x86-lower-tile-copy", Unconditional},

@@ -26,19 +26,17 @@ struct Twin {
     Unconditional = 1 << 0,
     /// The twin does for an optnone function what the legacy pass does.
     KnowsOptNone = 1 << 1,
-    /// It fetches the analyses that it needs, and often needs none.
-    FetchesOnDemand = 1 << 2,
     /// Later passes read its decisions, and only from their own side.
-    LeavesDecisions = 1 << 3,
+    LeavesDecisions = 1 << 2,
     /// It is held back even if it is asked for.
-    CannotBeMade = 1 << 4,
+    CannotBeMade = 1 << 3,
     /// It keeps a function's garbage collection roots where the legacy assembly
     /// printer does not look.
-    LosesRoots = 1 << 5,
+    LosesRoots = 1 << 4,
     /// LLVM gives it the name of another class.
-    Misnamed = 1 << 6,
+    Misnamed = 1 << 5,
     /// It keeps up to date what the legacy pass does, but does not say so.
-    Underclaims = 1 << 7,
+    Underclaims = 1 << 6,
   };
 
   /// The legacy name.
