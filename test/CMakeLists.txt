@@ -2,6 +2,16 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_program(PASSPORT_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+# Passes with deliberate mistakes, and their right counterparts.
+add_library(Mistakes MODULE Inputs/plugins/Mistakes.cpp)
+target_link_libraries(Mistakes PRIVATE Passport::Passport)
+target_compile_options(Mistakes PRIVATE -O0)
+set_target_properties(Mistakes PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
+add_library(Stranger MODULE Inputs/plugins/Stranger.cpp)
+target_link_libraries(Stranger PRIVATE Passport::Passport)
+set_target_properties(Stranger PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
 add_test(NAME programs
   COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/scripts/build_programs.py"
           --llvm-bin "${LLVM_TOOLS_BINARY_DIR}" --work "${PROJECT_BINARY_DIR}/work"

@@ -36,6 +36,7 @@ config.substitutions += [
     ("%{plugin}", command(plugin)),
     ("%{llc}", command("llc", f"-load-pass-plugin={plugin}")),
     ("%{new-llc}", command("llc", f"-load-pass-plugin={plugin}", "-enable-new-pm")),
+    ("%{lib}", command(f"{config.build}/lib")),
     ("%{source}", command(config.source)),
     ("%{build}", command(config.build)),
     ("%{cxx}", command(config.cxx)),

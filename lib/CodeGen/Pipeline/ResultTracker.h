@@ -16,7 +16,7 @@ public:
       Bits[shared::keyOf(I)] = 1U << I;
   }
 
-  /// Marks a result that no pass can make stale.
+  /// Marks a result that goes stale only when one that it points to is dropped.
   void addStable(llvm::AnalysisKey *Key) { Bits[Key] = 0; }
 
   /// The shared results held for \p Unit.

@@ -5,6 +5,7 @@
 #include "Port/HandPorted.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -77,8 +78,9 @@ RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
   for (AnalysisKey *Key :
        {PassInstrumentationAnalysis::ID(), TargetLibraryAnalysis::ID(),
         TargetIRAnalysis::ID(), AssumptionAnalysis::ID(),
-        ModuleAnalysisManagerFunctionProxy::ID(), TypeBasedAA::ID(),
-        ScopedNoAliasAA::ID(), SSPLayoutAnalysis::ID()})
+        ModuleAnalysisManagerFunctionProxy::ID(), AAManager::ID(),
+        BasicAA::ID(), OptimizationRemarkEmitterAnalysis::ID(),
+        TypeBasedAA::ID(), ScopedNoAliasAA::ID(), SSPLayoutAnalysis::ID()})
     IRResults.addStable(Key);
   for (AnalysisKey *Key : {PassInstrumentationAnalysis::ID(),
                            ModuleAnalysisManagerMachineFunctionProxy::ID(),
