@@ -31,8 +31,8 @@ TEST(Compat, LentPointersReachTheResultThroughLLVMsGetters) {
   {                                                                            \
     WRAPPER Real;                                                              \
     void *Result = Storage;                                                    \
-    auto *Lent = static_cast<std::add_pointer_t<WRAPPER>>(                     \
-        Rest.consume_front().Lend(Real, Result));                              \
+    auto *Lent =                                                               \
+        static_cast<decltype(&Real)>(Rest.consume_front().Lend(Real, Result)); \
     EXPECT_EQ(static_cast<void *>(&Lent->GETTER()), Result) << #RESULT;        \
   }
 #include "passport/detail/Analyses.def"

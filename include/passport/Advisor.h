@@ -72,6 +72,11 @@ public:
   /// A default provider gives way to one that \p R already has.
   void addTo(Registry &R) const;
 
+  /// Fails if a pipeline of these passes, by legacy name, would quietly leave
+  /// out what was asked for.
+  llvm::Error checkPipeline(llvm::ArrayRef<std::string> Passes,
+                            llvm::CodeGenOptLevel Level) const;
+
   /// One of the two kinds of advice, as it was resolved.
   struct Choice {
     AdvisorMode Mode = AdvisorMode::Default;

@@ -3,6 +3,7 @@
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -99,6 +100,31 @@ constexpr StringLiteral Interface[] = {
     "regalloc-evict-interactive-channel-base",
     "regalloc-priority-interactive-channel-base"};
 
+bool passport::isPassportOption(StringRef Name) {
+  return Name == "enable-new-pm" || is_contained(Interface, Name);
+}
+
+bool passport::asksBeyondManager() {
+  return any_of(Interface, [](StringRef Name) {
+    return Name != NewPM.ArgStr && compat::findGivenOption(Name);
+  });
+}
+
+Expected<std::vector<std::string>> passport::readCommandLine() {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Line =
+      MemoryBuffer::getFileAsStream("/proc/self/cmdline");
+  if (!Line)
+    return createFileError("/proc/self/cmdline", Line.getError());
+  SmallVector<const char *> Words;
+  for (StringRef Word : split((*Line)->getBuffer(), '\0'))
+    Words.push_back(Word.empty() ? "" : Word.data());
+  BumpPtrAllocator Memory;
+  if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                    .expandResponseFiles(Words))
+    return E;
+  return std::vector<std::string>(Words.begin(), Words.end());
+}
+
 bool passport::isInputOption(StringRef Name) {
   return Name == "regalloc-model" || Name == "regalloc-priority-model";
 }
@@ -183,8 +209,7 @@ static std::vector<std::string> splitNames(ArrayRef<std::string> Lists) {
 Expected<std::optional<Options>> passport::readFlags() {
   if (Error E = applyVariable())
     return E;
-  if (none_of(Interface,
-              [](StringRef Name) { return compat::findGivenOption(Name); }))
+  if (!NewPM && !asksBeyondManager())
     return std::nullopt;
   for (StringRef Name : Interface)
     if (Name.ends_with("channel-base") && compat::findGivenOption(Name))

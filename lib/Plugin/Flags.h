@@ -8,6 +8,16 @@
 
 namespace passport {
 
+/// The process's arguments, with response files expanded. At load time the host
+/// has not yet parsed them all.
+llvm::Expected<std::vector<std::string>> readCommandLine();
+
+/// Whether the option, named without its dashes, asks something of Passport.
+bool isPassportOption(llvm::StringRef Name);
+
+/// Whether an option was given that does more than choose the pass manager.
+bool asksBeyondManager();
+
 /// The words of PASSPORT_OPTIONS.
 std::vector<std::string> readVariable();
 

@@ -4,11 +4,8 @@
 #include "passport/Model.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace passport;
@@ -28,10 +25,11 @@ struct Link {
 } // namespace
 
 /// The value of option \p Name at the head of \p Words, in any linker's syntax.
-static std::optional<StringRef> valueOf(ArrayRef<const char *> Words,
+static std::optional<StringRef> valueOf(ArrayRef<std::string> Words,
                                         StringRef Name) {
   StringRef Word = StringRef(Words.front()).ltrim("-/");
-  if (Word.data() == Words.front() || !Word.consume_front_insensitive(Name))
+  if (Word.size() == Words.front().size() ||
+      !Word.consume_front_insensitive(Name))
     return std::nullopt;
   if (Word.empty() && Words.size() > 1)
     return Words[1];
@@ -41,29 +39,23 @@ static std::optional<StringRef> valueOf(ArrayRef<const char *> Words,
 }
 
 static Expected<Link> readLink() {
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Line =
-      MemoryBuffer::getFileAsStream("/proc/self/cmdline");
-  if (!Line)
-    return createFileError("/proc/self/cmdline", Line.getError());
-  SmallVector<const char *> Words;
-  for (StringRef Word : split((*Line)->getBuffer(), '\0'))
-    Words.push_back(Word.empty() ? "" : Word.data());
+  Expected<std::vector<std::string>> Words = readCommandLine();
+  if (!Words)
+    return Words.takeError();
   // ld, ld.lld, ld64.lld, lld-link and wasm-ld.
   Link L;
-  if (!sys::path::filename(Words.front()).contains("ld"))
+  if (!sys::path::filename(Words->front()).contains("ld"))
     return L;
 
-  BumpPtrAllocator Memory;
-  if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
-                    .expandResponseFiles(Words))
-    return E;
-  for (ArrayRef<const char *> Rest = Words; !Rest.empty();
+  for (ArrayRef<std::string> Rest = *Words; !Rest.empty();
        Rest.consume_front()) {
     for (StringRef Name :
          {"thinlto-cache-dir", "cache_path_lto", "lldltocache"})
       L.Cache = valueOf(Rest, Name).value_or(L.Cache).str();
     if (std::optional<StringRef> Option = valueOf(Rest, "mllvm"))
       L.Keyed.emplace_back(Option->ltrim('-'));
+    if (std::optional<StringRef> Plugin = valueOf(Rest, "load-pass-plugin"))
+      L.Unkeyed.push_back("load=" + Plugin->str());
     StringRef Passed = valueOf(Rest, "plugin-opt").value_or("");
     if (Passed.consume_front("cache-dir="))
       L.Cache = Passed;

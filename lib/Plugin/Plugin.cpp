@@ -17,11 +17,6 @@
 using namespace llvm;
 using namespace passport;
 
-/// Unlike an error diagnostic, this lets the host write no code and cache none.
-[[noreturn]] static void exitOnError(Error E) {
-  reportFatalUsageError("passport: " + Twine(toString(std::move(E))));
-}
-
 static void check(Error E) {
   if (E)
     exitOnError(std::move(E));
@@ -32,7 +27,33 @@ template <typename T> static T check(Expected<T> Result) {
   return std::move(*Result);
 }
 
-[[maybe_unused]] static const bool Stamped = (check(stampLinkCache()), true);
+static bool isLLC() { return cl::getRegisteredOptions().count("run-pass"); }
+
+/// Under -run-pass and -passes, llc calls only a plugin that it loaded as one.
+static Error checkLoading() {
+  if (!isLLC())
+    return Error::success();
+  Expected<std::vector<std::string>> Words = readCommandLine();
+  if (!Words)
+    return Words.takeError();
+  auto Has = [&](function_ref<bool(StringRef)> Is) {
+    return any_of(*Words, [&](StringRef Word) {
+      return Word.starts_with("-") && Is(Word.ltrim('-').split('=').first);
+    });
+  };
+  if (Has([](StringRef N) { return N == "run-pass" || N == "passes"; }) &&
+      !Has([](StringRef N) { return N == "load-pass-plugin"; }) &&
+      (Has(isPassportOption) || !readVariable().empty()))
+    return createStringError("with -run-pass or -passes, load the plugin by "
+                             "-load-pass-plugin, not -load");
+  return Error::success();
+}
+
+[[maybe_unused]] static const bool CheckedAtLoad = [] {
+  check(checkLoading());
+  check(stampLinkCache());
+  return true;
+}();
 
 using RegisterFn = void (*)(Registry &);
 
@@ -63,8 +84,7 @@ static void claimPasses(Options &Opts, TargetMachine &TM) {
   addPlugins(R);
   SmallVector<StringRef> Words;
   SplitString(*Passes, Words, ",()");
-  bool IsWanted = Opts.Eviction.Mode || Opts.Priority.Mode ||
-                  Opts.Pipeline.Summary || !R.providers().empty() ||
+  bool IsWanted = asksBeyondManager() || !R.providers().empty() ||
                   any_of(R.passes(), [&](const Registry::PassEntry &P) {
                     return is_contained(Words, P.Declared->Name);
                   });
@@ -75,18 +95,34 @@ static void claimPasses(Options &Opts, TargetMachine &TM) {
   Passes->setValue("");
 }
 
-/// Null if nothing is asked of Passport. Only the first call's \p TM is used.
-static const Setup *getSetup(TargetMachine *TM = nullptr) {
+/// The input and the output, as far as the host shows them.
+static std::vector<std::string> getHostFiles(const Module &M,
+                                             const TargetMachine &TM) {
+  std::vector<std::string> Files = {M.getModuleIdentifier(),
+                                    TM.Options.ObjectFilenameForDebug};
+  if (auto *Output =
+          dynamic_cast<cl::opt<std::string> *>(compat::findGivenOption("o")))
+    Files.push_back(*Output);
+  return Files;
+}
+
+/// Null if nothing is asked of Passport. Only the first call's arguments count.
+static const Setup *getSetup(const Module *M = nullptr,
+                             TargetMachine *TM = nullptr) {
   // Never destroyed: one thread may exit while others still compile.
-  static const Setup *const Checked = [TM]() -> const Setup * {
+  static const Setup *const Checked = [M, TM]() -> const Setup * {
     std::optional<Options> Asked = check(readFlags());
     if (!Asked && getPlugins().empty())
       return nullptr;
     check(checkLinkCacheIsKeyed());
     Options Opts = Asked.value_or(Options());
-    if (TM)
-      claimPasses(Opts, *TM);
-    return new Setup(check(Setup::create(Opts, addPlugins)));
+    std::vector<std::string> HostFiles;
+    if (M) {
+      HostFiles = getHostFiles(*M, *TM);
+      if (isLLC())
+        claimPasses(Opts, *TM);
+    }
+    return new Setup(check(Setup::create(Opts, addPlugins, HostFiles)));
   }();
   return Checked;
 }
@@ -114,10 +150,9 @@ static void joinRunPass() {
   RunPass.addOccurrence(0, RunPass.ArgStr, Info.getPassArgument());
 }
 
-static bool beforeCodeGen(Module &, TargetMachine &TM, CodeGenFileType,
+static bool beforeCodeGen(Module &M, TargetMachine &TM, CodeGenFileType,
                           raw_pwrite_stream &) {
-  bool IsLLC = cl::getRegisteredOptions().count("run-pass");
-  const Setup *S = getSetup(IsLLC ? &TM : nullptr);
+  const Setup *S = getSetup(&M, &TM);
   if (!S)
     return false;
   bool RunsPass = compat::findGivenOption("run-pass");

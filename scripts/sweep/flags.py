@@ -45,6 +45,7 @@ FLAGS = {
         "-enable-misched=false",
         "-enable-post-misched -misched-postra",
         "-post-RA-scheduler",
+        "-lower-interleaved-accesses=false",
         "-enable-shrink-wrap=false",
         "-enable-tail-merge=false",
         "-early-live-intervals",

@@ -44,4 +44,5 @@ for name, decisions, rewards in functions:
     assert not any(rewards[:-1]), f"{name} has a reward before its last decision"
     reward = f", reward {rewards[-1]:g}, first {decisions[0]:g}" if rewards else ""
     print(f"{json.dumps(name)}: {len(rewards)} decisions{reward}")
-print(f"{len(functions)} functions, {len({f[0] for f in functions})} contexts")
+distinct = len({name for name, _, _ in functions}) == len(functions)
+print(f"{len(functions)} functions, {'each with its own name' if distinct else 'names repeat'}")

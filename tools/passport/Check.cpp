@@ -57,10 +57,8 @@ void Session::report(StringRef Input, StringRef Pass, StringRef Kind,
 }
 
 Error Session::watchTwins(StringRef Input, json::Object &Optional) {
-  bool HasPlugin =
-      !Compiler.Plugins.empty() || any_of(Compiler.Flags, [](StringRef Flag) {
-        return Flag.ltrim('-').starts_with("load");
-      });
+  bool HasPlugin = !Compiler.Plugins.empty() || Compiler.hasFlag("load") ||
+                   Compiler.hasFlag("load-pass-plugin");
   std::string Chosen = join(Passes, ",");
   ScratchFile Report;
   std::vector<std::string> Flags = {"-passport-check=" + Report.getPath()};

@@ -37,22 +37,35 @@ struct Difference {
 
 } // namespace
 
+/// All that llc writes, split DWARF included.
+static Expected<std::string> compile(const Llc &Compiler, Manager Under,
+                                     StringRef Input) {
+  ScratchFile Dwarf;
+  std::vector<std::string> Flags;
+  if (Compiler.hasFlag("split-dwarf-output"))
+    Flags.push_back("-split-dwarf-output=" + Dwarf.getPath());
+  Expected<Output> Result = Compiler.run(Under, Input, Flags);
+  if (!Result)
+    return Result.takeError();
+  if (Result->Out.empty())
+    return createStringError(quote(Input) + ": llc wrote nothing to compare");
+  return Result->Out + Dwarf.read();
+}
+
 /// Equal inputs cost two compiles: only a difference is worth tracing.
 static Expected<std::optional<Difference>> compare(const Llc &Compiler,
                                                    StringRef Input) {
-  Expected<Output> Legacy = Compiler.run(Manager::Legacy, Input);
-  if (!Legacy)
-    return Legacy.takeError();
-  Expected<Output> New = Compiler.run(Manager::New, Input);
-  if (!New)
-    return New.takeError();
-  if (Legacy->Out == New->Out)
+  std::string Legacy, New;
+  if (Error E = compile(Compiler, Manager::Legacy, Input).moveInto(Legacy))
+    return E;
+  if (Error E = compile(Compiler, Manager::New, Input).moveInto(New))
+    return E;
+  if (Legacy == New)
     return std::nullopt;
   Expected<Parting> Where = findParting(Compiler, Input);
   if (!Where)
     return Where.takeError();
-  return Difference{std::move(*Where),
-                    {std::move(Legacy->Out), std::move(New->Out)}};
+  return Difference{std::move(*Where), {std::move(Legacy), std::move(New)}};
 }
 
 /// Never a file that is there already.
@@ -110,6 +123,9 @@ static Expected<Status> diffOne(const Llc &Compiler, StringRef Input) {
 Expected<Status> passport::tool::runDiff(const Llc &Given) {
   Llc Compiler = Given;
   append_range(Compiler.Flags, LlcFlags);
+  if (Compiler.hasFlag("passes"))
+    return createStringError("-passes runs under the new manager only; name "
+                             "the passes with -run-pass");
   Expected<std::vector<std::string>> Inputs = findInputs(Paths);
   if (!Inputs)
     return Inputs.takeError();

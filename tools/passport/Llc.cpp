@@ -61,12 +61,20 @@ Expected<Output> passport::tool::execute(ArrayRef<std::string> Command) {
   return Output{Status, Out.read(), Errors.read()};
 }
 
+static StringRef nameOf(StringRef Flag) {
+  return Flag.ltrim('-').split('=').first;
+}
+
+bool Llc::hasFlag(StringRef Name) const {
+  return is_contained(map_range(Flags, nameOf), Name);
+}
+
 /// The flags, less those that only the new manager takes.
 static std::vector<std::string> forLegacy(ArrayRef<std::string> Flags) {
   std::vector<std::string> Kept;
   while (!Flags.empty()) {
     const std::string &Flag = Flags.consume_front();
-    StringRef Name = StringRef(Flag).ltrim('-').split('=').first;
+    StringRef Name = nameOf(Flag);
     if (Name == "passport-native" || Name == "passport-legacy") {
       if (!is_contained(Flag, '=') && !Flags.empty())
         Flags.consume_front();

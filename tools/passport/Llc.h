@@ -44,6 +44,8 @@ struct Llc {
   /// Other people's plugins, and the flags after "--".
   std::vector<std::string> Plugins, Flags;
 
+  bool hasFlag(llvm::StringRef Name) const;
+
   /// Fails if llc does, or if the other manager ran. \p Extra follows Flags.
   llvm::Expected<Output> run(Manager Under, llvm::StringRef Input,
                              llvm::ArrayRef<std::string> Extra = {}) const;

@@ -1,6 +1,7 @@
 #include "Compat/Managers.h"
 #include "Compat/Expose.h"
 #include "Compat/Schedule.h"
+#include "Support/Diagnostics.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -53,7 +54,7 @@ static void addTrap(MapT &Analyses, AnalysisKey *Key,
         : Explain(std::move(Explain)) {}
     std::unique_ptr<llvm::detail::AnalysisResultConcept<UnitT, Invalidator>>
     run(UnitT &, AnalysisManager<UnitT> &) override {
-      reportFatalUsageError("passport: " + Twine(toString(Explain())));
+      exitOnError(Explain());
     }
     StringRef name() const override { return "unregistered"; }
 

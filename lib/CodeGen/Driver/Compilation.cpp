@@ -77,12 +77,17 @@ Error Compilation::begin(Module &M) {
   if (Insertions)
     if (Error E = Insertions->checkStarted())
       return E;
-  // llc makes the passes of -run-pass by name alone.
-  for (const Registry::PassEntry &Entry : Extensions->passes())
-    for (Pass *P : compat::listScheduled(*Top))
-      if (Entry.Body && P->getPassID() == Entry.Declared->LegacyID &&
-          !static_cast<DeclaredPass *>(P)->getBody())
-        static_cast<DeclaredPass *>(P)->setBody(Entry.Body);
+  std::vector<std::string> Names;
+  for (Pass *P : compat::listScheduled(*Top)) {
+    Names.push_back(compat::nameOf(*P));
+    // llc makes the passes of -run-pass by name alone.
+    const Registry::PassEntry *Entry = Extensions->findPass(P->getPassID());
+    if (Entry && Entry->Body && !static_cast<DeclaredPass *>(P)->getBody())
+      static_cast<DeclaredPass *>(P)->setBody(Entry->Body);
+  }
+  if (Error E = S.Advice.checkPipeline(
+          Names, Extensions->getTargetMachine().getOptLevel()))
+    return E;
   for (const std::unique_ptr<Inspector> &Watcher : Inspectors)
     if (Error E = Watcher->begin(M, *Top))
       return E;

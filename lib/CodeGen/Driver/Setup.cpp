@@ -35,8 +35,9 @@ static Error checkEffects(const Options &Opts) {
   return Error::success();
 }
 
-/// Starting an output empties it, so it must be no other output and no model.
-static Error checkDistinct(const Options &Opts) {
+/// Starting an output empties it, so it must be no other file in use.
+static Error checkDistinct(const Options &Opts,
+                           ArrayRef<std::string> HostFiles) {
   auto Canonical = [](StringRef Path) {
     SmallString<128> Full;
     if (sys::fs::real_path(Path, Full)) {
@@ -47,6 +48,8 @@ static Error checkDistinct(const Options &Opts) {
     return Full;
   };
   StringSet<> Taken;
+  for (const std::string &Path : HostFiles)
+    Taken.insert(Canonical(Path));
   for (const std::string &Path : {Opts.Eviction.Model, Opts.Priority.Model})
     Taken.insert(Canonical(Path));
   for (const std::string &Path :
@@ -74,10 +77,12 @@ static Error startOutputs(const Options &Opts) {
   return Error::success();
 }
 
-Expected<Setup> Setup::create(const Options &Opts, Extension Extend) {
-  for (auto *Check : {checkEffects, checkDistinct})
-    if (Error E = Check(Opts))
-      return E;
+Expected<Setup> Setup::create(const Options &Opts, Extension Extend,
+                              ArrayRef<std::string> HostFiles) {
+  if (Error E = checkEffects(Opts))
+    return E;
+  if (Error E = checkDistinct(Opts, HostFiles))
+    return E;
   if (Error E = compat::checkVersion())
     return E;
   Expected<Advisors> Advice = Advisors::create(Opts);

@@ -15,7 +15,10 @@ struct Setup {
   Advisors Advice;
   Extension Extend;
 
-  static llvm::Expected<Setup> create(const Options &Opts, Extension Extend);
+  /// No output may be one of \p HostFiles.
+  static llvm::Expected<Setup>
+  create(const Options &Opts, Extension Extend,
+         llvm::ArrayRef<std::string> HostFiles = {});
 
   void addTo(Registry &R) const;
 };

@@ -77,6 +77,8 @@ static std::string toFlags(const TargetMachine &TM) {
   };
   AddText("-mcpu", TM.getTargetCPU());
   AddText("-mattr", TM.getTargetFeatureString());
+  AddText("-basic-block-sections",
+          Opts.BBSections == BasicBlockSection::All ? "all" : "");
   AddText("-target-abi", Opts.MCOptions.getABIName());
   OS << "-function-sections=" << Opts.FunctionSections
      << "\n-data-sections=" << Opts.DataSections
@@ -85,6 +87,12 @@ static std::string toFlags(const TargetMachine &TM) {
      << "\n-enable-tlsdesc=" << Opts.EnableTLSDESC
      << "\n-addrsig=" << Opts.EmitAddrsig
      << "\n-use-ctors=" << !Opts.UseInitArray
+     << "\n-basic-block-address-map=" << Opts.BBAddrMap
+     << "\n-split-machine-functions=" << Opts.EnableMachineFunctionSplitter
+     << "\n-stack-size-section=" << Opts.EmitStackSizeSection
+     << "\n-call-graph-section=" << Opts.EmitCallGraphSection
+     << "\n-force-dwarf-frame-section=" << Opts.ForceDwarfFrameSection
+     << "\n-strict-dwarf=" << Opts.DebugStrictDwarf
      << "\n-emit-call-site-info=" << Opts.EmitCallSiteInfo << '\n';
   return Flags;
 }

@@ -61,7 +61,7 @@ PreservedAnalyses FunctionGroupPassManager::run(Function &F,
                                                 FunctionAnalysisManager &AM) {
   // A module pass may have left results behind.
   State->getResults<Function>().forget();
-  getPasses(FunctionTraits::of(F)).run(F, AM);
+  getPasses(State->Plain.with(F)).run(F, AM);
   State->getResults<Function>().finish(F);
   return preserveTargetFacts();
 }

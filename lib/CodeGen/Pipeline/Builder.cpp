@@ -26,7 +26,6 @@ public:
   Expected<ModulePassManager> build();
 
   // The hooks of the base class. The plan has all of their passes.
-  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
   void addIRPasses(PassManagerWrapper &) const {}
   void addCodeGenPrepare(PassManagerWrapper &) const {}
   void addISelPrepare(PassManagerWrapper &) const {}
@@ -39,7 +38,6 @@ public:
     return nothing();
   }
   Error addMachinePasses(PassManagerWrapper &PMW) const;
-  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   static Error nothing() { return Error::success(); }

@@ -264,7 +264,7 @@ void Checker::checkDeclarations() {
 }
 
 void Checker::countAnalyses() {
-  State.PIC.registerAfterAnalysisCallback([this](StringRef Class, Any) {
+  State.PIC.registerAfterAnalysisCallback([this](StringRef Class, const Any &) {
     StringRef Name = State.PIC.getPassNameForClassName(Class);
     for (unsigned I : seq(shared::count()))
       if (shared::classNameOf(I) == Class)
@@ -272,13 +272,14 @@ void Checker::countAnalyses() {
     if (!Class.contains("Proxy") && Name != "pass-instrumentation")
       ++Computed[Name.empty() ? Class : Name];
   });
-  State.PIC.registerBeforeNonSkippedPassCallback([this](StringRef Name, Any) {
-    if (!Name.consume_front("legacy<") || !Name.consume_back(">"))
-      return;
-    if (const PassInfo *Info = Pass::lookupPassInfo(Name);
-        Info && Info->isAnalysis() && !findTwin(Name))
-      ++Computed[Name];
-  });
+  State.PIC.registerBeforeNonSkippedPassCallback(
+      [this](StringRef Name, const Any &) {
+        if (!Name.consume_front("legacy<") || !Name.consume_back(">"))
+          return;
+        if (const PassInfo *Info = Pass::lookupPassInfo(Name);
+            Info && Info->isAnalysis() && !findTwin(Name))
+          ++Computed[Name];
+      });
 }
 
 /// Looks through hand-made results for the addresses of other results.

@@ -3,7 +3,6 @@
 #include "Pipeline/Twins.h"
 #include "Support/Diagnostics.h"
 #include "llvm/IR/Function.h"
-#include "llvm/IR/OptBisect.h"
 #include "llvm/Pass.h"
 #include "llvm/PassInfo.h"
 
@@ -14,9 +13,8 @@ using Side = Placement::Side;
 
 constexpr StringLiteral Every = "all";
 
-FunctionTraits FunctionTraits::of(const Function &F) {
-  return {F.hasOptNone(), F.hasGC(),
-          F.getContext().getOptPassGate().isEnabled()};
+FunctionTraits FunctionTraits::with(const Function &F) const {
+  return {F.hasOptNone(), F.hasGC(), IsBisected, HasBlockProfile};
 }
 
 static Error checkForced(StringRef Name, bool Native, const Plan &Steps) {
@@ -131,6 +129,8 @@ Placement Placer::placeAlone(unsigned I) {
     return {Side::Adapted, "its twin loses garbage collection roots"};
   if (!Native && !T->HeldBack.empty())
     return {Side::Adapted, T->HeldBack.str()};
+  if (!Native && Traits.HasBlockProfile && T->has(Twin::MissesBlockProfile))
+    return {Side::Adapted, "its twin does not see the block profile"};
   if (!Native && !T->Ignores.empty() && compat::findGivenOption(T->Ignores))
     return {Side::Adapted, ("its twin ignores -" + T->Ignores).str()};
   return {Side::Native, ""};

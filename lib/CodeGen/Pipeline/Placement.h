@@ -25,17 +25,19 @@ struct Placement {
   std::string Reason;
 };
 
-/// What the choice of side depends on, of the function that is compiled.
+/// What the choice of side depends on, beyond the plan and the options.
 struct FunctionTraits {
-  static constexpr unsigned NumKinds = 8;
+  static constexpr unsigned NumKinds = 4;
 
   bool OptNone = false;
   bool HasCollector = false;
+  // These two are the same for all of a module's functions.
   bool IsBisected = false;
+  bool HasBlockProfile = false;
 
-  static FunctionTraits of(const llvm::Function &F);
+  FunctionTraits with(const llvm::Function &F) const;
   unsigned getKind() const {
-    return (OptNone ? 1 : 0) + (HasCollector ? 2 : 0) + (IsBisected ? 4 : 0);
+    return (OptNone ? 1 : 0) + (HasCollector ? 2 : 0);
   }
 };
 

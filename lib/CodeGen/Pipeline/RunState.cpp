@@ -10,6 +10,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/CodeGen/BasicBlockSectionsProfileReader.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
@@ -66,7 +67,9 @@ RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
       MMI(compat::findImmutable<MachineModuleInfoWrapperPass>(Legacy)
               ->getMMI()),
       Plain{/*OptNone=*/false, /*HasCollector=*/false,
-            M.getContext().getOptPassGate().isEnabled()},
+            M.getContext().getOptPassGate().isEnabled(),
+            compat::findImmutable<BasicBlockSectionsProfileReaderWrapperPass>(
+                Legacy) != nullptr},
       ReportsChanges(M.shouldEmitInstrCountChangedRemark() ||
                      PrintChanged != ChangePrinter::None),
       PB(&R.getTargetMachine(), PipelineTuningOptions(), std::nullopt, &PIC),

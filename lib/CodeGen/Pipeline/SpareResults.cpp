@@ -119,7 +119,8 @@ static void describe(const MachineFunction &MF,
   for (const MachineBasicBlock &Block : MF) {
     note(Words, bit_cast<uintptr_t>(&Block), Block.getNumber(),
          Block.succ_size(), Block.pred_size());
-    for (auto Next = Block.succ_begin(); Next != Block.succ_end(); ++Next)
+    for (const auto *Next = Block.succ_begin(); Next != Block.succ_end();
+         ++Next)
       note(Words, (*Next)->getNumber(),
            Block.getSuccProbability(Next).getNumerator());
     for (const MachineBasicBlock *Previous : Block.predecessors())

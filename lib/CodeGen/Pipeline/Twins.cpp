@@ -87,6 +87,7 @@ constexpr unsigned KnowsOptNone = Twin::KnowsOptNone;
 constexpr unsigned LeavesDecisions = Twin::LeavesDecisions;
 constexpr unsigned CannotBeMade = Twin::CannotBeMade;
 constexpr unsigned LosesRoots = Twin::LosesRoots;
+constexpr unsigned MissesBlockProfile = Twin::MissesBlockProfile;
 constexpr unsigned Misnamed = Twin::Misnamed;
 constexpr unsigned Underclaims = Twin::Underclaims;
 
@@ -139,7 +140,7 @@ constexpr Twin Table[] = {
     {"branch-relaxation", Unconditional},
     {"callbrprepare", Unconditional, "callbr-prepare"},
     {"canon-freeze", CannotBeMade, "", LoopPassReason},
-    {"codegenprepare"},
+    {"codegenprepare", MissesBlockProfile},
     {"complex-deinterleaving"},
     {"consthoist"},
     {"dce"},
@@ -150,7 +151,7 @@ constexpr Twin Table[] = {
     {"early-ifcvt"},
     {"early-machinelicm"},
     {"early-tailduplication"},
-    {"expand-ir-insts", Unconditional, "", "", optLevel},
+    {"expand-ir-insts", 0, "", "", optLevel},
     {"expand-memcmp"},
     {"expand-reductions", Unconditional},
     {"expand-variadics", CannotBeMade, "", Unreadable},

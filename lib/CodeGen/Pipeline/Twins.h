@@ -37,6 +37,8 @@ struct Twin {
     Misnamed = 1 << 5,
     /// It keeps up to date what the legacy pass does, but does not say so.
     Underclaims = 1 << 6,
+    /// It does not see the profile of -basic-block-sections=FILE.
+    MissesBlockProfile = 1 << 7,
   };
 
   /// The legacy name.

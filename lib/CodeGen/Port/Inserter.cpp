@@ -17,7 +17,8 @@ static Error unknownPosition(const Registry::PassEntry &Entry, unsigned Count,
   if (Count)
     return createStringError(Head + Twine(Count) + " of " + quote(Where.Pass) +
                              ", so there is no instance " +
-                             Twine(*Where.Instance) + "; count from 1");
+                             Twine(Where.Instance.value_or(0)) +
+                             "; count from 1");
   std::string Hint = suggest(Where.Pass, Names);
   return createStringError(
       Head + "no pass " + quote(Where.Pass) +

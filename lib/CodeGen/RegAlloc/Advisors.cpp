@@ -1,7 +1,6 @@
 // Turns options into providers.
 
 #include "Compat/Allocator.h"
-#include "Compat/HostOptions.h"
 #include "RegAlloc/Providers.h"
 #include "RegAlloc/Scoring.h"
 #include "Support/Diagnostics.h"
@@ -123,11 +122,14 @@ Expected<Advisors> Advisors::create(const Options &Opts) {
 /// Null where the heuristic decides.
 static std::shared_ptr<const Network>
 getNetwork(const Lever &L, const Choice &C, const Registry &R) {
-  if (!C.Policy || !((*C.Policy).*L.Net))
+  if (!C.Policy)
+    return nullptr;
+  const std::optional<Network> &Net = (*C.Policy).*L.Net;
+  if (!Net)
     return nullptr;
   const Triple &Target = R.getTargetMachine().getTargetTriple();
   if (C.Policy->supports(Target))
-    return {C.Policy, &*((*C.Policy).*L.Net)};
+    return {C.Policy, &*Net};
   // The embedded model's policy for other targets is the heuristic.
   if (!C.ModelPath.empty())
     R.fail(createStringError("the model " + quote(C.ModelPath) + " is for " +
@@ -138,7 +140,8 @@ getNetwork(const Lever &L, const Choice &C, const Registry &R) {
 
 /// Adds the provider that \p MakeDecider makes, under a log if there is one.
 template <typename BaseT, typename DevelopmentT, typename FactoryT>
-static void addAdvice(Registry &R, const Choice &C, FactoryT MakeDecider) {
+static void addAdvice(Registry &R, const Choice &C,
+                      const FactoryT &MakeDecider) {
   if (!C.Log.empty())
     R.addProvider<BaseT>([MakeDecider, Log = C.Log](Module &M) {
       return DevelopmentT::create(M.getContext(), MakeDecider(M), Log);
@@ -148,11 +151,6 @@ static void addAdvice(Registry &R, const Choice &C, FactoryT MakeDecider) {
 }
 
 void Advisors::addTo(Registry &R) const {
-  if ((isLearned(Eviction.Mode) || isLearned(Priority.Mode)) &&
-      compat::findGivenOption("regalloc") && !R.hasPass("greedy"))
-    return R.fail(createStringError(
-        "only the greedy allocator takes advice, and -regalloc picks another"));
-
   bool WantsReward = !Eviction.Log.empty() || !Priority.Log.empty() ||
                      R.hasProvider<EvictionProvider>() ||
                      R.hasProvider<PriorityProvider>();
@@ -179,4 +177,21 @@ void Advisors::addTo(Registry &R) const {
     addRewardPass(R);
   if (!ScoreFile.empty())
     addScoreReport(R, ScoreFile);
+}
+
+Error Advisors::checkPipeline(ArrayRef<std::string> Passes,
+                              CodeGenOptLevel Level) const {
+  auto Has = [&](StringRef Name) { return is_contained(Passes, Name); };
+  // -O0 is asked for no effort, and so for no advice.
+  if ((isLearned(Eviction.Mode) || isLearned(Priority.Mode)) &&
+      !Has("greedy") && Level != CodeGenOptLevel::None &&
+      (Has("regallocfast") || Has("regallocbasic") ||
+       Has("PBQP Register Allocator")))
+    return createStringError("only the greedy allocator takes advice, and this "
+                             "pipeline has another");
+  if (!ScoreFile.empty() && !Has(ScoreReportPass))
+    return createStringError(
+        "-passport-score: this pipeline does not reach the "
+        "point where the final score is taken");
+  return Error::success();
 }

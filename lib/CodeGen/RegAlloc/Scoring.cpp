@@ -34,7 +34,7 @@ struct ScoreReport {
 };
 
 struct ReportScore {
-  static constexpr StringLiteral Name = "passport-score";
+  static constexpr StringLiteral Name = ScoreReportPass;
   static constexpr bool Mandatory = true;
   using Preserves = Analyses<AllAnalyses>;
 
@@ -64,6 +64,4 @@ void passport::addScoreReport(Registry &R, StringRef Path) {
   for (StringRef Point : {"machine-latecleanup", "prologepilog"})
     if (R.hasPass(Point))
       return R.addPass<ReportScore>(after(Point));
-  R.fail(createStringError(
-      "-passport-score: this target allocates no registers to score"));
 }

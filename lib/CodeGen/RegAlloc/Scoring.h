@@ -11,6 +11,8 @@ namespace passport {
 /// own scoring pass does nothing unless LLVM was built with TFLite.
 void addRewardPass(Registry &R);
 
+constexpr llvm::StringLiteral ScoreReportPass = "passport-score";
+
 /// Appends each function's final score to \p Path. It is taken once the frame
 /// is laid out and tidied, so that saving callee-saved registers counts.
 void addScoreReport(Registry &R, llvm::StringRef Path);

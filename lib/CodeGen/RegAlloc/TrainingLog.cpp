@@ -30,7 +30,8 @@ void TrainingLog::beginFunction(const Function &F) {
   if (std::exchange(Current, &F) == &F)
     return;
   checkRewarded();
-  // Readers group decisions by context, so no two functions may share one.
+  // Readers group decisions by context, so a module's functions each need their
+  // own.
   std::string Base = F.hasName() ? toJSONText(F.getName()) : "__unnamed";
   std::string Name = Base;
   for (size_t N = Contexts.size();
@@ -65,7 +66,7 @@ void TrainingLog::endFunction(function_ref<float()> GetReward) {
 }
 
 void TrainingLog::checkRewarded() {
-  if (AwaitsReward)
+  if (std::exchange(AwaitsReward, false))
     fail("function " + quote(Writer.currentContext()) +
          " has no reward, as the pipeline stops before allocation ends");
 }

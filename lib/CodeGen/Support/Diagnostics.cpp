@@ -1,6 +1,8 @@
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -27,4 +29,15 @@ std::string passport::suggest(StringRef Name, ArrayRef<std::string> Known) {
                            std::max<size_t>(2, Name.size() / 2))
     return "";
   return "; did you mean " + quote(*Nearest) + "?";
+}
+
+void passport::exitOnError(Error E) {
+  // Other threads with the same error wait here, until the process is gone.
+  [[maybe_unused]] static const bool First = [&]() -> bool {
+    outs().flush();
+    WithColor::error(errs(), "passport") << toString(std::move(E)) << '\n';
+    sys::RunInterruptHandlers();
+    std::_Exit(1);
+  }();
+  llvm_unreachable("the process has ended");
 }

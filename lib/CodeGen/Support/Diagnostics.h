@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <string>
 
 namespace passport {
@@ -17,6 +18,11 @@ std::string toJSONText(llvm::StringRef Text);
 /// "; did you mean 'x'?" for the nearest of \p Known, or nothing if all are
 /// far.
 std::string suggest(llvm::StringRef Name, llvm::ArrayRef<std::string> Known);
+
+/// Ends the host with one line and exit code 1, and removes its unfinished
+/// output. An error diagnostic would let it cache wrong code, and LLVM's fatal
+/// errors make clang dump its stack and ask for a bug report.
+[[noreturn]] void exitOnError(llvm::Error E);
 
 } // namespace passport
 

@@ -8,7 +8,8 @@
 using namespace llvm;
 
 uint64_t passport::fingerprint(const Function &F) {
-  return StructuralHash(F, /*DetailedHash=*/true);
+  return stable_hash_combine(StructuralHash(F, /*DetailedHash=*/true),
+                             xxh3_64bits(F.getSectionPrefix().value_or("")));
 }
 
 namespace {
@@ -70,7 +71,7 @@ void MachineHasher::addOperand(const MachineOperand &Op) {
 
 void MachineHasher::addBlock(const MachineBasicBlock &Block) {
   add(Block.getAlignment().value(), Block.succ_size());
-  for (auto Next = Block.succ_begin(); Next != Block.succ_end(); ++Next)
+  for (const auto *Next = Block.succ_begin(); Next != Block.succ_end(); ++Next)
     add(Positions.lookup(*Next), Block.getSuccProbability(Next).getNumerator());
   for (const auto &LiveIn : Block.liveins_dbg())
     add(LiveIn.PhysReg.id());
