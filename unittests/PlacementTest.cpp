@@ -65,6 +65,8 @@ TEST(Placement, KeepsTheStackProtectorWithItsSelector) {
                 pass("x86-isel", {0}, Step::Kind::MachinePass)};
   PipelineOptions Opts;
   EXPECT_EQ(sides(Steps, Opts), "AA");
+  Opts.Native = {"all"};
+  EXPECT_EQ(sides({Steps[0], pass("aarch64-isel", {0})}, Opts), "AA");
   Opts.Native = {"x86-isel"};
   EXPECT_EQ(sides(Steps, Opts), "NN");
   Opts.Legacy = {"stack-protector"};

@@ -21,7 +21,7 @@ public:
   StepPass<UnitT> watch(const Step &Planned, llvm::Pass &Legacy,
                         StepPass<UnitT> Twin);
 
-  /// Writes the counts, after the findings; see docs/formats.md.
+  /// Writes the counts, after the findings.
   llvm::Error finish();
 
 private:

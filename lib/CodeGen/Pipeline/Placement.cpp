@@ -109,12 +109,13 @@ Placement Placer::placeAlone(unsigned I) {
 
   bool Native = is_contained(Opts.Native, S.Name);
   bool Legacy = is_contained(Opts.Legacy, S.Name);
-  if (!Native && !Legacy) {
+  // "all" overrides the table, but not the rules that keep passes together.
+  Forced[I] = Native || Legacy;
+  if (!Forced[I]) {
     Native =
         is_contained(Opts.Native, Every) && !(T && T->has(Twin::CannotBeMade));
     Legacy = is_contained(Opts.Legacy, Every);
   }
-  Forced[I] = Native || Legacy;
   if (Legacy)
     return {Side::Adapted, "-passport-legacy asks for it"};
   if (!T)
