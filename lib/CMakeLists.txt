@@ -41,6 +41,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Port/LLVMAnalyses.cpp
   CodeGen/Port/Registry.cpp
   CodeGen/RegAlloc/Advisors.cpp
+  CodeGen/RegAlloc/Channel.cpp
   CodeGen/RegAlloc/Development.cpp
   CodeGen/RegAlloc/Features.cpp
   CodeGen/RegAlloc/Model.cpp
@@ -48,6 +49,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/RegAlloc/Safetensors.cpp
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/Scoring.cpp
+  CodeGen/RegAlloc/Tensors.cpp
   CodeGen/RegAlloc/TrainingLog.cpp
   CodeGen/Support/Diagnostics.cpp
   CodeGen/Support/Fingerprint.cpp

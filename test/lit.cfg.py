@@ -46,6 +46,7 @@ config.substitutions += [
     ("%{programs}", command(f"{config.build}/test/programs")),
     ("%{make-model}", command(config.python, f"{config.source}/scripts/make_model.py")),
     *((f"%{{{name}}}", tool(name))
-      for name in ("same_bytes", "refuses", "read_log", "break_model", "check_sequence")),
+      for name in ("same_bytes", "refuses", "read_log", "break_model", "check_sequence",
+                   "odd_host")),
     *((f"%{{{name}}}", script(name)) for name in ("demo", "check_advised", "parity_sweep")),
 ]

@@ -8,7 +8,7 @@
 #include "Compat/Schedule.h"
 #include "Compat/Symbols.h"
 #include "Harness.h"
-#include "RegAlloc/Providers.h"
+#include "RegAlloc/Tensors.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/Config/llvm-config.h"
 
@@ -78,8 +78,7 @@ TEST(Compat, ListsATargetsPasses) {
 
 TEST(Compat, PlantsRunnersOnlyInTheProvidersThatItKnows) {
   LLVMContext Ctx;
-  std::vector<TensorSpec> Inputs =
-      DevelopmentEvictionProvider::getLogFormat().Inputs;
+  std::vector<TensorSpec> Inputs = TensorFormat::forEviction().Inputs;
   auto Plant = [&] {
     return toString(
         compat::createMLEvictionProvider(Ctx, Inputs, nullptr).takeError());

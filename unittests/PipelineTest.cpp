@@ -53,7 +53,7 @@ TEST_P(PipelineTest, ReturnsErrorsAndCarriesOn) {
 
 TEST_P(PipelineTest, RefusesBadOptionsWithoutExiting) {
   Options Opts = getOptions();
-  Opts.Eviction = {AdvisorMode::Release, "/no/such/model", ""};
+  Opts.Eviction = {AdvisorMode::Release, "/no/such/model", "", ""};
   EXPECT_THAT(compile(Opts), HasSubstr("cannot load '/no/such/model'"));
 
   Opts = getOptions();

@@ -84,7 +84,7 @@ public:
     std::shared_ptr<const Model> Policy;
     /// Empty for the embedded model.
     std::string ModelPath;
-    std::string Log;
+    std::string Log, Channel;
   };
 
 private:

@@ -25,6 +25,8 @@ struct AdvisorOptions {
   std::string Model;
   /// A training log to write. Needs Development.
   std::string Log;
+  /// Has another process decide, through the pipes Channel.out and Channel.in.
+  std::string Channel;
 };
 
 struct PipelineOptions {

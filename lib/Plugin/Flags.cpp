@@ -130,7 +130,8 @@ bool passport::isInputOption(StringRef Name) {
 }
 
 bool passport::isOutputOption(StringRef Name) {
-  return is_contained({"regalloc-training-log",
+  return Name.ends_with("interactive-channel-base") ||
+         is_contained({"regalloc-training-log",
                        "regalloc-priority-training-log", "passport-score",
                        "passport-plan", "passport-save", "passport-check",
                        "passport-trace"},
@@ -194,6 +195,11 @@ static Error readAdvisor(StringRef Infix, AdvisorOptions &Out) {
     Out.Mode = AdvisorMode((*Mode)->getValue());
   if (Error E = readPath(("regalloc-" + Infix + "model").str(), Out.Model))
     return E;
+  if (Error E = readPath(("regalloc-" + (Infix.empty() ? "evict-" : Infix) +
+                          "interactive-channel-base")
+                             .str(),
+                         Out.Channel))
+    return E;
   return readPath(("regalloc-" + Infix + "training-log").str(), Out.Log);
 }
 
@@ -211,9 +217,6 @@ Expected<std::optional<Options>> passport::readFlags() {
     return E;
   if (!NewPM && !asksBeyondManager())
     return std::nullopt;
-  for (StringRef Name : Interface)
-    if (Name.ends_with("channel-base") && compat::findGivenOption(Name))
-      return createStringError("-" + Name + " is not supported");
 
   Options Opts;
   Opts.Pipeline.NewPM = NewPM;

@@ -45,6 +45,12 @@ SpareResults<UnitT>::add(AnalysisID LegacyID, AnyBin *Source) {
   Own.Bit = shared::setOf(LegacyID);
   compat::registerStandIn<AnalysisT>(
       AM, [this, &Own, Source](UnitT &Unit, AnalysisManager<UnitT> &AM) {
+        // GlobalISel can give up before it has made a block. LLVM's analyses
+        // would then read an entry block that is not there.
+        if (Unit.empty()) {
+          Own.Version = 0;
+          return typename AnalysisT::Result();
+        }
         if (Source)
           Source->require(Unit, AM);
         unsigned Now = getVersion(Unit);

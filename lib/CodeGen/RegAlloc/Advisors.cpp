@@ -5,6 +5,7 @@
 #include "RegAlloc/Scoring.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -16,21 +17,32 @@ namespace {
 
 /// One of the two kinds of advice.
 struct Lever {
-  StringLiteral Name, ModeFlag, ModelFlag, LogFlag;
+  StringLiteral Name, ModeFlag, ModelFlag, LogFlag, ChannelFlag;
   std::optional<Network> Model::*Net;
 };
 
 } // namespace
 
-constexpr Lever EvictionLever = {"eviction", "-regalloc-enable-advisor",
-                                 "-regalloc-model", "-regalloc-training-log",
+constexpr Lever EvictionLever = {"eviction",
+                                 "-regalloc-enable-advisor",
+                                 "-regalloc-model",
+                                 "-regalloc-training-log",
+                                 "-regalloc-evict-interactive-channel-base",
                                  &Model::Eviction};
-constexpr Lever PriorityLever = {
-    "priority", "-regalloc-enable-priority-advisor", "-regalloc-priority-model",
-    "-regalloc-priority-training-log", &Model::Priority};
+constexpr Lever PriorityLever = {"priority",
+                                 "-regalloc-enable-priority-advisor",
+                                 "-regalloc-priority-model",
+                                 "-regalloc-priority-training-log",
+                                 "-regalloc-priority-interactive-channel-base",
+                                 &Model::Priority};
 
 static bool isLearned(AdvisorMode Mode) {
   return Mode == AdvisorMode::Release || Mode == AdvisorMode::Development;
+}
+
+static Error needsMode(const Lever &L, StringRef Flag) {
+  return createStringError(Flag + " has no effect without " + L.ModeFlag +
+                           "=release or =development");
 }
 
 static Error loadModel(const Lever &L, Choice &C) {
@@ -47,18 +59,34 @@ static Error loadModel(const Lever &L, Choice &C) {
   return Error::success();
 }
 
+static Error checkChannel(const Lever &L, const Choice &C) {
+  if (!isLearned(C.Mode))
+    return needsMode(L, L.ChannelFlag);
+  if (!C.ModelPath.empty())
+    return createStringError(L.ChannelFlag + " and " + L.ModelFlag +
+                             " cannot both decide");
+  for (const std::string &End : {C.Channel + ".in", C.Channel + ".out"})
+    if (!sys::fs::exists(End))
+      return createStringError(L.ChannelFlag + ": " + quote(End) +
+                               " does not exist; make it with mkfifo");
+  return Error::success();
+}
+
 /// \p Follows is what applies where the options name no mode.
 static Expected<Choice> resolve(const Lever &L, const AdvisorOptions &Given,
                                 const Choice &Follows) {
-  Choice C{Given.Mode.value_or(Follows.Mode), nullptr, Given.Model, Given.Log};
+  Choice C{Given.Mode.value_or(Follows.Mode), nullptr, Given.Model, Given.Log,
+           Given.Channel};
   if (!C.ModelPath.empty() && !isLearned(C.Mode))
-    return createStringError(L.ModelFlag + " has no effect without " +
-                             L.ModeFlag + "=release or =development");
+    return needsMode(L, L.ModelFlag);
   if (!C.Log.empty() && C.Mode != AdvisorMode::Development)
     return createStringError(L.LogFlag + " has no effect without " +
                              L.ModeFlag + "=development");
 
-  if (C.ModelPath.empty() && !Given.Mode) {
+  if (!C.Channel.empty()) {
+    if (Error E = checkChannel(L, C))
+      return E;
+  } else if (C.ModelPath.empty() && !Given.Mode) {
     C.Policy = Follows.Policy;
     C.ModelPath = Follows.ModelPath;
   } else if (!C.ModelPath.empty() || C.Mode == AdvisorMode::Release) {
@@ -74,7 +102,7 @@ static Error needsWork(const Lever &L) {
 }
 
 static bool hasWork(const AdvisorOptions &Given) {
-  return !Given.Model.empty() || !Given.Log.empty();
+  return !Given.Model.empty() || !Given.Log.empty() || !Given.Channel.empty();
 }
 
 static Error checkModes(const Options &Opts) {
@@ -91,12 +119,12 @@ static Error checkModes(const Options &Opts) {
 
 static Error startOutputs(const Options &Opts) {
   if (!Opts.Eviction.Log.empty())
-    if (Error E = TrainingLog::start(
-            Opts.Eviction.Log, DevelopmentEvictionProvider::getLogFormat()))
+    if (Error E =
+            TrainingLog::start(Opts.Eviction.Log, TensorFormat::forEviction()))
       return E;
   if (!Opts.Priority.Log.empty())
-    if (Error E = TrainingLog::start(
-            Opts.Priority.Log, DevelopmentPriorityProvider::getLogFormat()))
+    if (Error E =
+            TrainingLog::start(Opts.Priority.Log, TensorFormat::forPriority()))
       return E;
   return Opts.ScoreFile.empty() ? Error::success()
                                 : startOutput(Opts.ScoreFile, "");
@@ -138,14 +166,27 @@ getNetwork(const Lever &L, const Choice &C, const Registry &R) {
   return nullptr;
 }
 
-/// Adds the provider that \p MakeDecider makes, under a log if there is one.
-template <typename BaseT, typename DevelopmentT, typename FactoryT>
-static void addAdvice(Registry &R, const Choice &C,
-                      const FactoryT &MakeDecider) {
+/// Adds the provider that decides, under a log if there is one. \p MakeLocal
+/// makes it, unless there is a channel.
+template <typename BaseT, typename DevelopmentT, auto MakeChannel,
+          typename FactoryT>
+static void addAdvice(Registry &R, const Choice &C, const FactoryT &MakeLocal) {
+  auto MakeDecider = [&R, MakeLocal, Base = C.Channel](
+                         Module &M) -> Expected<std::unique_ptr<BaseT>> {
+    if (Base.empty())
+      return MakeLocal(M);
+    return MakeChannel(M.getContext(), Base,
+                       [&R](Error E) { R.fail(std::move(E)); });
+  };
   if (!C.Log.empty())
-    R.addProvider<BaseT>([MakeDecider, Log = C.Log](Module &M) {
-      return DevelopmentT::create(M.getContext(), MakeDecider(M), Log);
-    });
+    R.addProvider<BaseT>(
+        [MakeDecider,
+         Log = C.Log](Module &M) -> Expected<std::unique_ptr<DevelopmentT>> {
+          Expected<std::unique_ptr<BaseT>> Decider = MakeDecider(M);
+          if (!Decider)
+            return Decider.takeError();
+          return DevelopmentT::create(M.getContext(), std::move(*Decider), Log);
+        });
   else if (C.Mode != AdvisorMode::Default || !R.hasProvider<BaseT>())
     R.addProvider<BaseT>(MakeDecider);
 }
@@ -154,7 +195,8 @@ void Advisors::addTo(Registry &R) const {
   bool WantsReward = !Eviction.Log.empty() || !Priority.Log.empty() ||
                      R.hasProvider<EvictionProvider>() ||
                      R.hasProvider<PriorityProvider>();
-  addAdvice<EvictionProvider, DevelopmentEvictionProvider>(
+  addAdvice<EvictionProvider, DevelopmentEvictionProvider,
+            createEvictionChannel>(
       R, Eviction,
       [Net = getNetwork(EvictionLever, Eviction, R)](
           Module &M) -> std::unique_ptr<EvictionProvider> {
@@ -162,7 +204,8 @@ void Advisors::addTo(Registry &R) const {
           return std::make_unique<ReleaseEvictionProvider>(M.getContext(), Net);
         return std::make_unique<DefaultEvictionProvider>(M.getContext());
       });
-  addAdvice<PriorityProvider, DevelopmentPriorityProvider>(
+  addAdvice<PriorityProvider, DevelopmentPriorityProvider,
+            createPriorityChannel>(
       R, Priority,
       [Net = getNetwork(PriorityLever, Priority, R),
        Mode = Priority.Mode](Module &) -> std::unique_ptr<PriorityProvider> {

@@ -1,6 +1,5 @@
 #include "Compat/Allocator.h"
 #include "RegAlloc/Providers.h"
-#include "Support/Diagnostics.h"
 #include "llvm/CodeGen/LiveInterval.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"
@@ -8,58 +7,11 @@
 using namespace llvm;
 using namespace passport;
 
-/// MLGO has a column for each of 32 registers, and a last for "evict nothing".
-constexpr int64_t EvictNothing = 32;
-
-LogFormat DevelopmentEvictionProvider::getLogFormat() {
-  auto Ints = [](const char *Name) {
-    return TensorSpec::createSpec<int64_t>(Name, {1, EvictNothing + 1});
-  };
-  auto Floats = [](const char *Name) {
-    return TensorSpec::createSpec<float>(Name, {1, EvictNothing + 1});
-  };
-  return {{Ints("mask"),
-           Ints("is_free"),
-           Floats("nr_urgent"),
-           Floats("nr_broken_hints"),
-           Ints("is_hint"),
-           Ints("is_local"),
-           Floats("nr_rematerializable"),
-           Floats("nr_defs_and_uses"),
-           Floats("weighed_reads_by_max"),
-           Floats("weighed_writes_by_max"),
-           Floats("weighed_read_writes_by_max"),
-           Floats("weighed_indvars_by_max"),
-           Floats("hint_weights_by_max"),
-           Floats("start_bb_freq_by_max"),
-           Floats("end_bb_freq_by_max"),
-           Floats("hottest_bb_freq_by_max"),
-           Floats("liverange_size"),
-           Floats("use_def_density"),
-           Ints("max_stage"),
-           Ints("min_stage"),
-           TensorSpec::createSpec<float>("progress", {1})},
-          TensorSpec::createSpec<int64_t>("index_to_evict", {1})};
-}
-
-LogFormat DevelopmentPriorityProvider::getLogFormat() {
-  return {{TensorSpec::createSpec<int64_t>("li_size", {1}),
-           TensorSpec::createSpec<int64_t>("stage", {1}),
-           TensorSpec::createSpec<float>("weight", {1})},
-          TensorSpec::createSpec<float>("priority", {1})};
-}
-
 namespace {
 
-/// Stands where LLVM's ML advisor expects a model, to receive its tensors.
-class TensorRecorder : public MLModelRunner {
-public:
+struct TensorRecorder : TensorRunner {
   TensorRecorder(LLVMContext &Ctx, TrainingLog &Log)
-      : MLModelRunner(Ctx, Kind::Development, Log.getInputs().size()),
-        Log(Log) {
-    for (auto [I, Spec] : enumerate(Log.getInputs()))
-      setUpBufferForTensor(I, Spec, nullptr);
-  }
+      : TensorRunner(Ctx, Log.getInputs()), Log(Log) {}
 
   TrainingLog &Log;
 };
@@ -74,13 +26,11 @@ public:
 protected:
   void *evaluateUntyped() override {
     // MLGO masks a range that has been evicted very often, and the heuristic
-    // does not. Such a choice is no example to learn from, and LLVM's advisor,
-    // which does not check its advice, must be given a legal one.
-    ArrayRef<int64_t> Mask(getTensor<int64_t>(0), EvictNothing + 1);
-    if (Mask[Column])
+    // does not. Such a choice is no example to learn from.
+    if (isLegal(Column))
       Log.addDecision(*this, &Column);
     else
-      Column = find(Mask, 1) - Mask.begin();
+      Column = getLegalColumn();
     return &Column;
   }
 };
@@ -170,12 +120,9 @@ MCRegister LoggingEvictionAdvisor::tryFindEvictionCandidate(
   MCRegister Choice =
       Decider->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
   SmallVector<MCPhysReg, 48> Columns = getColumns(Range.reg());
-  // LLVM's ML advisor would write beyond its tensors.
   if (Columns.size() > size_t(EvictNothing)) {
-    Tensors.Log.fail("MLGO's tensors hold " + Twine(EvictNothing) +
-                     " registers, but function " + quote(MF.getName()) +
-                     " chooses among " + Twine(Columns.size()) + " of class " +
-                     TRI->getRegClassName(MRI->getRegClass(Range.reg())));
+    Tensors.Log.fail(
+        describeCrowding(MF, *MRI->getRegClass(Range.reg()), Columns.size()));
     return Choice;
   }
   Tensors.Column =
@@ -190,7 +137,7 @@ DevelopmentEvictionProvider::create(LLVMContext &Ctx,
                                     StringRef LogPath) {
   std::unique_ptr<DevelopmentEvictionProvider> P(
       new DevelopmentEvictionProvider(std::move(Decider), LogPath,
-                                      getLogFormat(), Ctx));
+                                      TensorFormat::forEviction(), Ctx));
   auto Runner = std::make_unique<Recorder>(Ctx, P->Log);
   P->Tensors = Runner.get();
   if (Error E = compat::createMLEvictionProvider(Ctx, P->Log.getInputs(),
@@ -206,7 +153,7 @@ DevelopmentPriorityProvider::create(LLVMContext &Ctx,
                                     StringRef LogPath) {
   std::unique_ptr<DevelopmentPriorityProvider> P(
       new DevelopmentPriorityProvider(std::move(Decider), LogPath,
-                                      getLogFormat()));
+                                      TensorFormat::forPriority()));
   auto Runner = std::make_unique<Recorder>(Ctx, P->Log);
   P->Tensors = Runner.get();
   if (Error E = compat::createMLPriorityProvider(std::move(Runner))

@@ -68,6 +68,15 @@ private:
   std::shared_ptr<const Network> Net;
 };
 
+// Release, over a channel: another process decides.
+
+llvm::Expected<std::unique_ptr<EvictionProvider>>
+createEvictionChannel(llvm::LLVMContext &Ctx, llvm::StringRef Base,
+                      const ErrorHandler &OnError);
+llvm::Expected<std::unique_ptr<PriorityProvider>>
+createPriorityChannel(llvm::LLVMContext &Ctx, llvm::StringRef Base,
+                      const ErrorHandler &OnError);
+
 // Development: another provider decides, LLVM's ML advisor describes each
 // decision in MLGO's tensors, and a log records both.
 
@@ -83,7 +92,7 @@ public:
 protected:
   template <typename... ArgTs>
   DevelopmentProvider(std::unique_ptr<BaseT> Decider, llvm::StringRef LogPath,
-                      const LogFormat &Format, ArgTs &...Args)
+                      const TensorFormat &Format, ArgTs &...Args)
       : BaseT(BaseT::AdvisorMode::Development, Args...),
         Decider(std::move(Decider)), Log(LogPath, Format) {}
 
@@ -94,7 +103,6 @@ protected:
 class DevelopmentEvictionProvider final
     : public DevelopmentProvider<EvictionProvider> {
 public:
-  static LogFormat getLogFormat();
   static llvm::Expected<std::unique_ptr<DevelopmentEvictionProvider>>
   create(llvm::LLVMContext &Ctx, std::unique_ptr<EvictionProvider> Decider,
          llvm::StringRef LogPath);
@@ -114,7 +122,6 @@ private:
 class DevelopmentPriorityProvider final
     : public DevelopmentProvider<PriorityProvider> {
 public:
-  static LogFormat getLogFormat();
   static llvm::Expected<std::unique_ptr<DevelopmentPriorityProvider>>
   create(llvm::LLVMContext &Ctx, std::unique_ptr<PriorityProvider> Decider,
          llvm::StringRef LogPath);

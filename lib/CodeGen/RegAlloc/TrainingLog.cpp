@@ -1,28 +1,25 @@
 #include "RegAlloc/TrainingLog.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
-#include "llvm/Analysis/MLModelRunner.h"
 #include "llvm/IR/Module.h"
-#include <cfloat>
-#include <cmath>
 
 using namespace llvm;
 using namespace passport;
 
-static std::vector<TensorSpec> withDecision(const LogFormat &Format) {
+static std::vector<TensorSpec> withDecision(const TensorFormat &Format) {
   std::vector<TensorSpec> All = Format.Inputs;
   All.push_back(Format.Decision);
   return All;
 }
 
-TrainingLog::TrainingLog(StringRef Path, const LogFormat &Format)
+TrainingLog::TrainingLog(StringRef Path, const TensorFormat &Format)
     : Path(Path), Inputs(Format.Inputs),
       Writer(std::make_unique<raw_string_ostream>(Bytes), withDecision(Format),
              TensorSpec::createSpec<float>("reward", {1}),
              /*IncludeReward=*/true),
       HeaderSize(Bytes.size()) {}
 
-Error TrainingLog::start(StringRef Path, const LogFormat &Format) {
+Error TrainingLog::start(StringRef Path, const TensorFormat &Format) {
   return startOutput(Path, TrainingLog(Path, Format).Bytes);
 }
 
@@ -43,19 +40,11 @@ void TrainingLog::beginFunction(const Function &F) {
   Writer.switchContext(Name);
 }
 
-void TrainingLog::addDecision(MLModelRunner &Tensors, const void *Decision) {
+void TrainingLog::addDecision(TensorRunner &Tensors, const void *Decision) {
   if (std::exchange(AwaitsReward, true))
     Writer.logReward<float>(0);
   Writer.startObservation();
-  for (auto [I, Spec] : enumerate(Inputs)) {
-    // An unspillable range weighs infinity. LLVM divides by the largest weight,
-    // which turns it into NaN where it should be 1.
-    if (Spec.isElementType<float>())
-      for (float &Value :
-           MutableArrayRef(Tensors.getTensor<float>(I), Spec.getElementCount()))
-        Value = std::isnan(Value) ? 1 : std::min(Value, FLT_MAX);
-    Writer.logTensorValue(I, Tensors.getTensor<char>(I));
-  }
+  Tensors.writeInputs(Writer);
   Writer.logTensorValue(Inputs.size(), static_cast<const char *>(Decision));
   Writer.endObservation();
 }

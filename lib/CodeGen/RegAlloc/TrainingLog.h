@@ -3,27 +3,22 @@
 #ifndef PASSPORT_REGALLOC_TRAININGLOG_H
 #define PASSPORT_REGALLOC_TRAININGLOG_H
 
+#include "RegAlloc/Tensors.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/Utils/TrainingLogger.h"
 
 namespace llvm {
 class Function;
-class MLModelRunner;
 } // namespace llvm
 
 namespace passport {
 
-struct LogFormat {
-  std::vector<llvm::TensorSpec> Inputs;
-  llvm::TensorSpec Decision;
-};
-
 class TrainingLog {
 public:
   /// Replaces the file with a log of no functions.
-  static llvm::Error start(llvm::StringRef Path, const LogFormat &Format);
+  static llvm::Error start(llvm::StringRef Path, const TensorFormat &Format);
 
-  TrainingLog(llvm::StringRef Path, const LogFormat &Format);
+  TrainingLog(llvm::StringRef Path, const TensorFormat &Format);
   TrainingLog(const TrainingLog &) = delete;
   TrainingLog &operator=(const TrainingLog &) = delete;
 
@@ -31,8 +26,8 @@ public:
 
   /// Each round of allocation calls this; a function's rounds are one context.
   void beginFunction(const llvm::Function &F);
-  /// Makes \p Tensors finite, and records them with the decision's bytes.
-  void addDecision(llvm::MLModelRunner &Tensors, const void *Decision);
+  /// Records \p Tensors with the decision's bytes.
+  void addDecision(TensorRunner &Tensors, const void *Decision);
   /// Gives the function's last decision, if it had any, its reward.
   void endFunction(llvm::function_ref<float()> GetReward);
 
