@@ -48,7 +48,7 @@ def main() -> int:
             )
             for _ in range(3)
         ]
-        stock, equal, different = map(min, zip(*runs))
+        stock, equal, different = (min(run[column] for run in runs) for column in range(3))
         print(f"| {name} | {stock:.2f} s | {equal / stock:.1f} | {different / stock:.1f} |")
     return 0
 
