@@ -62,6 +62,15 @@ target_link_libraries(PassportCodeGen PUBLIC Passport::LLVM)
 # A fused multiply-add rounds differently, and a model must decide alike on every CPU.
 target_compile_options(PassportCodeGen PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
 
+# The plugin's own pages are much of the memory that it adds to a host. Code that
+# runs once for each compilation, or only when asked to, is made small.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  get_target_property(cold PassportCodeGen SOURCES)
+  list(FILTER cold EXCLUDE REGEX
+    "/(Adaptors|Bookkeeping|Features|Fingerprint|FunctionSteps|Lending|Managers|Model|Release|SharedAnalyses|SpareResults)\\.cpp$")
+  set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Os)
+endif()
+
 add_library(Passport SHARED
   Plugin/Flags.cpp
   Plugin/LinkCache.cpp
