@@ -1,7 +1,9 @@
 find_package(absl REQUIRED)
+add_subdirectory("${PROJECT_SOURCE_DIR}/lib/CodeGen/Tune" Tune)
 
 add_executable(passport
   Check.cpp
+  Corpus.cpp
   Diff.cpp
   Llc.cpp
   Main.cpp
@@ -9,12 +11,10 @@ add_executable(passport
   Pipeline.cpp
   Reduce.cpp
   Status.cpp
-  "${PROJECT_SOURCE_DIR}/lib/CodeGen/Support/Diagnostics.cpp"
 )
-target_include_directories(passport PRIVATE "${PROJECT_SOURCE_DIR}/lib/CodeGen")
 target_compile_definitions(passport PRIVATE
   PASSPORT_VERSION="${PROJECT_VERSION}"
   PASSPORT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
-target_link_libraries(passport PRIVATE Passport::LLVM absl::btree absl::str_format)
+target_link_libraries(passport PRIVATE PassportTune absl::btree absl::str_format)
 # It runs llc with the plugin, and does not link it.
 add_dependencies(passport Passport)

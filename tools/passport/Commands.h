@@ -15,11 +15,13 @@ llvm::cl::SubCommand &getDiffCommand();
 llvm::cl::SubCommand &getCheckCommand();
 llvm::cl::SubCommand &getPipelineCommand();
 llvm::cl::SubCommand &getStatusCommand();
+llvm::cl::SubCommand &getCorpusCommand();
 
 llvm::Expected<Status> runDiff(const Llc &Compiler);
 llvm::Expected<Status> runCheck(const Llc &Compiler);
 llvm::Expected<Status> runPipeline(const Llc &Compiler);
 llvm::Expected<Status> runStatus(const Llc &Compiler);
+llvm::Expected<Status> runCorpus(const Llc &Compiler);
 
 void printError(llvm::Error E);
 

@@ -4,35 +4,9 @@
 #ifndef PASSPORT_TOOL_LLC_H
 #define PASSPORT_TOOL_LLC_H
 
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/JSON.h"
+#include "Tune/Process.h"
 
 namespace passport::tool {
-
-/// A temporary file that is removed with this object, or on a signal.
-class ScratchFile {
-public:
-  explicit ScratchFile(llvm::StringRef Suffix = "");
-  ScratchFile(const ScratchFile &) = delete;
-  ScratchFile &operator=(const ScratchFile &) = delete;
-  ~ScratchFile();
-
-  std::string getPath() const { return std::string(Path); }
-  std::string read() const;
-  void write(llvm::StringRef Bytes) const;
-  /// Its lines of JSON.
-  std::vector<llvm::json::Object> readRecords() const;
-
-private:
-  llvm::SmallString<64> Path;
-};
-
-struct Output {
-  int Status = 0;
-  std::string Out, Errors;
-};
-
-llvm::Expected<Output> execute(llvm::ArrayRef<std::string> Command);
 
 enum class Manager { Legacy, New };
 

@@ -18,7 +18,7 @@ static cl::opt<std::string> Tools("llvm-bin", cl::cat(Category),
                                   cl::sub(cl::SubCommand::getAll()),
                                   cl::init(PASSPORT_LLVM_BIN),
                                   cl::value_desc("folder"),
-                                  cl::desc("Where llc and llvm-reduce are"));
+                                  cl::desc("Where LLVM's tools are"));
 
 void passport::tool::printError(Error E) {
   outs().flush();
@@ -59,8 +59,10 @@ static Expected<Status> dispatch(const Llc &Compiler) {
     return runPipeline(Compiler);
   if (getStatusCommand())
     return runStatus(Compiler);
+  if (getCorpusCommand())
+    return runCorpus(Compiler);
   return createStringError(
-      "name a subcommand: diff, check, pipeline or status");
+      "name a subcommand: diff, check, pipeline, status or corpus");
 }
 
 int main(int Argc, char **Argv) {
@@ -75,7 +77,8 @@ int main(int Argc, char **Argv) {
   });
   if (!cl::ParseCommandLineOptions(
           int(Own.size()), Argv,
-          "Compares LLVM's two pass managers. Flags after -- go to llc.\n",
+          "Compares LLVM's two pass managers, and makes training corpora. "
+          "Flags after -- go to llc, or for a corpus to clang.\n",
           &errs()))
     return Trouble;
 

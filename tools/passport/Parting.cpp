@@ -4,6 +4,7 @@
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
+using namespace passport;
 using namespace passport::tool;
 
 namespace {

@@ -3,6 +3,7 @@
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
+using namespace passport;
 using namespace passport::tool;
 
 Error passport::tool::reduce(const Llc &Compiler, StringRef Input,
