@@ -46,7 +46,7 @@ static Expected<Entry> parseEntry(const json::Value &Value, StringRef Base) {
   StringSaver Saver(Memory);
   SmallVector<const char *> Words;
   for (const std::string &Word : E.Words)
-    Words.push_back(Saver.save(Word).data());
+    Words.push_back(Word.c_str());
   if (Words.empty())
     cl::TokenizeGNUCommandLine(Command, Saver, Words);
   if (Error Failure = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
@@ -55,7 +55,7 @@ static Expected<Entry> parseEntry(const json::Value &Value, StringRef Base) {
     return Failure;
   if (Words.empty())
     return createStringError("it has no command or arguments");
-  E.Words.assign(Words.begin(), Words.end());
+  E.Words = std::vector<std::string>(Words.begin(), Words.end());
   return E;
 }
 
