@@ -41,9 +41,11 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Port/LLVMAnalyses.cpp
   CodeGen/Port/Registry.cpp
   CodeGen/RegAlloc/Advisors.cpp
+  CodeGen/RegAlloc/Asking.cpp
   CodeGen/RegAlloc/Channel.cpp
   CodeGen/RegAlloc/Development.cpp
   CodeGen/RegAlloc/Features.cpp
+  CodeGen/RegAlloc/Inference.cpp
   CodeGen/RegAlloc/Model.cpp
   CodeGen/RegAlloc/Release.cpp
   CodeGen/RegAlloc/Safetensors.cpp
@@ -67,7 +69,7 @@ target_compile_options(PassportCodeGen PUBLIC -fno-exceptions PRIVATE -ffp-contr
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   get_target_property(cold PassportCodeGen SOURCES)
   list(FILTER cold EXCLUDE REGEX
-    "/(Adaptors|Bookkeeping|Features|Fingerprint|FunctionSteps|Lending|Managers|Model|Release|SharedAnalyses|SpareResults)\\.cpp$")
+    "/(Adaptors|Bookkeeping|Features|Fingerprint|FunctionSteps|Inference|Lending|Managers|Model|Release|SharedAnalyses|SpareResults)\\.cpp$")
   set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Os)
 endif()
 

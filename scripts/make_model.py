@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Writes a residual model file, in the format of docs/formats.md.
+"""Writes a model file, in the format of docs/formats.md.
 
     scripts/make_model.py --embedded -o models/default.safetensors
     scripts/make_model.py --zero -o neutral.safetensors
     scripts/make_model.py --random 7 -o random.safetensors
+    scripts/make_model.py --random 7 --kind mlgo -o random.safetensors
 """
 
 import argparse
@@ -17,6 +18,20 @@ FEATURES = [
     "log_weight", "log_size", "log_segments", "log_operands", "log_class_size",
     "is_local", "is_split", "has_hint", "crosses_call", "is_candidate",
 ]
+INPUTS = {
+    "residual": {"eviction": FEATURES, "priority": FEATURES},
+    "mlgo": {
+        "eviction": [
+            "mask", "is_free", "nr_urgent", "nr_broken_hints", "is_hint", "is_local",
+            "nr_rematerializable", "nr_defs_and_uses", "weighed_reads_by_max",
+            "weighed_writes_by_max", "weighed_read_writes_by_max", "weighed_indvars_by_max",
+            "hint_weights_by_max", "start_bb_freq_by_max", "end_bb_freq_by_max",
+            "hottest_bb_freq_by_max", "liverange_size", "use_def_density", "max_stage",
+            "min_stage", "progress",
+        ],
+        "priority": ["li_size", "stage", "weight"],
+    },
+}
 
 
 @dataclass
@@ -43,18 +58,18 @@ def embedded() -> dict[str, Network]:
     }
 
 
-def seeded(source: random.Random, spread: float) -> Network:
+def seeded(features: list[str], source: random.Random, spread: float) -> Network:
     def layer(rows: int, columns: int) -> Layer:
         return Layer(
             [[source.gauss(0, spread) for _ in range(columns)] for _ in range(rows)],
             [source.gauss(0, spread) for _ in range(rows)],
         )
 
-    return Network(FEATURES, [layer(8, len(FEATURES)), layer(1, 8)])
+    return Network(features, [layer(8, len(features)), layer(1, 8)])
 
 
-def serialise(networks: dict[str, Network], targets: str) -> bytes:
-    metadata = {"format": "passport-model", "version": "1", "kind": "residual", "targets": targets}
+def serialise(networks: dict[str, Network], targets: str, kind: str = "residual") -> bytes:
+    metadata = {"format": "passport-model", "version": "1", "kind": kind, "targets": targets}
     header: dict[str, object] = {"__metadata__": metadata}
     data = bytearray()
 
@@ -80,23 +95,26 @@ def main() -> None:
     )
     weights = parser.add_mutually_exclusive_group(required=True)
     weights.add_argument("--embedded", action="store_true", help="the built-in policy")
-    weights.add_argument("--zero", action="store_true", help="LLVM's own decisions")
+    weights.add_argument("--zero", action="store_true", help="if residual, LLVM's own decisions")
     weights.add_argument("--random", type=int, metavar="SEED", help="for testing")
+    parser.add_argument("--kind", choices=INPUTS, default="residual", help="default: %(default)s")
     parser.add_argument("--targets", help="architectures, with commas between")
     parser.add_argument("--only", choices=["eviction", "priority"], help="write one network")
     parser.add_argument("-o", dest="output", type=Path, required=True)
     args = parser.parse_args()
 
     if args.embedded:
+        if args.kind != "residual":
+            parser.error("the embedded model is residual")
         networks, targets = embedded(), "x86_64,aarch64,riscv64"
     else:
         source = random.Random(args.random)
         spread = 0.0 if args.zero else source.choice([0.05, 0.2, 1.0])
-        networks = {head: seeded(source, spread) for head in ("eviction", "priority")}
+        networks = {head: seeded(names, source, spread) for head, names in INPUTS[args.kind].items()}
         targets = "any"
     if args.only:
         networks = {args.only: networks[args.only]}
-    args.output.write_bytes(serialise(networks, args.targets or targets))
+    args.output.write_bytes(serialise(networks, args.targets or targets, args.kind))
 
 
 if __name__ == "__main__":

@@ -9,17 +9,18 @@ using namespace llvm;
 using namespace passport;
 
 TEST(Network, ComputesItsLayers) {
-  Network Net{{Feature::LogSize, Feature::IsLocal},
-              {{{1, -2, -1, 1}, {0.5, 0}}, {{2, -3}, {-1}}}};
+  Network Net{{{{{1, -2, -1, 1}, {0.5, 0}}, {{2, -3}, {-1}}}},
+              {Feature::LogSize, Feature::IsLocal}};
   // The hidden layer is (1.5, 0) after ReLU, and then (0, 1).
+  EXPECT_EQ(Net.evaluate({0, 1}), -4);
   EXPECT_EQ(Net.getFactor({3, 1}), 3);
   EXPECT_EQ(Net.getFactor({0, 1}), 0.2F);
 }
 
 TEST(Network, KeepsItsFactorInRange) {
   auto Factor = [](float Weight, float A, float B) {
-    return Network{{Feature::LogSize, Feature::IsLocal},
-                   {{{Weight, Weight}, {0}}}}
+    return Network{{{{{Weight, Weight}, {0}}}},
+                   {Feature::LogSize, Feature::IsLocal}}
         .getFactor({A, B});
   };
   EXPECT_EQ(Factor(0, 5, 5), 1);

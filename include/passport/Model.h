@@ -1,8 +1,13 @@
-// A residual model corrects LLVM's heuristic instead of replacing it. It has a
-// small network for eviction, for priority, or for each. A network turns the
-// features of one live range into a factor for its spill weight or priority, so
-// all-zero weights give LLVM's own decisions, and no weights give wrong code.
-// docs/formats.md describes the file.
+// A model has a small network for eviction, for priority, or for each, and is
+// of one of two kinds. docs/formats.md describes the file.
+//
+// A residual model corrects LLVM's heuristic instead of replacing it. A network
+// turns the features of one live range into a factor for its spill weight or
+// priority, so all-zero weights give LLVM's own decisions, and no weights give
+// wrong code.
+//
+// An MLGO model takes the heuristic's place. It reads the tensors that LLVM's
+// ML advisors fill, which are those of a training log.
 
 #ifndef PASSPORT_MODEL_H
 #define PASSPORT_MODEL_H
@@ -36,25 +41,41 @@ enum class Feature : unsigned {
 };
 
 /// Dense layers with ReLU between them, and one output.
-struct PASSPORT_API Network {
+struct PASSPORT_API Perceptron {
   struct Layer {
     /// A row of inputs for each element of Bias.
     std::vector<float> Weights;
     std::vector<float> Bias;
   };
 
-  std::vector<Feature> Inputs;
   std::vector<Layer> Layers;
+
+  /// The output is the same on every CPU. Finite weights can still overflow, so
+  /// it may be infinite or NaN.
+  float evaluate(llvm::ArrayRef<float> Values) const;
+};
+
+/// A network of the residual kind.
+struct PASSPORT_API Network : Perceptron {
+  std::vector<Feature> Inputs;
 
   /// The factor for these values of Inputs. It is 1 for an output of 0, lies
   /// within [1/16, 16], and is the same on every CPU.
   float getFactor(llvm::ArrayRef<float> Values) const;
 };
 
+/// A network of the MLGO kind. It gives a column's score, or a priority.
+struct MLGONetwork : Perceptron {
+  /// Positions among the tensors of a training log.
+  std::vector<unsigned> Inputs;
+};
+
 struct PASSPORT_API Model {
   /// Architectures as LLVM's triples spell them, or "any".
   std::vector<std::string> Targets;
+  /// Only the networks of the model's kind can be present.
   std::optional<Network> Eviction, Priority;
+  std::optional<MLGONetwork> MLGOEviction, MLGOPriority;
 
   bool supports(const llvm::Triple &Target) const;
 

@@ -19,6 +19,7 @@ namespace {
 struct Lever {
   StringLiteral Name, ModeFlag, ModelFlag, LogFlag, ChannelFlag;
   std::optional<Network> Model::*Net;
+  std::optional<MLGONetwork> Model::*MLGONet;
 };
 
 } // namespace
@@ -28,13 +29,15 @@ constexpr Lever EvictionLever = {"eviction",
                                  "-regalloc-model",
                                  "-regalloc-training-log",
                                  "-regalloc-evict-interactive-channel-base",
-                                 &Model::Eviction};
+                                 &Model::Eviction,
+                                 &Model::MLGOEviction};
 constexpr Lever PriorityLever = {"priority",
                                  "-regalloc-enable-priority-advisor",
                                  "-regalloc-priority-model",
                                  "-regalloc-priority-training-log",
                                  "-regalloc-priority-interactive-channel-base",
-                                 &Model::Priority};
+                                 &Model::Priority,
+                                 &Model::MLGOPriority};
 
 static bool isLearned(AdvisorMode Mode) {
   return Mode == AdvisorMode::Release || Mode == AdvisorMode::Development;
@@ -49,7 +52,7 @@ static Error loadModel(const Lever &L, Choice &C) {
   Expected<Model> M = C.ModelPath.empty()
                           ? Model::parse(Model::getEmbeddedFile())
                           : Model::load(C.ModelPath);
-  if (M && !((*M).*L.Net))
+  if (M && !((*M).*L.Net) && !((*M).*L.MLGONet))
     M = createStringError("it has no " + L.Name + " network");
   if (!M)
     return createStringError(L.ModelFlag + ": cannot load " +
@@ -147,12 +150,14 @@ Expected<Advisors> Advisors::create(const Options &Opts) {
   return A;
 }
 
-/// Null where the heuristic decides.
-static std::shared_ptr<const Network>
-getNetwork(const Lever &L, const Choice &C, const Registry &R) {
+/// Null unless this network is to decide.
+template <typename NetworkT>
+static std::shared_ptr<const NetworkT>
+getNetwork(std::optional<NetworkT> Model::*Which, const Choice &C,
+           const Registry &R) {
   if (!C.Policy)
     return nullptr;
-  const std::optional<Network> &Net = (*C.Policy).*L.Net;
+  const std::optional<NetworkT> &Net = (*C.Policy).*Which;
   if (!Net)
     return nullptr;
   const Triple &Target = R.getTargetMachine().getTargetTriple();
@@ -167,12 +172,16 @@ getNetwork(const Lever &L, const Choice &C, const Registry &R) {
 }
 
 /// Adds the provider that decides, under a log if there is one. \p MakeLocal
-/// makes it, unless there is a channel.
+/// makes it, unless there is a channel or a model of the MLGO kind.
 template <typename BaseT, typename DevelopmentT, auto MakeChannel,
-          typename FactoryT>
-static void addAdvice(Registry &R, const Choice &C, const FactoryT &MakeLocal) {
-  auto MakeDecider = [&R, MakeLocal, Base = C.Channel](
+          auto MakeMLGO, typename FactoryT>
+static void addAdvice(Registry &R, const Lever &L, const Choice &C,
+                      const FactoryT &MakeLocal) {
+  auto MakeDecider = [&R, MakeLocal, Base = C.Channel,
+                      Net = getNetwork(L.MLGONet, C, R)](
                          Module &M) -> Expected<std::unique_ptr<BaseT>> {
+    if (Net)
+      return MakeMLGO(M.getContext(), Net);
     if (Base.empty())
       return MakeLocal(M);
     return MakeChannel(M.getContext(), Base,
@@ -196,18 +205,18 @@ void Advisors::addTo(Registry &R) const {
                      R.hasProvider<EvictionProvider>() ||
                      R.hasProvider<PriorityProvider>();
   addAdvice<EvictionProvider, DevelopmentEvictionProvider,
-            createEvictionChannel>(
-      R, Eviction,
-      [Net = getNetwork(EvictionLever, Eviction, R)](
+            createEvictionChannel, createMLGOEviction>(
+      R, EvictionLever, Eviction,
+      [Net = getNetwork(EvictionLever.Net, Eviction, R)](
           Module &M) -> std::unique_ptr<EvictionProvider> {
         if (Net)
           return std::make_unique<ReleaseEvictionProvider>(M.getContext(), Net);
         return std::make_unique<DefaultEvictionProvider>(M.getContext());
       });
   addAdvice<PriorityProvider, DevelopmentPriorityProvider,
-            createPriorityChannel>(
-      R, Priority,
-      [Net = getNetwork(PriorityLever, Priority, R),
+            createPriorityChannel, createMLGOPriority>(
+      R, PriorityLever, Priority,
+      [Net = getNetwork(PriorityLever.Net, Priority, R),
        Mode = Priority.Mode](Module &) -> std::unique_ptr<PriorityProvider> {
         if (Net)
           return std::make_unique<ReleasePriorityProvider>(Net);

@@ -3,11 +3,9 @@
 // LLVM's own runner hangs on a closed channel, and crashes on bad advice.
 
 #include "Compat/Allocator.h"
+#include "RegAlloc/Asking.h"
 #include "RegAlloc/Providers.h"
 #include "Support/Diagnostics.h"
-#include "llvm/CodeGen/LiveInterval.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/RegisterClassInfo.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <csignal>
@@ -18,7 +16,7 @@ using namespace passport;
 namespace {
 
 /// After a failure it asks nothing more, and gives advice that is only legal.
-class Channel final : public TensorRunner {
+class Channel final : public DecidingRunner {
 public:
   Channel(LLVMContext &Ctx, const TensorFormat &Format, StringRef Base,
           ErrorHandler OnError);
@@ -35,16 +33,22 @@ public:
     send();
   }
 
-  void fail(const Twine &Reason) {
-    if (!std::exchange(Failed, true))
-      OnError(createStringError("the channel " + quote(Base) + ": " + Reason));
+  bool accepts(const MachineFunction &MF, const TargetRegisterClass &Class,
+               size_t Registers) override {
+    if (Registers > EvictNothing)
+      fail(describeCrowding(MF, Class, Registers));
+    // Once the compilation has failed, the heuristic only sees it out.
+    return !Failed;
   }
-  bool hasFailed() const { return Failed; }
 
 protected:
   void *evaluateUntyped() override;
 
 private:
+  void fail(const Twine &Reason) {
+    if (!std::exchange(Failed, true))
+      OnError(createStringError("the channel " + quote(Base) + ": " + Reason));
+  }
   void send();
   template <typename T> T receive();
 
@@ -52,7 +56,6 @@ private:
   ErrorHandler OnError;
   bool Failed = false;
   Logger Writer;
-  bool IsEviction;
   std::unique_ptr<raw_fd_ostream> Requests;
   int Replies = -1;
   int64_t Column = 0;
@@ -63,10 +66,9 @@ private:
 
 Channel::Channel(LLVMContext &Ctx, const TensorFormat &Format, StringRef Base,
                  ErrorHandler OnError)
-    : TensorRunner(Ctx, Format.Inputs), Base(Base), OnError(std::move(OnError)),
+    : DecidingRunner(Ctx, Format), Base(Base), OnError(std::move(OnError)),
       Writer(std::make_unique<raw_string_ostream>(Pending), Format.Inputs,
-             Format.Decision, /*IncludeReward=*/false, Format.Decision),
-      IsEviction(Format.Decision.isElementType<int64_t>()) {
+             Format.Decision, /*IncludeReward=*/false, Format.Decision) {
   // Opening a pipe waits for its other end, so the order is the protocol's.
   std::error_code EC = sys::fs::openFileForRead(Base + ".in", Replies);
   if (!EC)
@@ -119,7 +121,7 @@ void *Channel::evaluateUntyped() {
     fail(formatv("the advice {0} for function {1} is {2}", Advice,
                  quote(Function), Why));
   };
-  if (IsEviction) {
+  if (getFormat().isEviction()) {
     Column = receive<int64_t>();
     if (!isLegal(Column))
       Refuse(std::exchange(Column, getLegalColumn()),
@@ -132,67 +134,12 @@ void *Channel::evaluateUntyped() {
   return &Priority;
 }
 
-namespace {
-
-class ChannelEvictionAdvisor final : public HeuristicEvictionAdvisor {
-public:
-  ChannelEvictionAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                         EvictionAdvisorPtr Asker, Channel &Link)
-      : HeuristicEvictionAdvisor(MF, RA), Asker(std::move(Asker)), Link(Link) {}
-
-  MCRegister
-  tryFindEvictionCandidate(const LiveInterval &Range,
-                           const AllocationOrder &Order, uint8_t CostLimit,
-                           const SmallVirtRegSet &Fixed) const override {
-    const TargetRegisterClass *Class = MRI->getRegClass(Range.reg());
-    if (size_t Size = RegClassInfo.getOrder(Class).size(); Size > EvictNothing)
-      Link.fail(describeCrowding(MF, *Class, Size));
-    // The compilation has failed, and the heuristic only sees it out.
-    if (Link.hasFailed())
-      return HeuristicEvictionAdvisor::tryFindEvictionCandidate(
-          Range, Order, CostLimit, Fixed);
-    return Asker->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
-  }
-
-private:
-  EvictionAdvisorPtr Asker;
-  Channel &Link;
-};
-
-class ChannelEvictionProvider final : public EvictionProvider {
-public:
-  ChannelEvictionProvider(LLVMContext &Ctx,
-                          std::unique_ptr<EvictionProvider> Asker,
-                          Channel &Link)
-      : EvictionProvider(AdvisorMode::Release, Ctx), Asker(std::move(Asker)),
-        Link(Link) {}
-
-  EvictionAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                                MachineBlockFrequencyInfo *Frequencies,
-                                MachineLoopInfo *Loops) override {
-    return std::make_unique<ChannelEvictionAdvisor>(
-        MF, RA, Asker->getAdvisor(MF, RA, Frequencies, Loops), Link);
-  }
-
-private:
-  std::unique_ptr<EvictionProvider> Asker;
-  Channel &Link;
-};
-
-} // namespace
-
 Expected<std::unique_ptr<EvictionProvider>>
 passport::createEvictionChannel(LLVMContext &Ctx, StringRef Base,
                                 const ErrorHandler &OnError) {
-  TensorFormat Format = TensorFormat::forEviction();
-  auto Runner = std::make_unique<Channel>(Ctx, Format, Base, OnError);
-  Channel &Link = *Runner;
-  auto Asker =
-      compat::createMLEvictionProvider(Ctx, Format.Inputs, std::move(Runner));
-  if (!Asker)
-    return Asker.takeError();
-  return std::make_unique<ChannelEvictionProvider>(Ctx, std::move(*Asker),
-                                                   Link);
+  return createAskingProvider(
+      Ctx, std::make_unique<Channel>(Ctx, TensorFormat::forEviction(), Base,
+                                     OnError));
 }
 
 Expected<std::unique_ptr<PriorityProvider>>

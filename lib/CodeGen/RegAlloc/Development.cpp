@@ -2,29 +2,29 @@
 #include "RegAlloc/Providers.h"
 #include "llvm/CodeGen/LiveInterval.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/RegisterClassInfo.h"
 
 using namespace llvm;
 using namespace passport;
 
-namespace {
-
-struct TensorRecorder : TensorRunner {
-  TensorRecorder(LLVMContext &Ctx, TrainingLog &Log)
-      : TensorRunner(Ctx, Log.getInputs()), Log(Log) {}
+/// Logs the tensors with a decision that has already been made.
+class passport::DecisionRecorder final : public TensorRunner {
+public:
+  DecisionRecorder(LLVMContext &Ctx, const TensorFormat &Format,
+                   TrainingLog &Log)
+      : TensorRunner(Ctx, Format), Log(Log) {}
 
   TrainingLog &Log;
-};
-
-} // namespace
-
-class DevelopmentEvictionProvider::Recorder final : public TensorRecorder {
-public:
-  using TensorRecorder::TensorRecorder;
   int64_t Column = 0;
+  float Priority = 0;
 
 protected:
   void *evaluateUntyped() override {
+    if (!getFormat().isEviction()) {
+      Log.addDecision(*this, &Priority);
+      // It may have been rounded up to 2^32, which LLVM cannot convert.
+      Priority = 0;
+      return &Priority;
+    }
     // MLGO masks a range that has been evicted very often, and the heuristic
     // does not. Such a choice is no example to learn from.
     if (isLegal(Column))
@@ -35,29 +35,15 @@ protected:
   }
 };
 
-class DevelopmentPriorityProvider::Recorder final : public TensorRecorder {
-public:
-  using TensorRecorder::TensorRecorder;
-  float Priority = 0;
-
-protected:
-  void *evaluateUntyped() override {
-    Log.addDecision(*this, &Priority);
-    return &Unused;
-  }
-
-private:
-  float Unused = 0;
-};
-
 namespace {
 
 class LoggingEvictionAdvisor final : public RegAllocEvictionAdvisor {
 public:
   LoggingEvictionAdvisor(const MachineFunction &MF, const RAGreedy &RA,
+                         MachineBlockFrequencyInfo *, MachineLoopInfo *,
                          EvictionAdvisorPtr Decider,
                          EvictionAdvisorPtr Describer,
-                         DevelopmentEvictionProvider::Recorder &Tensors)
+                         DecisionRecorder &Tensors)
       : RegAllocEvictionAdvisor(MF, RA), Decider(std::move(Decider)),
         Describer(std::move(Describer)), Tensors(Tensors) {}
 
@@ -72,10 +58,8 @@ public:
   }
 
 private:
-  SmallVector<MCPhysReg, 48> getColumns(Register Reg) const;
-
   EvictionAdvisorPtr Decider, Describer;
-  DevelopmentEvictionProvider::Recorder &Tensors;
+  DecisionRecorder &Tensors;
 };
 
 class LoggingPriorityAdvisor final : public RegAllocPriorityAdvisor {
@@ -83,7 +67,7 @@ public:
   LoggingPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
                          SlotIndexes &Indexes, PriorityAdvisorPtr Decider,
                          PriorityAdvisorPtr Describer,
-                         DevelopmentPriorityProvider::Recorder &Tensors)
+                         DecisionRecorder &Tensors)
       : RegAllocPriorityAdvisor(MF, RA, &Indexes), Decider(std::move(Decider)),
         Describer(std::move(Describer)), Tensors(Tensors) {}
 
@@ -96,30 +80,18 @@ public:
 
 private:
   PriorityAdvisorPtr Decider, Describer;
-  DevelopmentPriorityProvider::Recorder &Tensors;
+  DecisionRecorder &Tensors;
 };
 
 } // namespace
-
-// AllocationOrder is in no installed header. It has the hints, and then, unless
-// they are binding, the rest of the class.
-SmallVector<MCPhysReg, 48>
-LoggingEvictionAdvisor::getColumns(Register Reg) const {
-  ArrayRef<MCPhysReg> Class = RegClassInfo.getOrder(MRI->getRegClass(Reg));
-  SmallVector<MCPhysReg, 48> Columns;
-  if (!TRI->getRegAllocationHints(Reg, Class, Columns, MF, VRM, Matrix))
-    for (MCPhysReg Phys : Class)
-      if (!is_contained(Columns, Phys))
-        Columns.push_back(Phys);
-  return Columns;
-}
 
 MCRegister LoggingEvictionAdvisor::tryFindEvictionCandidate(
     const LiveInterval &Range, const AllocationOrder &Order, uint8_t CostLimit,
     const SmallVirtRegSet &Fixed) const {
   MCRegister Choice =
       Decider->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
-  SmallVector<MCPhysReg, 48> Columns = getColumns(Range.reg());
+  SmallVector<MCPhysReg, 48> Columns =
+      getColumns(Range.reg(), RegClassInfo, *VRM, *Matrix);
   if (Columns.size() > size_t(EvictNothing)) {
     Tensors.Log.fail(
         describeCrowding(MF, *MRI->getRegClass(Range.reg()), Columns.size()));
@@ -131,50 +103,46 @@ MCRegister LoggingEvictionAdvisor::tryFindEvictionCandidate(
   return Choice;
 }
 
-Expected<std::unique_ptr<DevelopmentEvictionProvider>>
-DevelopmentEvictionProvider::create(LLVMContext &Ctx,
-                                    std::unique_ptr<EvictionProvider> Decider,
-                                    StringRef LogPath) {
-  std::unique_ptr<DevelopmentEvictionProvider> P(
-      new DevelopmentEvictionProvider(std::move(Decider), LogPath,
-                                      TensorFormat::forEviction(), Ctx));
-  auto Runner = std::make_unique<Recorder>(Ctx, P->Log);
+template <typename BaseT, typename AdvisorPtrT, typename... ArgTs>
+auto DevelopmentProvider<BaseT, AdvisorPtrT, ArgTs...>::create(
+    LLVMContext &Ctx, std::unique_ptr<BaseT> Decider, StringRef LogPath)
+    -> Expected<std::unique_ptr<DevelopmentProvider>> {
+  TensorFormat Format =
+      IsEviction ? TensorFormat::forEviction() : TensorFormat::forPriority();
+  std::unique_ptr<DevelopmentProvider> P;
+  if constexpr (IsEviction)
+    P.reset(new DevelopmentProvider(LogPath, Format, Ctx));
+  else
+    P.reset(new DevelopmentProvider(LogPath, Format));
+  P->Decider = std::move(Decider);
+
+  auto Runner = std::make_unique<DecisionRecorder>(Ctx, Format, P->Log);
   P->Tensors = Runner.get();
-  if (Error E = compat::createMLEvictionProvider(Ctx, P->Log.getInputs(),
-                                                 std::move(Runner))
-                    .moveInto(P->Describer))
+  auto Plant = [&] {
+    if constexpr (IsEviction)
+      return compat::createMLEvictionProvider(Ctx, Format.Inputs,
+                                              std::move(Runner));
+    else
+      return compat::createMLPriorityProvider(std::move(Runner));
+  };
+  if (Error E = Plant().moveInto(P->Describer))
     return E;
   return P;
 }
 
-Expected<std::unique_ptr<DevelopmentPriorityProvider>>
-DevelopmentPriorityProvider::create(LLVMContext &Ctx,
-                                    std::unique_ptr<PriorityProvider> Decider,
-                                    StringRef LogPath) {
-  std::unique_ptr<DevelopmentPriorityProvider> P(
-      new DevelopmentPriorityProvider(std::move(Decider), LogPath,
-                                      TensorFormat::forPriority()));
-  auto Runner = std::make_unique<Recorder>(Ctx, P->Log);
-  P->Tensors = Runner.get();
-  if (Error E = compat::createMLPriorityProvider(std::move(Runner))
-                    .moveInto(P->Describer))
-    return E;
-  return P;
+template <typename BaseT, typename AdvisorPtrT, typename... ArgTs>
+AdvisorPtrT DevelopmentProvider<BaseT, AdvisorPtrT, ArgTs...>::getAdvisor(
+    const MachineFunction &MF, const RAGreedy &RA, ArgTs... Args) {
+  using AdvisorT = std::conditional_t<IsEviction, LoggingEvictionAdvisor,
+                                      LoggingPriorityAdvisor>;
+  Log.beginFunction(MF.getFunction());
+  return std::make_unique<AdvisorT>(
+      MF, RA, Args..., Decider->getAdvisor(MF, RA, Args...),
+      Describer->getAdvisor(MF, RA, Args...), *Tensors);
 }
 
-EvictionAdvisorPtr DevelopmentEvictionProvider::getAdvisor(
-    const MachineFunction &MF, const RAGreedy &RA,
-    MachineBlockFrequencyInfo *Frequencies, MachineLoopInfo *Loops) {
-  Log.beginFunction(MF.getFunction());
-  return std::make_unique<LoggingEvictionAdvisor>(
-      MF, RA, Decider->getAdvisor(MF, RA, Frequencies, Loops),
-      Describer->getAdvisor(MF, RA, Frequencies, Loops), *Tensors);
-}
-
-PriorityAdvisorPtr DevelopmentPriorityProvider::getAdvisor(
-    const MachineFunction &MF, const RAGreedy &RA, SlotIndexes &Indexes) {
-  Log.beginFunction(MF.getFunction());
-  return std::make_unique<LoggingPriorityAdvisor>(
-      MF, RA, Indexes, Decider->getAdvisor(MF, RA, Indexes),
-      Describer->getAdvisor(MF, RA, Indexes), *Tensors);
-}
+template class passport::DevelopmentProvider<
+    EvictionProvider, EvictionAdvisorPtr, MachineBlockFrequencyInfo *,
+    MachineLoopInfo *>;
+template class passport::DevelopmentProvider<PriorityProvider,
+                                             PriorityAdvisorPtr, SlotIndexes &>;

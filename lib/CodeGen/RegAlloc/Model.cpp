@@ -1,10 +1,12 @@
 #include "passport/Model.h"
 #include "RegAlloc/Features.h"
 #include "RegAlloc/Safetensors.h"
+#include "RegAlloc/Tensors.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Triple.h"
 #include <cmath>
 
@@ -14,7 +16,7 @@ using namespace passport;
 constexpr StringLiteral FormatVersion = "1";
 constexpr StringLiteral AnyTarget = "any";
 
-float Network::getFactor(ArrayRef<float> Values) const {
+float Perceptron::evaluate(ArrayRef<float> Values) const {
   SmallVector<float, 32> In(Values), Out;
   for (const Layer &L : Layers) {
     Out.assign(L.Bias.begin(), L.Bias.end());
@@ -27,9 +29,13 @@ float Network::getFactor(ArrayRef<float> Values) const {
     }
     std::swap(In, Out);
   }
-  // Finite weights can still overflow. This curve, unlike exp, is exact IEEE
-  // arithmetic, and so the same everywhere.
-  float Y = std::isnan(In[0]) ? 0 : std::clamp(In[0], -15.0F, 15.0F);
+  return In[0];
+}
+
+float Network::getFactor(ArrayRef<float> Values) const {
+  float Y = evaluate(Values);
+  Y = std::isnan(Y) ? 0 : std::clamp(Y, -15.0F, 15.0F);
+  // This curve, unlike exp, is exact IEEE arithmetic.
   return Y >= 0 ? 1 + Y : 1 / (1 - Y);
 }
 
@@ -45,22 +51,9 @@ static std::vector<std::string> splitList(StringRef Text) {
   return {Parts.begin(), Parts.end()};
 }
 
-/// Moves the network called \p Head out of \p File.
-static Error takeNetwork(Safetensors &File, const std::string &Head,
-                         std::optional<Network> &Out) {
-  auto Listed = File.Metadata.find(Head + ".features");
-  if (Listed == File.Metadata.end())
-    return Error::success();
-
-  Network &Net = Out.emplace();
-  for (const std::string &Name : splitList(Listed->second)) {
-    Expected<Feature> Input = findFeature(Name);
-    if (!Input)
-      return Input.takeError();
-    Net.Inputs.push_back(*Input);
-  }
-
-  uint64_t Width = Net.Inputs.size();
+/// Moves the layers called \p Head, which take \p Width inputs, out of \p File.
+static Error takeLayers(Safetensors &File, const std::string &Head,
+                        uint64_t Width, Perceptron &Net) {
   for (unsigned I = 0;; ++I) {
     std::string Layer = Head + "." + std::to_string(I);
     auto Weights = File.Tensors.extract(Layer + ".weight");
@@ -87,6 +80,63 @@ static Error takeNetwork(Safetensors &File, const std::string &Head,
   return Error::success();
 }
 
+/// Moves the network called \p Head, if there is one, out of \p File.
+template <typename NetworkT, typename FinderT>
+static Error takeNetwork(Safetensors &File, const std::string &Head,
+                         FinderT FindInput, std::optional<NetworkT> &Out) {
+  auto Listed = File.Metadata.find(Head + ".features");
+  if (Listed == File.Metadata.end())
+    return Error::success();
+
+  NetworkT &Net = Out.emplace();
+  for (const std::string &Name : splitList(Listed->second))
+    if (Error E = FindInput(Name).moveInto(Net.Inputs.emplace_back()))
+      return E;
+  return takeLayers(File, Head, Net.Inputs.size(), Net);
+}
+
+static Error takeNetworks(Safetensors &File, Model &M) {
+  const std::string &Kind = File.Metadata["kind"];
+  if (Kind == "residual") {
+    if (Error E = takeNetwork(File, "eviction", findFeature, M.Eviction))
+      return E;
+    return takeNetwork(File, "priority", findFeature, M.Priority);
+  }
+  if (Kind == "mlgo") {
+    auto In = [](const TensorFormat &Format) {
+      return [Format](StringRef Name) { return Format.findInput(Name); };
+    };
+    if (Error E = takeNetwork(File, "eviction", In(TensorFormat::forEviction()),
+                              M.MLGOEviction))
+      return E;
+    return takeNetwork(File, "priority", In(TensorFormat::forPriority()),
+                       M.MLGOPriority);
+  }
+  return createStringError("its kind is " + quote(Kind) +
+                           ", and this Passport runs 'residual' and 'mlgo'");
+}
+
+static Error needsChannel(StringRef Format) {
+  return createStringError(
+      "it is a " + Format +
+      ", which does not run in process; serve it from another process with "
+      "-regalloc-evict-interactive-channel-base or "
+      "-regalloc-priority-interactive-channel-base, as examples/host.py shows");
+}
+
+/// Recognises what ml-compiler-opt saves.
+static Error checkNotTensorFlow(StringRef Path) {
+  auto IsOrHolds = [&](StringRef Name) {
+    return sys::path::filename(Path) == Name ||
+           sys::fs::exists(Path + "/" + Name);
+  };
+  if (Path.ends_with(".tflite") || IsOrHolds("model.tflite"))
+    return needsChannel("TFLite model");
+  if (IsOrHolds("saved_model.pb") || IsOrHolds("saved_model.pbtxt"))
+    return needsChannel("TensorFlow SavedModel");
+  return Error::success();
+}
+
 static Error checkIdentity(std::map<std::string, std::string> &Metadata) {
   if (Metadata["format"] != "passport-model")
     return createStringError(
@@ -95,13 +145,13 @@ static Error checkIdentity(std::map<std::string, std::string> &Metadata) {
     return createStringError("its format version is " +
                              quote(Metadata["version"]) +
                              ", and this Passport reads " + FormatVersion);
-  if (Metadata["kind"] != "residual")
-    return createStringError("its kind is " + quote(Metadata["kind"]) +
-                             ", and this Passport runs 'residual'");
   return Error::success();
 }
 
 Expected<Model> Model::parse(StringRef Bytes) {
+  // A flatbuffer's identifier. In safetensors it would be a vast header's size.
+  if (Bytes.substr(4, 4) == "TFL3")
+    return needsChannel("TFLite model");
   Expected<Safetensors> File = Safetensors::parse(Bytes);
   if (!File)
     return File.takeError();
@@ -115,9 +165,7 @@ Expected<Model> Model::parse(StringRef Bytes) {
   for (const std::string &Name : M.Targets)
     if (Name != AnyTarget && Triple(Name).getArch() == Triple::UnknownArch)
       return createStringError("its target " + quote(Name) + " is unknown");
-  if (Error E = takeNetwork(*File, "eviction", M.Eviction))
-    return E;
-  if (Error E = takeNetwork(*File, "priority", M.Priority))
+  if (Error E = takeNetworks(*File, M))
     return E;
   if (!File->Tensors.empty())
     return createStringError("tensor " + quote(File->Tensors.begin()->first) +
@@ -129,6 +177,8 @@ Expected<Model> Model::load(StringRef Path) {
   sys::fs::file_status Status;
   if (std::error_code EC = sys::fs::status(Path, Status))
     return errorCodeToError(EC);
+  if (Error E = checkNotTensorFlow(Path))
+    return E;
   if (!sys::fs::is_regular_file(Status))
     return createStringError(
         "it is not a regular file; a model is one safetensors file");

@@ -68,6 +68,15 @@ private:
   std::shared_ptr<const Network> Net;
 };
 
+// Release, with a model of the MLGO kind: its network decides.
+
+llvm::Expected<std::unique_ptr<EvictionProvider>>
+createMLGOEviction(llvm::LLVMContext &Ctx,
+                   std::shared_ptr<const MLGONetwork> Net);
+llvm::Expected<std::unique_ptr<PriorityProvider>>
+createMLGOPriority(llvm::LLVMContext &Ctx,
+                   std::shared_ptr<const MLGONetwork> Net);
+
 // Release, over a channel: another process decides.
 
 llvm::Expected<std::unique_ptr<EvictionProvider>>
@@ -80,8 +89,19 @@ createPriorityChannel(llvm::LLVMContext &Ctx, llvm::StringRef Base,
 // Development: another provider decides, LLVM's ML advisor describes each
 // decision in MLGO's tensors, and a log records both.
 
-template <typename BaseT> class DevelopmentProvider : public BaseT {
+class DecisionRecorder;
+
+/// \p ArgTs end the parameters of BaseT's getAdvisor.
+template <typename BaseT, typename AdvisorPtrT, typename... ArgTs>
+class DevelopmentProvider final : public BaseT {
 public:
+  static llvm::Expected<std::unique_ptr<DevelopmentProvider>>
+  create(llvm::LLVMContext &Ctx, std::unique_ptr<BaseT> Decider,
+         llvm::StringRef LogPath);
+
+  AdvisorPtrT getAdvisor(const llvm::MachineFunction &MF,
+                         const llvm::RAGreedy &RA, ArgTs... Args) override;
+
   void logRewardIfNeeded(const llvm::MachineFunction &,
                          llvm::function_ref<float()> GetReward) override {
     Log.endFunction(GetReward);
@@ -89,53 +109,28 @@ public:
 
   llvm::Error finish() { return Log.finish(); }
 
-protected:
-  template <typename... ArgTs>
-  DevelopmentProvider(std::unique_ptr<BaseT> Decider, llvm::StringRef LogPath,
-                      const TensorFormat &Format, ArgTs &...Args)
-      : BaseT(BaseT::AdvisorMode::Development, Args...),
-        Decider(std::move(Decider)), Log(LogPath, Format) {}
+private:
+  static constexpr bool IsEviction = std::is_same_v<BaseT, EvictionProvider>;
 
-  std::unique_ptr<BaseT> Decider, Describer;
+  template <typename... BaseArgTs>
+  DevelopmentProvider(llvm::StringRef LogPath, const TensorFormat &Format,
+                      BaseArgTs &...BaseArgs)
+      : BaseT(BaseT::AdvisorMode::Development, BaseArgs...),
+        Log(LogPath, Format) {}
+
   TrainingLog Log;
+  std::unique_ptr<BaseT> Decider, Describer;
+  /// Describer owns it.
+  DecisionRecorder *Tensors = nullptr;
 };
 
-class DevelopmentEvictionProvider final
-    : public DevelopmentProvider<EvictionProvider> {
-public:
-  static llvm::Expected<std::unique_ptr<DevelopmentEvictionProvider>>
-  create(llvm::LLVMContext &Ctx, std::unique_ptr<EvictionProvider> Decider,
-         llvm::StringRef LogPath);
-
-  EvictionAdvisorPtr getAdvisor(const llvm::MachineFunction &MF,
-                                const llvm::RAGreedy &RA,
-                                llvm::MachineBlockFrequencyInfo *Frequencies,
-                                llvm::MachineLoopInfo *Loops) override;
-
-  class Recorder;
-
-private:
-  using DevelopmentProvider::DevelopmentProvider;
-  Recorder *Tensors = nullptr;
-};
-
-class DevelopmentPriorityProvider final
-    : public DevelopmentProvider<PriorityProvider> {
-public:
-  static llvm::Expected<std::unique_ptr<DevelopmentPriorityProvider>>
-  create(llvm::LLVMContext &Ctx, std::unique_ptr<PriorityProvider> Decider,
-         llvm::StringRef LogPath);
-
-  PriorityAdvisorPtr getAdvisor(const llvm::MachineFunction &MF,
-                                const llvm::RAGreedy &RA,
-                                llvm::SlotIndexes &Indexes) override;
-
-  class Recorder;
-
-private:
-  using DevelopmentProvider::DevelopmentProvider;
-  Recorder *Tensors = nullptr;
-};
+using DevelopmentEvictionProvider =
+    DevelopmentProvider<EvictionProvider, EvictionAdvisorPtr,
+                        llvm::MachineBlockFrequencyInfo *,
+                        llvm::MachineLoopInfo *>;
+using DevelopmentPriorityProvider =
+    DevelopmentProvider<PriorityProvider, PriorityAdvisorPtr,
+                        llvm::SlotIndexes &>;
 
 } // namespace passport
 

@@ -2,8 +2,11 @@
 #include "Support/Diagnostics.h"
 #include "llvm/Analysis/Utils/TrainingLogger.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/RegisterClassInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/CodeGen/VirtRegMap.h"
 #include <cfloat>
 #include <cmath>
 
@@ -48,20 +51,44 @@ TensorFormat TensorFormat::forPriority() {
           TensorSpec::createSpec<float>("priority", {1})};
 }
 
-TensorRunner::TensorRunner(LLVMContext &Ctx, ArrayRef<TensorSpec> Inputs)
-    : MLModelRunner(Ctx, Kind::Development, Inputs.size()), Inputs(Inputs) {
-  for (auto [I, Spec] : enumerate(Inputs))
+Expected<unsigned> TensorFormat::findInput(StringRef Name) const {
+  std::vector<std::string> Names;
+  for (const TensorSpec &Spec : Inputs)
+    Names.push_back(Spec.name());
+  auto Found = find(Names, Name);
+  if (Found == Names.end())
+    return createStringError(
+        "its feature " + quote(Name) + " is not one of MLGO's tensors for " +
+        (isEviction() ? "eviction" : "priority") + suggest(Name, Names));
+  return unsigned(Found - Names.begin());
+}
+
+TensorRunner::TensorRunner(LLVMContext &Ctx, const TensorFormat &Format)
+    : MLModelRunner(Ctx, Kind::Development, Format.Inputs.size()),
+      Format(Format) {
+  for (auto [I, Spec] : enumerate(Format.Inputs))
     setUpBufferForTensor(I, Spec, nullptr);
 }
 
+/// An unspillable range weighs infinity. LLVM divides by the largest weight,
+/// which turns it into NaN where it should be 1.
+static float makeFinite(float Value) {
+  return std::isnan(Value) ? 1 : std::min(Value, FLT_MAX);
+}
+
+float TensorRunner::getInput(unsigned Input, int64_t Column) const {
+  const TensorSpec &Spec = Format.Inputs[Input];
+  int64_t At = Spec.getElementCount() == 1 ? 0 : Column;
+  return Spec.isElementType<float>() ? makeFinite(getTensor<float>(Input)[At])
+                                     : float(getTensor<int64_t>(Input)[At]);
+}
+
 void TensorRunner::writeInputs(Logger &Out) {
-  for (auto [I, Spec] : enumerate(Inputs)) {
-    // An unspillable range weighs infinity. LLVM divides by the largest weight,
-    // which turns it into NaN where it should be 1.
+  for (auto [I, Spec] : enumerate(Format.Inputs)) {
     if (Spec.isElementType<float>())
       for (float &Value :
            MutableArrayRef(getTensor<float>(I), Spec.getElementCount()))
-        Value = std::isnan(Value) ? 1 : std::min(Value, FLT_MAX);
+        Value = makeFinite(Value);
     Out.logTensorValue(I, getTensor<char>(I));
   }
 }
@@ -76,6 +103,24 @@ int64_t TensorRunner::getLegalColumn() const {
   while (Column < EvictNothing && !isLegal(Column))
     ++Column;
   return Column;
+}
+
+// AllocationOrder is in no installed header. It has the hints, and then, unless
+// they are binding, the rest of the class.
+SmallVector<MCPhysReg, 48>
+passport::getColumns(Register Reg, const RegisterClassInfo &Classes,
+                     const VirtRegMap &VRM, const LiveRegMatrix &Matrix) {
+  ArrayRef<MCPhysReg> Class =
+      Classes.getOrder(VRM.getRegInfo().getRegClass(Reg));
+  SmallVector<MCPhysReg, 48> Columns;
+  if (VRM.getTargetRegInfo().getRegAllocationHints(
+          Reg, Class, Columns, VRM.getMachineFunction(), &VRM, &Matrix))
+    return Columns;
+  size_t Hints = Columns.size();
+  for (MCPhysReg Phys : Class)
+    if (!is_contained(ArrayRef(Columns).take_front(Hints), Phys))
+      Columns.push_back(Phys);
+  return Columns;
 }
 
 std::string passport::describeCrowding(const MachineFunction &MF,

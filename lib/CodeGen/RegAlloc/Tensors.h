@@ -5,11 +5,15 @@
 #define PASSPORT_REGALLOC_TENSORS_H
 
 #include "llvm/Analysis/MLModelRunner.h"
+#include "llvm/CodeGen/Register.h"
 
 namespace llvm {
+class LiveRegMatrix;
 class Logger;
 class MachineFunction;
+class RegisterClassInfo;
 class TargetRegisterClass;
+class VirtRegMap;
 } // namespace llvm
 
 namespace passport {
@@ -23,12 +27,19 @@ struct TensorFormat {
 
   static TensorFormat forEviction();
   static TensorFormat forPriority();
+
+  bool isEviction() const { return Decision.isElementType<int64_t>(); }
+  llvm::Expected<unsigned> findInput(llvm::StringRef Name) const;
 };
 
 class TensorRunner : public llvm::MLModelRunner {
 public:
-  TensorRunner(llvm::LLVMContext &Ctx, llvm::ArrayRef<llvm::TensorSpec> Inputs);
+  TensorRunner(llvm::LLVMContext &Ctx, const TensorFormat &Format);
 
+  const TensorFormat &getFormat() const { return Format; }
+
+  /// One element of an input, made finite. A scalar is in every column.
+  float getInput(unsigned Input, int64_t Column) const;
   /// Makes the inputs finite, and adds them to an open observation.
   void writeInputs(llvm::Logger &Out);
 
@@ -38,8 +49,14 @@ public:
   int64_t getLegalColumn() const;
 
 private:
-  std::vector<llvm::TensorSpec> Inputs;
+  TensorFormat Format;
 };
+
+/// The registers that LLVM's advisor puts in the columns when \p Reg wants one.
+/// There may be more than fit.
+llvm::SmallVector<llvm::MCPhysReg, 48>
+getColumns(llvm::Register Reg, const llvm::RegisterClassInfo &Classes,
+           const llvm::VirtRegMap &VRM, const llvm::LiveRegMatrix &Matrix);
 
 /// LLVM's advisor would write beyond its tensors. This is the message for that.
 std::string describeCrowding(const llvm::MachineFunction &MF,

@@ -13,7 +13,7 @@ static std::vector<TensorSpec> withDecision(const TensorFormat &Format) {
 }
 
 TrainingLog::TrainingLog(StringRef Path, const TensorFormat &Format)
-    : Path(Path), Inputs(Format.Inputs),
+    : Path(Path),
       Writer(std::make_unique<raw_string_ostream>(Bytes), withDecision(Format),
              TensorSpec::createSpec<float>("reward", {1}),
              /*IncludeReward=*/true),
@@ -45,7 +45,8 @@ void TrainingLog::addDecision(TensorRunner &Tensors, const void *Decision) {
     Writer.logReward<float>(0);
   Writer.startObservation();
   Tensors.writeInputs(Writer);
-  Writer.logTensorValue(Inputs.size(), static_cast<const char *>(Decision));
+  Writer.logTensorValue(Tensors.getFormat().Inputs.size(),
+                        static_cast<const char *>(Decision));
   Writer.endObservation();
 }
 

@@ -22,8 +22,6 @@ public:
   TrainingLog(const TrainingLog &) = delete;
   TrainingLog &operator=(const TrainingLog &) = delete;
 
-  llvm::ArrayRef<llvm::TensorSpec> getInputs() const { return Inputs; }
-
   /// Each round of allocation calls this; a function's rounds are one context.
   void beginFunction(const llvm::Function &F);
   /// Records \p Tensors with the decision's bytes.
@@ -39,7 +37,6 @@ private:
   void checkRewarded();
 
   std::string Path;
-  std::vector<llvm::TensorSpec> Inputs;
   std::string Bytes;
   llvm::Logger Writer;
   size_t HeaderSize;
