@@ -10,6 +10,19 @@
 using namespace llvm;
 using namespace passport;
 
+/// Whether the target wants some of the function's registers allocated before
+/// others, as RISC-V and AMDGPU do groups of registers. A model can scatter the
+/// small ones until no group is free, by its evictions or by its order within a
+/// class, so such a round of allocation is left to the heuristic.
+static bool hasRankedClasses(const MachineFunction &MF) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  return any_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
+    Register Reg = Register::index2VirtReg(Index);
+    return !MRI.reg_nodbg_empty(Reg) &&
+           MRI.getRegClass(Reg)->AllocationPriority != 0;
+  });
+}
+
 namespace {
 
 class ModelRunner final : public DecidingRunner {
@@ -18,9 +31,14 @@ public:
               std::shared_ptr<const MLGONetwork> Net)
       : DecidingRunner(Ctx, Format), Net(std::move(Net)) {}
 
-  bool accepts(const MachineFunction &, const TargetRegisterClass &,
+  /// LLVM calls this for each round of allocation.
+  void switchContext(StringRef) override { IsRanked.reset(); }
+
+  bool accepts(const MachineFunction &MF, const TargetRegisterClass &,
                size_t Registers) override {
-    return Registers <= EvictNothing;
+    if (!IsRanked)
+      IsRanked = hasRankedClasses(MF);
+    return !*IsRanked && Registers <= EvictNothing;
   }
 
 protected:
@@ -59,46 +77,10 @@ private:
   }
 
   std::shared_ptr<const MLGONetwork> Net;
+  std::optional<bool> IsRanked;
   int64_t Best = 0;
   float Priority = 0;
 };
-
-/// Lets the model order only the ranges that the heuristic puts in one group.
-class GroupedPriorityAdvisor final : public HeuristicPriorityAdvisor {
-public:
-  GroupedPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                         SlotIndexes &Indexes, PriorityAdvisorPtr Asker)
-      : HeuristicPriorityAdvisor(MF, RA, Indexes), Asker(std::move(Asker)) {}
-
-  unsigned getPriority(const LiveInterval &Range) const override {
-    // A float's bits rise with its value, so their top keeps the model's order
-    // at any scale.
-    constexpr unsigned Bits = 24;
-    unsigned Rank =
-        bit_cast<uint32_t>(float(Asker->getPriority(Range))) >> (31 - Bits);
-    return (HeuristicPriorityAdvisor::getPriority(Range) &
-            maskTrailingZeros<unsigned>(Bits)) |
-           Rank;
-  }
-
-private:
-  PriorityAdvisorPtr Asker;
-};
-
-} // namespace
-
-/// Whether the target wants some of the function's registers allocated before
-/// others. It can run out of them otherwise.
-static bool hasRankedClasses(const MachineFunction &MF) {
-  const MachineRegisterInfo &MRI = MF.getRegInfo();
-  return any_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
-    Register Reg = Register::index2VirtReg(Index);
-    return !MRI.reg_nodbg_empty(Reg) &&
-           MRI.getRegClass(Reg)->AllocationPriority != 0;
-  });
-}
-
-namespace {
 
 class ModelPriorityProvider final : public PriorityProvider {
 public:
@@ -107,11 +89,9 @@ public:
 
   PriorityAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
                                 SlotIndexes &Indexes) override {
-    PriorityAdvisorPtr Advisor = Asker->getAdvisor(MF, RA, Indexes);
-    if (!hasRankedClasses(MF))
-      return Advisor;
-    return std::make_unique<GroupedPriorityAdvisor>(MF, RA, Indexes,
-                                                    std::move(Advisor));
+    if (hasRankedClasses(MF))
+      return std::make_unique<DefaultPriorityAdvisor>(MF, RA, &Indexes);
+    return Asker->getAdvisor(MF, RA, Indexes);
   }
 
 private:
