@@ -83,7 +83,8 @@ static Error takeLayers(Safetensors &File, const std::string &Head,
 /// Moves the network called \p Head, if there is one, out of \p File.
 template <typename NetworkT, typename FinderT>
 static Error takeNetwork(Safetensors &File, const std::string &Head,
-                         FinderT FindInput, std::optional<NetworkT> &Out) {
+                         const FinderT &FindInput,
+                         std::optional<NetworkT> &Out) {
   auto Listed = File.Metadata.find(Head + ".features");
   if (Listed == File.Metadata.end())
     return Error::success();

@@ -53,6 +53,7 @@ TensorFormat TensorFormat::forPriority() {
 
 Expected<unsigned> TensorFormat::findInput(StringRef Name) const {
   std::vector<std::string> Names;
+  Names.reserve(Inputs.size());
   for (const TensorSpec &Spec : Inputs)
     Names.push_back(Spec.name());
   auto Found = find(Names, Name);
