@@ -12,8 +12,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
-from typing import BinaryIO
+from collections.abc import Callable, Iterator
+from typing import Any, BinaryIO
 
 Tensors = dict[str, tuple[float, ...]]
 CODES = {"float": "f", "int64_t": "q"}
@@ -25,17 +25,35 @@ def least_read(tensors: Tensors) -> float:
     return min(legal, key=lambda column: tensors["weighed_reads_by_max"][column])
 
 
+def layout(spec: dict[str, Any]) -> struct.Struct:
+    return struct.Struct(f"={math.prod(spec['shape'])}{CODES[spec['type']]}")
+
+
+def observations(stream: BinaryIO, header: dict[str, Any]) -> Iterator[tuple[str, Tensors]]:
+    """Each decision's function and tensors, from a channel or a log whose header has been read."""
+    inputs = {spec["name"]: layout(spec) for spec in header["features"]}
+    function = ""
+    while line := stream.readline():
+        event = json.loads(line)
+        if "context" in event:
+            function = event["context"]
+        elif "outcome" in event:
+            stream.read(layout(header["score"]).size + 1)
+        else:
+            tensors = {name: form.unpack(stream.read(form.size)) for name, form in inputs.items()}
+            stream.readline()
+            yield function, tensors
+
+
+def read_log(path: str) -> Iterator[tuple[str, Tensors]]:
+    with open(path, "rb") as log:
+        yield from observations(log, json.loads(log.readline()))
+
+
 def serve(requests: BinaryIO, replies: BinaryIO, decide: Callable[[Tensors], float]) -> None:
     header = json.loads(requests.readline())
-    *inputs, advice = [
-        (spec["name"], struct.Struct(f"={math.prod(spec['shape'])}{CODES[spec['type']]}"))
-        for spec in [*header["features"], header["advice"]]
-    ]
-    while line := requests.readline():
-        if "observation" in json.loads(line):
-            tensors = {name: shape.unpack(requests.read(shape.size)) for name, shape in inputs}
-            requests.readline()
-            replies.write(advice[1].pack(decide(tensors)))
+    for _, tensors in observations(requests, header):
+        replies.write(layout(header["advice"]).pack(decide(tensors)))
 
 
 def run(command: list[str], talk: Callable[[BinaryIO, BinaryIO], None], kind: str = "evict") -> int:

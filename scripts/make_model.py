@@ -5,6 +5,7 @@
     scripts/make_model.py --zero -o neutral.safetensors
     scripts/make_model.py --random 7 -o random.safetensors
     scripts/make_model.py --random 7 --kind mlgo -o random.safetensors
+    scripts/make_model.py --linear li_size=1 --kind mlgo --only priority -o longest.safetensors
 """
 
 import argparse
@@ -46,15 +47,15 @@ class Network:
     layers: list[Layer]
 
 
-def linear(**weights: float) -> Network:
-    return Network(list(weights), [Layer([list(weights.values())], [0.0])])
+def linear(*terms: tuple[str, float]) -> Network:
+    return Network([name for name, _ in terms], [Layer([[weight for _, weight in terms]], [0.0])])
 
 
 def embedded() -> dict[str, Network]:
     """The weights are set by hand; models/README.md gives the reasons."""
     return {
-        "eviction": linear(has_hint=0.1, is_split=-0.1),
-        "priority": linear(crosses_call=0.1),
+        "eviction": linear(("has_hint", 0.1), ("is_split", -0.1)),
+        "priority": linear(("crosses_call", 0.1)),
     }
 
 
@@ -89,6 +90,11 @@ def serialise(networks: dict[str, Network], targets: str, kind: str = "residual"
     return struct.pack("<Q", len(text)) + text + data
 
 
+def term(text: str) -> tuple[str, float]:
+    name, weight = text.split("=")
+    return name, float(weight)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -97,6 +103,8 @@ def main() -> None:
     weights.add_argument("--embedded", action="store_true", help="the built-in policy")
     weights.add_argument("--zero", action="store_true", help="if residual, LLVM's own decisions")
     weights.add_argument("--random", type=int, metavar="SEED", help="for testing")
+    weights.add_argument("--linear", type=term, nargs="+", metavar="FEATURE=WEIGHT",
+                         help="one layer, for the network that --only names")
     parser.add_argument("--kind", choices=INPUTS, default="residual", help="default: %(default)s")
     parser.add_argument("--targets", help="architectures, with commas between")
     parser.add_argument("--only", choices=["eviction", "priority"], help="write one network")
@@ -107,10 +115,15 @@ def main() -> None:
         if args.kind != "residual":
             parser.error("the embedded model is residual")
         networks, targets = embedded(), "x86_64,aarch64,riscv64"
+    elif args.linear:
+        if not args.only:
+            parser.error("--linear needs --only")
+        networks, targets = {args.only: linear(*args.linear)}, "any"
     else:
         source = random.Random(args.random)
         spread = 0.0 if args.zero else source.choice([0.05, 0.2, 1.0])
-        networks = {head: seeded(names, source, spread) for head, names in INPUTS[args.kind].items()}
+        inputs = INPUTS[args.kind]
+        networks = {head: seeded(inputs[head], source, spread) for head in inputs}
         targets = "any"
     if args.only:
         networks = {args.only: networks[args.only]}

@@ -33,7 +33,13 @@ BROKEN = {
     "deep": framed(b"[" * 500_000),
     "json": framed(b"{'a': 1}"),
     "nan": framed(good[8:8 + size], struct.pack("<f", float("nan")) + data[4:]),
-    "kind": edited("__metadata__", "kind", "mlgo\n"),
+    "kind": edited("__metadata__", "kind", "forest\n"),
+    "other-kind": edited("__metadata__", "kind", "mlgo"),
+    "flatbuffer": b"\x1c\0\0\0TFL3" + bytes(32),
+    "policy.tflite": b"",
+    "lite/model.tflite": b"",
+    "lite/output_spec.json": b"[]",
+    "saved/saved_model.pb": b"",
     "version": edited("__metadata__", "version", "2"),
     "target": edited("__metadata__", "targets", "riscv64"),
     "feature": edited("__metadata__", "eviction.features", "log_wieght"),
@@ -42,6 +48,6 @@ BROKEN = {
     "shape": edited("eviction.0.weight", "shape", [2**40, 2**40]),
 }
 folder = Path(sys.argv[2])
-folder.mkdir(parents=True, exist_ok=True)
 for name, contents in BROKEN.items():
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
     (folder / name).write_bytes(contents)
