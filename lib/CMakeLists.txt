@@ -42,17 +42,22 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Port/Registry.cpp
   CodeGen/RegAlloc/Advisors.cpp
   CodeGen/RegAlloc/Asking.cpp
+  CodeGen/RegAlloc/Budget.cpp
   CodeGen/RegAlloc/Channel.cpp
   CodeGen/RegAlloc/Development.cpp
   CodeGen/RegAlloc/Features.cpp
+  CodeGen/RegAlloc/FunctionFeatures.cpp
   CodeGen/RegAlloc/Inference.cpp
   CodeGen/RegAlloc/Model.cpp
+  CodeGen/RegAlloc/Network.cpp
+  CodeGen/RegAlloc/Picker.cpp
   CodeGen/RegAlloc/Release.cpp
   CodeGen/RegAlloc/Safetensors.cpp
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/Scoring.cpp
   CodeGen/RegAlloc/Tensors.cpp
   CodeGen/RegAlloc/TrainingLog.cpp
+  CodeGen/RegAlloc/Trials.cpp
   CodeGen/Support/Diagnostics.cpp
   CodeGen/Support/Fingerprint.cpp
   CodeGen/Support/OutputFile.cpp
@@ -69,7 +74,7 @@ target_compile_options(PassportCodeGen PUBLIC -fno-exceptions PRIVATE -ffp-contr
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   get_target_property(cold PassportCodeGen SOURCES)
   list(FILTER cold EXCLUDE REGEX
-    "/(Adaptors|Bookkeeping|Features|Fingerprint|FunctionSteps|Inference|Lending|Managers|Model|Release|SharedAnalyses|SpareResults)\\.cpp$")
+    "/(Adaptors|Bookkeeping|Budget|(Function)?Features|Fingerprint|FunctionSteps|Inference|Lending|Managers|Network|Release|SharedAnalyses|SpareResults)\\.cpp$")
   set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Os)
 endif()
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Writes a model file, in the format of docs/formats.md.
+"""Writes a model file for tests and experiments, in the format of docs/formats.md.
 
-    scripts/make_model.py --embedded -o models/default.safetensors
     scripts/make_model.py --zero -o neutral.safetensors
     scripts/make_model.py --random 7 -o random.safetensors
+    scripts/make_model.py --zero --costs 1.2 -o costly.safetensors
     scripts/make_model.py --random 7 --kind mlgo -o random.safetensors
     scripts/make_model.py --linear li_size=1 --kind mlgo --only priority -o longest.safetensors
 """
@@ -17,8 +17,10 @@ from pathlib import Path
 
 FEATURES = [
     "log_weight", "log_size", "log_segments", "log_operands", "log_class_size",
-    "is_local", "is_split", "has_hint", "crosses_call", "is_candidate",
+    "is_local", "is_split", "has_hint", "crosses_call", "is_candidate", "is_constant",
+    "is_cheap", "is_spilled", "write_share", "copy_share",
 ]
+CHOICE_FEATURES = ["log_instructions", "log_calls", "log_crossers", "quick_exit"]
 INPUTS = {
     "residual": {"eviction": FEATURES, "priority": FEATURES},
     "mlgo": {
@@ -51,25 +53,19 @@ def linear(*terms: tuple[str, float]) -> Network:
     return Network([name for name, _ in terms], [Layer([[weight for _, weight in terms]], [0.0])])
 
 
-def embedded() -> dict[str, Network]:
-    """The weights are set by hand; models/README.md gives the reasons."""
-    return {
-        "eviction": linear(("has_hint", 0.1), ("is_split", -0.1)),
-        "priority": linear(("crosses_call", 0.1)),
-    }
-
-
-def seeded(features: list[str], source: random.Random, spread: float) -> Network:
+def seeded(features: list[str], source: random.Random, spread: float, outputs: int) -> Network:
     def layer(rows: int, columns: int) -> Layer:
         return Layer(
             [[source.gauss(0, spread) for _ in range(columns)] for _ in range(rows)],
             [source.gauss(0, spread) for _ in range(rows)],
         )
 
-    return Network(features, [layer(8, len(features)), layer(1, 8)])
+    return Network(features, [layer(8, len(features)), layer(outputs, 8)])
 
 
-def serialise(networks: dict[str, Network], targets: str, kind: str = "residual") -> bytes:
+def serialise(
+    networks: dict[str, Network], targets: str, kind: str, costs: list[float] | None = None
+) -> bytes:
     metadata = {"format": "passport-model", "version": "1", "kind": kind, "targets": targets}
     header: dict[str, object] = {"__metadata__": metadata}
     data = bytearray()
@@ -79,6 +75,8 @@ def serialise(networks: dict[str, Network], targets: str, kind: str = "residual"
         data.extend(struct.pack(f"<{len(values)}f", *values))
         header[name] = {"dtype": "F32", "shape": shape, "data_offsets": [start, len(data)]}
 
+    if costs:
+        add("callee_saved_cost", [len(costs)], costs)
     for head, network in networks.items():
         metadata[f"{head}.features"] = ",".join(network.features)
         for index, layer in enumerate(network.layers):
@@ -100,34 +98,36 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     weights = parser.add_mutually_exclusive_group(required=True)
-    weights.add_argument("--embedded", action="store_true", help="the built-in policy")
     weights.add_argument("--zero", action="store_true", help="if residual, LLVM's own decisions")
     weights.add_argument("--random", type=int, metavar="SEED", help="for testing")
     weights.add_argument("--linear", type=term, nargs="+", metavar="FEATURE=WEIGHT",
                          help="one layer, for the network that --only names")
     parser.add_argument("--kind", choices=INPUTS, default="residual", help="default: %(default)s")
-    parser.add_argument("--targets", help="architectures, with commas between")
+    parser.add_argument("--costs", type=float, nargs="+", metavar="COST",
+                        help="of a callee-saved register, for each policy")
+    parser.add_argument("--targets", default="any", help="architectures, with commas between")
     parser.add_argument("--only", choices=["eviction", "priority"], help="write one network")
     parser.add_argument("-o", dest="output", type=Path, required=True)
     args = parser.parse_args()
 
-    if args.embedded:
-        if args.kind != "residual":
-            parser.error("the embedded model is residual")
-        networks, targets = embedded(), "x86_64,aarch64,riscv64"
-    elif args.linear:
+    costs = args.costs
+    if args.linear:
         if not args.only:
             parser.error("--linear needs --only")
-        networks, targets = {args.only: linear(*args.linear)}, "any"
+        networks = {args.only: linear(*args.linear)}
     else:
         source = random.Random(args.random)
         spread = 0.0 if args.zero else source.choice([0.05, 0.2, 1.0])
-        inputs = INPUTS[args.kind]
-        networks = {head: seeded(inputs[head], source, spread) for head in inputs}
-        targets = "any"
+        inputs = dict(INPUTS[args.kind])
+        if args.kind == "residual" and not (args.zero or args.only or costs):
+            costs = [source.choice([0, 0.5, 2, 1000]) for _ in range(3)]
+        if costs and len(costs) > 1:
+            inputs["choice"] = CHOICE_FEATURES
+        outputs = len(costs) if costs else 1
+        networks = {head: seeded(inputs[head], source, spread, outputs) for head in inputs}
     if args.only:
         networks = {args.only: networks[args.only]}
-    args.output.write_bytes(serialise(networks, args.targets or targets, args.kind))
+    args.output.write_bytes(serialise(networks, args.targets, args.kind, costs))
 
 
 if __name__ == "__main__":

@@ -47,6 +47,6 @@ config.substitutions += [
     ("%{make-model}", command(config.python, f"{config.source}/scripts/make_model.py")),
     *((f"%{{{name}}}", tool(name))
       for name in ("same_bytes", "refuses", "read_log", "break_model", "check_sequence",
-                   "odd_host")),
+                   "odd_host", "interrupt", "score_ratio")),
     *((f"%{{{name}}}", script(name)) for name in ("demo", "check_advised", "parity_sweep")),
 ]

@@ -9,8 +9,9 @@ add_executable(passport-unittests
   PlacementTest.cpp
   PortTest.cpp
   ProviderTest.cpp
+  TrainingTest.cpp
 )
-target_link_libraries(passport-unittests PRIVATE PassportCodeGen GTest::gmock GTest::gtest_main)
+target_link_libraries(passport-unittests PRIVATE PassportTune GTest::gmock GTest::gtest_main)
 target_compile_definitions(passport-unittests PRIVATE
   PASSPORT_TEST_INPUTS="${PROJECT_SOURCE_DIR}/test/Inputs")
 # The tests are slow to compile and quick to run.

@@ -95,6 +95,16 @@ TEST(Compat, KnowsTheScoreAndTheCutoff) {
   EXPECT_EQ(compat::getInterferenceCutoff(), 10U);
 }
 
+TEST(Compat, SetsACostOnlyInAGreedyAllocator) {
+  std::vector<uint64_t> Stranger(1 << 13);
+  const uint8_t Costs[] = {0};
+  EXPECT_THAT(toString(compat::setCalleeSavedCost(
+                  *reinterpret_cast<const RAGreedy *>(Stranger.data()), Costs,
+                  BlockFrequency(1))),
+              HasSubstr("lays out the greedy allocator"));
+  EXPECT_THAT(Stranger, testing::Each(0));
+}
+
 TEST(Compat, NamesAKeyByItsAddress) {
   AnalysisKey *Key = ProviderAnalysis<Pipeline>::ID();
   EXPECT_TRUE(any_of(compat::findStaticMembers(Key, "Key"), [&](const auto &M) {

@@ -89,7 +89,7 @@ public:
 
 private:
   Choice Eviction, Priority;
-  std::string ScoreFile;
+  std::string ScoreFile, TrialFile;
 };
 
 } // namespace passport

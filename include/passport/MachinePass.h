@@ -120,6 +120,14 @@ public:
     return findProvider(detail::declarationOf<ProviderT>()) != nullptr;
   }
 
+  /// Lets one provider's factory use another, which must have been added. It is
+  /// null if it could not be made, and lasts until the compilation ends.
+  template <typename ProviderT> ProviderT *getProvider(llvm::Module &M) const {
+    const ProviderEntry *Entry =
+        findProvider(detail::declarationOf<ProviderT>());
+    return static_cast<ProviderSlot<ProviderT> &>(*Entry->Slot).get(M);
+  }
+
   /// Whether the target's whole pipeline has a pass of this legacy name.
   bool hasPass(llvm::StringRef Name) const;
 

@@ -1,10 +1,12 @@
-// A model has a small network for eviction, for priority, or for each, and is
-// of one of two kinds. docs/formats.md describes the file.
+// A model has small networks for eviction and for priority, and is of one of
+// two kinds. docs/formats.md describes the file.
 //
 // A residual model corrects LLVM's heuristic instead of replacing it. A network
 // turns the features of one live range into a factor for its spill weight or
 // priority, so all-zero weights give LLVM's own decisions, and no weights give
-// wrong code.
+// wrong code. It may hold several policies: each is one output of those
+// networks, and a cost of first using a callee-saved register. A third network
+// chooses one for each function.
 //
 // An MLGO model takes the heuristic's place. It reads the tensors that LLVM's
 // ML advisors fill, which are those of a training log.
@@ -15,7 +17,6 @@
 #include "passport/detail/Export.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/MemoryBufferRef.h"
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,22 +27,8 @@ class Triple;
 
 namespace passport {
 
-/// What a network may know of a live range. A file names those that it takes.
-enum class Feature : unsigned {
-  LogWeight,
-  LogSize,
-  LogSegments,
-  LogOperands,
-  LogClassSize,
-  IsLocal,
-  IsSplit,
-  HasHint,
-  CrossesCall,
-  IsCandidate,
-};
-
-/// Dense layers with ReLU between them, and one output.
-struct PASSPORT_API Perceptron {
+/// Dense layers with ReLU between them.
+struct PASSPORT_API Network {
   struct Layer {
     /// A row of inputs for each element of Bias.
     std::vector<float> Weights;
@@ -49,34 +36,40 @@ struct PASSPORT_API Perceptron {
   };
 
   std::vector<Layer> Layers;
-
-  /// The output is the same on every CPU. Finite weights can still overflow, so
-  /// it may be infinite or NaN.
-  float evaluate(llvm::ArrayRef<float> Values) const;
-};
-
-/// A network of the residual kind.
-struct PASSPORT_API Network : Perceptron {
-  std::vector<Feature> Inputs;
-
-  /// The factor for these values of Inputs. It is 1 for an output of 0, lies
-  /// within [1/16, 16], and is the same on every CPU.
-  float getFactor(llvm::ArrayRef<float> Values) const;
-};
-
-/// A network of the MLGO kind. It gives a column's score, or a priority.
-struct MLGONetwork : Perceptron {
-  /// Positions among the tensors of a training log.
+  /// Positions among the features that docs/formats.md lists for this network.
   std::vector<unsigned> Inputs;
+
+  /// One output, for these values of Inputs. It is the same on every CPU.
+  /// Finite weights can still overflow, so it may be infinite or NaN.
+  float evaluate(llvm::ArrayRef<float> Values, unsigned Output = 0) const;
+
+  /// About 2 to the power of that output: 1 for 0, and within [1/16, 16].
+  float getFactor(llvm::ArrayRef<float> Values, unsigned Output = 0) const;
+
+  /// The greatest output, and the first on a tie.
+  unsigned findGreatest(llvm::ArrayRef<float> Values) const;
+
+  /// Whether the weights make that output 0, whatever the inputs.
+  bool isZero(unsigned Output) const;
+
+  size_t countWeights() const;
 };
 
 struct PASSPORT_API Model {
+  enum class Kind { Residual, MLGO };
+
+  Kind Is = Kind::Residual;
   /// Architectures as LLVM's triples spell them, or "any".
   std::vector<std::string> Targets;
-  /// Only the networks of the model's kind can be present.
-  std::optional<Network> Eviction, Priority;
-  std::optional<MLGONetwork> MLGOEviction, MLGOPriority;
+  /// Each has an output for each policy. Without Choice, the first applies.
+  std::optional<Network> Eviction, Priority, Choice;
+  /// For each policy, in executions of the function's entry block. 0 leaves
+  /// LLVM's own cost. An MLGO model has one policy.
+  std::vector<float> CalleeSavedCosts = {0};
 
+  unsigned countPolicies() const { return CalleeSavedCosts.size(); }
+  /// Whether this policy is LLVM's heuristic.
+  bool isNeutral(unsigned Policy) const;
   bool supports(const llvm::Triple &Target) const;
 
   static llvm::Expected<Model> load(llvm::StringRef Path);

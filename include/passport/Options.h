@@ -66,6 +66,9 @@ struct Options {
   AdvisorOptions Eviction, Priority;
   /// A file that gets each function's final score, as JSON Lines.
   std::string ScoreFile;
+  /// For the passport command: a file that gets each function's score under
+  /// every policy of the model. It forks, so the process must have one thread.
+  std::string TrialFile;
 };
 
 } // namespace passport

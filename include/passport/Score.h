@@ -16,6 +16,7 @@ namespace passport {
 struct Score {
   double Value = 0;
   /// Instructions that write or read a spill slot, whatever their frequency.
+  /// The prologue and epilogue are left out.
   unsigned Spills = 0, Reloads = 0;
 };
 

@@ -40,6 +40,7 @@ static cl::list<std::string>
 // These serve the passport command.
 static cl::opt<std::string> CheckFile("passport-check", cl::Hidden);
 static cl::list<std::string> CheckPasses("passport-check-passes", cl::Hidden);
+static cl::opt<std::string> TrialFile("passport-trials", cl::Hidden);
 static cl::opt<std::string> TraceFile("passport-trace", cl::Hidden);
 static cl::opt<std::string> TraceShow("passport-trace-show", cl::Hidden);
 
@@ -89,6 +90,7 @@ constexpr StringLiteral Interface[] = {
     "passport-save-mir",
     "passport-check",
     "passport-check-passes",
+    "passport-trials",
     "passport-trace",
     "passport-trace-show",
     "regalloc-enable-advisor",
@@ -134,7 +136,7 @@ bool passport::isOutputOption(StringRef Name) {
          is_contained({"regalloc-training-log",
                        "regalloc-priority-training-log", "passport-score",
                        "passport-plan", "passport-save", "passport-check",
-                       "passport-trace"},
+                       "passport-trials", "passport-trace"},
                       Name);
 }
 
@@ -231,6 +233,7 @@ Expected<std::optional<Options>> passport::readFlags() {
   Opts.Inspect.SaveMIR = splitNames(SaveMIR);
   Opts.Inspect.TraceShow = TraceShow;
   for (auto [Flag, Path] : {std::pair(&ScoreFile, &Opts.ScoreFile),
+                            {&TrialFile, &Opts.TrialFile},
                             {&PlanFile, &Opts.Pipeline.PlanFile},
                             {&CheckFile, &Opts.Pipeline.CheckFile},
                             {&TraceFile, &Opts.Inspect.TraceFile},

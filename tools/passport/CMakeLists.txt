@@ -11,10 +11,11 @@ add_executable(passport
   Pipeline.cpp
   Reduce.cpp
   Status.cpp
+  Train.cpp
 )
 target_compile_definitions(passport PRIVATE
   PASSPORT_VERSION="${PROJECT_VERSION}"
   PASSPORT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
-target_link_libraries(passport PRIVATE PassportTune absl::btree absl::str_format)
+target_link_libraries(passport PRIVATE PassportTune)
 # It runs llc with the plugin, and does not link it.
 add_dependencies(passport Passport)

@@ -16,12 +16,14 @@ llvm::cl::SubCommand &getCheckCommand();
 llvm::cl::SubCommand &getPipelineCommand();
 llvm::cl::SubCommand &getStatusCommand();
 llvm::cl::SubCommand &getCorpusCommand();
+llvm::cl::SubCommand &getTrainCommand();
 
 llvm::Expected<Status> runDiff(const Llc &Compiler);
 llvm::Expected<Status> runCheck(const Llc &Compiler);
 llvm::Expected<Status> runPipeline(const Llc &Compiler);
 llvm::Expected<Status> runStatus(const Llc &Compiler);
 llvm::Expected<Status> runCorpus(const Llc &Compiler);
+llvm::Expected<Status> runTrain(const Llc &Compiler);
 
 void printError(llvm::Error E);
 

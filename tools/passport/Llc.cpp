@@ -29,20 +29,6 @@ static std::vector<std::string> forLegacy(ArrayRef<std::string> Flags) {
   return Kept;
 }
 
-/// The line that says most about a failure: the pass that crashed, or else the
-/// first error.
-static std::string headlineOf(StringRef Errors) {
-  SmallVector<StringRef> Lines;
-  Errors.split(Lines, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
-  for (StringRef Line : Lines)
-    if (Line.contains_insensitive("error") || Line.contains("Unknown command"))
-      return Line.str();
-  for (StringRef Line : reverse(Lines))
-    if (size_t At = Line.find("Running pass"); At != StringRef::npos)
-      return "crashed: " + Line.substr(At).str();
-  return Lines.empty() ? "no message" : Lines.front().str();
-}
-
 Expected<Output> Llc::run(Manager Under, StringRef Input,
                           ArrayRef<std::string> Extra) const {
   bool New = Under == Manager::New;
@@ -65,7 +51,7 @@ Expected<Output> Llc::run(Manager Under, StringRef Input,
     return Result;
   return createStringError(
       (Input.empty() ? "" : quote(Input) + ": ") + "under " + Name + ": " +
-      (Result->Status ? headlineOf(Result->Errors) : "llc compiled nothing"));
+      (Result->Status ? Result->getHeadline() : "llc compiled nothing"));
 }
 
 Expected<json::Object> Llc::getPlan(ArrayRef<std::string> Extra) const {

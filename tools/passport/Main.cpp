@@ -61,8 +61,10 @@ static Expected<Status> dispatch(const Llc &Compiler) {
     return runStatus(Compiler);
   if (getCorpusCommand())
     return runCorpus(Compiler);
+  if (getTrainCommand())
+    return runTrain(Compiler);
   return createStringError(
-      "name a subcommand: diff, check, pipeline, status or corpus");
+      "name a subcommand: diff, check, pipeline, status, corpus or train");
 }
 
 int main(int Argc, char **Argv) {
@@ -77,7 +79,7 @@ int main(int Argc, char **Argv) {
   });
   if (!cl::ParseCommandLineOptions(
           int(Own.size()), Argv,
-          "Compares LLVM's two pass managers, and makes training corpora. "
+          "Compares LLVM's two pass managers, and trains allocation policies. "
           "Flags after -- go to llc, or for a corpus to clang.\n",
           &errs()))
     return Trouble;

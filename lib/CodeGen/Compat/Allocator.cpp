@@ -1,5 +1,7 @@
 #include "Compat/Allocator.h"
 #include "Compat/Checks.h"
+#include "Compat/HostOptions.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CommandLine.h"
 #include <malloc.h>
 
@@ -38,6 +40,15 @@ struct EvictionLayout : RegAllocEvictionAdvisorProvider {
 struct PriorityLayout : RegAllocPriorityAdvisorProvider {
   std::unique_ptr<MLModelRunner> Runner;
 };
+
+// The last members of RAGreedy, and where they start.
+struct GreedyTail {
+  SmallVector<unsigned, 32> BundleCand;
+  BlockFrequency CSRCost;
+  SmallSetVector<const LiveInterval *, 8> SetOfBrokenHints;
+  ArrayRef<uint8_t> RegCosts;
+};
+constexpr size_t GreedyTailOffset = 28792;
 
 } // namespace
 
@@ -88,3 +99,21 @@ Error compat::checkRegAllocScore() {
 }
 
 unsigned compat::getInterferenceCutoff() { return EvictInterferenceCutoff; }
+
+Error compat::setCalleeSavedCost(const RAGreedy &RA,
+                                 ArrayRef<uint8_t> RegisterCosts,
+                                 BlockFrequency Cost) {
+  auto *Tail = reinterpret_cast<GreedyTail *>(
+      reinterpret_cast<char *>(const_cast<RAGreedy *>(&RA)) + GreedyTailOffset);
+  // The members on either side must be as a new allocator has them.
+  if (Tail->RegCosts.data() != RegisterCosts.data() ||
+      Tail->RegCosts.size() != RegisterCosts.size() ||
+      Tail->BundleCand.capacity() != 32 || !Tail->BundleCand.empty())
+    return unknownLayout("the greedy allocator");
+  Tail->CSRCost = Cost;
+  return Error::success();
+}
+
+bool compat::isCalleeSavedCostGiven() {
+  return findGivenOption("regalloc-csr-first-time-cost");
+}

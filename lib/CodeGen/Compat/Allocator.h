@@ -7,6 +7,7 @@
 #include "llvm/Analysis/MLModelRunner.h"
 #include "llvm/CodeGen/RegAllocEvictionAdvisor.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
+#include "llvm/Support/BlockFrequency.h"
 
 namespace passport::compat {
 
@@ -26,6 +27,15 @@ llvm::Error checkRegAllocScore();
 
 /// How many interfering ranges make the heuristic give up on a register.
 unsigned getInterferenceCutoff();
+
+/// Sets what it costs \p RA to be the first to use a callee-saved register, for
+/// the function in hand. The option for that is global, and so unsafe to set
+/// under threads. \p RegisterCosts must be those of an advisor of \p RA.
+llvm::Error setCalleeSavedCost(const llvm::RAGreedy &RA,
+                               llvm::ArrayRef<uint8_t> RegisterCosts,
+                               llvm::BlockFrequency Cost);
+/// Whether the user has set that option.
+bool isCalleeSavedCostGiven();
 
 } // namespace passport::compat
 

@@ -53,7 +53,7 @@ static Error checkDistinct(const Options &Opts,
   for (const std::string &Path : {Opts.Eviction.Model, Opts.Priority.Model})
     Taken.insert(Canonical(Path));
   for (const std::string &Path :
-       {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile,
+       {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile, Opts.TrialFile,
         Opts.Pipeline.PlanFile, Opts.Pipeline.CheckFile,
         Opts.Inspect.TraceFile})
     if (!Path.empty() && Path != "/dev/null" &&

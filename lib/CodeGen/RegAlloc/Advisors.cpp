@@ -3,6 +3,7 @@
 #include "Compat/Allocator.h"
 #include "RegAlloc/Providers.h"
 #include "RegAlloc/Scoring.h"
+#include "RegAlloc/Trials.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
 #include "llvm/Support/FileSystem.h"
@@ -19,7 +20,6 @@ namespace {
 struct Lever {
   StringLiteral Name, ModeFlag, ModelFlag, LogFlag, ChannelFlag;
   std::optional<Network> Model::*Net;
-  std::optional<MLGONetwork> Model::*MLGONet;
 };
 
 } // namespace
@@ -29,15 +29,13 @@ constexpr Lever EvictionLever = {"eviction",
                                  "-regalloc-model",
                                  "-regalloc-training-log",
                                  "-regalloc-evict-interactive-channel-base",
-                                 &Model::Eviction,
-                                 &Model::MLGOEviction};
+                                 &Model::Eviction};
 constexpr Lever PriorityLever = {"priority",
                                  "-regalloc-enable-priority-advisor",
                                  "-regalloc-priority-model",
                                  "-regalloc-priority-training-log",
                                  "-regalloc-priority-interactive-channel-base",
-                                 &Model::Priority,
-                                 &Model::MLGOPriority};
+                                 &Model::Priority};
 
 static bool isLearned(AdvisorMode Mode) {
   return Mode == AdvisorMode::Release || Mode == AdvisorMode::Development;
@@ -52,7 +50,9 @@ static Error loadModel(const Lever &L, Choice &C) {
   Expected<Model> M = C.ModelPath.empty()
                           ? Model::parse(Model::getEmbeddedFile())
                           : Model::load(C.ModelPath);
-  if (M && !((*M).*L.Net) && !((*M).*L.MLGONet))
+  // The costs of callee-saved registers go with eviction.
+  if (M && !((*M).*L.Net) &&
+      (&L != &EvictionLever || *max_element(M->CalleeSavedCosts) == 0))
     M = createStringError("it has no " + L.Name + " network");
   if (!M)
     return createStringError(L.ModelFlag + ": cannot load " +
@@ -93,7 +93,10 @@ static Expected<Choice> resolve(const Lever &L, const AdvisorOptions &Given,
     C.Policy = Follows.Policy;
     C.ModelPath = Follows.ModelPath;
   } else if (!C.ModelPath.empty() || C.Mode == AdvisorMode::Release) {
-    if (Error E = loadModel(L, C))
+    if (Follows.Policy && Follows.ModelPath == C.ModelPath &&
+        (*Follows.Policy).*L.Net)
+      C.Policy = Follows.Policy;
+    else if (Error E = loadModel(L, C))
       return E;
   }
   return C;
@@ -129,13 +132,16 @@ static Error startOutputs(const Options &Opts) {
     if (Error E =
             TrainingLog::start(Opts.Priority.Log, TensorFormat::forPriority()))
       return E;
-  return Opts.ScoreFile.empty() ? Error::success()
-                                : startOutput(Opts.ScoreFile, "");
+  for (const std::string &Path : {Opts.ScoreFile, Opts.TrialFile})
+    if (Error E = Path.empty() ? Error::success() : startOutput(Path, ""))
+      return E;
+  return Error::success();
 }
 
 Expected<Advisors> Advisors::create(const Options &Opts) {
   Advisors A;
   A.ScoreFile = Opts.ScoreFile;
+  A.TrialFile = Opts.TrialFile;
   if (Error E = resolve(EvictionLever, Opts.Eviction, {}).moveInto(A.Eviction))
     return E;
   if (Error E = resolve(PriorityLever, Opts.Priority, A.Eviction)
@@ -150,19 +156,14 @@ Expected<Advisors> Advisors::create(const Options &Opts) {
   return A;
 }
 
-/// Null unless this network is to decide.
-template <typename NetworkT>
-static std::shared_ptr<const NetworkT>
-getNetwork(std::optional<NetworkT> Model::*Which, const Choice &C,
-           const Registry &R) {
-  if (!C.Policy)
-    return nullptr;
-  const std::optional<NetworkT> &Net = (*C.Policy).*Which;
-  if (!Net)
+/// Null unless a model of this kind is to decide.
+static std::shared_ptr<const Model> getModel(Model::Kind Kind, const Choice &C,
+                                             const Registry &R) {
+  if (!C.Policy || C.Policy->Is != Kind)
     return nullptr;
   const Triple &Target = R.getTargetMachine().getTargetTriple();
   if (C.Policy->supports(Target))
-    return {C.Policy, &*Net};
+    return C.Policy;
   // The embedded model's policy for other targets is the heuristic.
   if (!C.ModelPath.empty())
     R.fail(createStringError("the model " + quote(C.ModelPath) + " is for " +
@@ -171,14 +172,23 @@ getNetwork(std::optional<NetworkT> Model::*Which, const Choice &C,
   return nullptr;
 }
 
+static std::shared_ptr<const Network>
+getMLGONetwork(const Lever &L, const Choice &C, const Registry &R) {
+  std::shared_ptr<const Model> M = getModel(Model::Kind::MLGO, C, R);
+  if (!M)
+    return nullptr;
+  const std::optional<Network> &Net = (*M).*L.Net;
+  return {M, Net ? &*Net : nullptr};
+}
+
 /// Adds the provider that decides, under a log if there is one. \p MakeLocal
 /// makes it, unless there is a channel or a model of the MLGO kind.
 template <typename BaseT, typename DevelopmentT, auto MakeChannel,
           auto MakeMLGO, typename FactoryT>
 static void addAdvice(Registry &R, const Lever &L, const Choice &C,
-                      const FactoryT &MakeLocal) {
+                      bool IsWanted, const FactoryT &MakeLocal) {
   auto MakeDecider = [&R, MakeLocal, Base = C.Channel,
-                      Net = getNetwork(L.MLGONet, C, R)](
+                      Net = getMLGONetwork(L, C, R)](
                          Module &M) -> Expected<std::unique_ptr<BaseT>> {
     if (Net)
       return MakeMLGO(M.getContext(), Net);
@@ -196,7 +206,8 @@ static void addAdvice(Registry &R, const Lever &L, const Choice &C,
             return Decider.takeError();
           return DevelopmentT::create(M.getContext(), std::move(*Decider), Log);
         });
-  else if (C.Mode != AdvisorMode::Default || !R.hasProvider<BaseT>())
+  else if (IsWanted || C.Mode != AdvisorMode::Default ||
+           !R.hasProvider<BaseT>())
     R.addProvider<BaseT>(MakeDecider);
 }
 
@@ -204,22 +215,36 @@ void Advisors::addTo(Registry &R) const {
   bool WantsReward = !Eviction.Log.empty() || !Priority.Log.empty() ||
                      R.hasProvider<EvictionProvider>() ||
                      R.hasProvider<PriorityProvider>();
+  auto Evicts = getModel(Model::Kind::Residual, Eviction, R);
+  auto Orders = getModel(Model::Kind::Residual, Priority, R);
+  if (!TrialFile.empty())
+    addTrials(R, Evicts, TrialFile);
+  else if (Evicts)
+    R.addProvider<Picker>(
+        [Evicts](Module &) { return std::make_unique<Picker>(Evicts); });
+  bool Picks = R.hasProvider<Picker>();
+  bool Follows = Picks && Orders == Evicts && Priority.Mode == Eviction.Mode;
+
   addAdvice<EvictionProvider, DevelopmentEvictionProvider,
             createEvictionChannel, createMLGOEviction>(
-      R, EvictionLever, Eviction,
-      [Net = getNetwork(EvictionLever.Net, Eviction, R)](
-          Module &M) -> std::unique_ptr<EvictionProvider> {
-        if (Net)
-          return std::make_unique<ReleaseEvictionProvider>(M.getContext(), Net);
+      R, EvictionLever, Eviction, Picks,
+      [&R, Picks](Module &M) -> std::unique_ptr<EvictionProvider> {
+        if (Picks)
+          return std::make_unique<ReleaseEvictionProvider>(
+              M.getContext(), *R.getProvider<Picker>(M),
+              [&R](Error E) { R.fail(std::move(E)); });
         return std::make_unique<DefaultEvictionProvider>(M.getContext());
       });
   addAdvice<PriorityProvider, DevelopmentPriorityProvider,
             createPriorityChannel, createMLGOPriority>(
-      R, PriorityLever, Priority,
-      [Net = getNetwork(PriorityLever.Net, Priority, R),
-       Mode = Priority.Mode](Module &) -> std::unique_ptr<PriorityProvider> {
-        if (Net)
-          return std::make_unique<ReleasePriorityProvider>(Net);
+      R, PriorityLever, Priority, Follows,
+      [&R, Follows, Orders,
+       Mode = Priority.Mode](Module &M) -> std::unique_ptr<PriorityProvider> {
+        if (Follows)
+          return std::make_unique<ReleasePriorityProvider>(
+              *R.getProvider<Picker>(M));
+        if (Orders)
+          return std::make_unique<ReleasePriorityProvider>(Orders);
         if (Mode == AdvisorMode::Dummy)
           return std::make_unique<
               DefaultPriorityProvider<DummyPriorityAdvisor>>();

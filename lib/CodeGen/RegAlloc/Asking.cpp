@@ -2,7 +2,6 @@
 #include "Compat/Allocator.h"
 #include "RegAlloc/Providers.h"
 #include "llvm/CodeGen/LiveInterval.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 using namespace passport;
@@ -21,7 +20,7 @@ public:
                            const AllocationOrder &Order, uint8_t CostLimit,
                            const SmallVirtRegSet &Fixed) const override {
     Register Reg = Range.reg();
-    if (Runner.accepts(MF, *MRI->getRegClass(Reg),
+    if (Runner.accepts(MF, Range,
                        getColumns(Reg, RegClassInfo, *VRM, *Matrix).size()))
       return Asker->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
     return HeuristicEvictionAdvisor::tryFindEvictionCandidate(Range, Order,

@@ -13,11 +13,10 @@ class DecidingRunner : public TensorRunner {
 public:
   using TensorRunner::TensorRunner;
 
-  /// Whether it takes on an eviction among this many registers of the class.
+  /// Whether it takes on an eviction for \p Range, among this many registers.
   /// It must not if they outnumber the columns. The heuristic decides the rest.
   virtual bool accepts(const llvm::MachineFunction &MF,
-                       const llvm::TargetRegisterClass &Class,
-                       size_t Registers) = 0;
+                       const llvm::LiveInterval &Range, size_t Registers) = 0;
 };
 
 llvm::Expected<std::unique_ptr<EvictionProvider>>

@@ -6,6 +6,7 @@
 #include "RegAlloc/Asking.h"
 #include "RegAlloc/Providers.h"
 #include "Support/Diagnostics.h"
+#include "llvm/CodeGen/LiveInterval.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <csignal>
@@ -33,10 +34,10 @@ public:
     send();
   }
 
-  bool accepts(const MachineFunction &MF, const TargetRegisterClass &Class,
+  bool accepts(const MachineFunction &MF, const LiveInterval &Range,
                size_t Registers) override {
     if (Registers > EvictNothing)
-      fail(describeCrowding(MF, Class, Registers));
+      fail(describeCrowding(MF, Range.reg(), Registers));
     // Once the compilation has failed, the heuristic only sees it out.
     return !Failed;
   }

@@ -1,7 +1,6 @@
 #include "Compat/Allocator.h"
 #include "RegAlloc/Providers.h"
 #include "llvm/CodeGen/LiveInterval.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 using namespace passport;
@@ -93,8 +92,7 @@ MCRegister LoggingEvictionAdvisor::tryFindEvictionCandidate(
   SmallVector<MCPhysReg, 48> Columns =
       getColumns(Range.reg(), RegClassInfo, *VRM, *Matrix);
   if (Columns.size() > size_t(EvictNothing)) {
-    Tensors.Log.fail(
-        describeCrowding(MF, *MRI->getRegClass(Range.reg()), Columns.size()));
+    Tensors.Log.fail(describeCrowding(MF, Range.reg(), Columns.size()));
     return Choice;
   }
   Tensors.Column =

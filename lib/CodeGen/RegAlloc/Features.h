@@ -1,4 +1,5 @@
-// The inputs of a residual model.
+// What a residual model knows of a live range. docs/formats.md defines each
+// feature, and a model file names those that it takes.
 
 #ifndef PASSPORT_REGALLOC_FEATURES_H
 #define PASSPORT_REGALLOC_FEATURES_H
@@ -14,28 +15,45 @@ class VirtRegMap;
 
 namespace passport {
 
-llvm::Expected<Feature> findFeature(llvm::StringRef Name);
+enum class RangeFeature : unsigned {
+  LogWeight,
+  LogSize,
+  LogSegments,
+  LogOperands,
+  LogClassSize,
+  IsLocal,
+  IsSplit,
+  HasHint,
+  CrossesCall,
+  IsCandidate,
+  IsConstant,
+  IsCheap,
+  IsSpilled,
+  WriteShare,
+  CopyShare,
+};
+
+/// In the order of the enumeration.
+std::vector<std::string> getRangeFeatureNames();
 
 /// A logarithm that is exact at powers of two and linear between them. It calls
 /// nothing that could round differently on another machine.
 float roughLog2(float X);
 
-/// Runs a network on the live ranges of one function.
+/// Runs one policy's output of a network on the live ranges of one function.
 class RangeJudge {
 public:
-  RangeJudge(const Network &Net, llvm::LiveIntervals &LIS,
+  RangeJudge(const Network &Net, unsigned Policy, llvm::LiveIntervals &LIS,
              const llvm::VirtRegMap &VRM,
              const llvm::RegisterClassInfo &Classes)
-      : Net(Net), LIS(LIS), VRM(VRM), Classes(Classes) {}
+      : Net(Net), Policy(Policy), LIS(LIS), VRM(VRM), Classes(Classes) {}
 
   /// The candidate is the range that is being allocated.
   float getFactor(const llvm::LiveInterval &Range, bool IsCandidate) const;
 
 private:
-  float measure(Feature F, const llvm::LiveInterval &Range,
-                bool IsCandidate) const;
-
   const Network &Net;
+  unsigned Policy;
   llvm::LiveIntervals &LIS;
   const llvm::VirtRegMap &VRM;
   const llvm::RegisterClassInfo &Classes;

@@ -3,42 +3,33 @@
 
 #include "Compat/Allocator.h"
 #include "RegAlloc/Asking.h"
+#include "RegAlloc/Budget.h"
 #include "RegAlloc/Providers.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include <cmath>
 
 using namespace llvm;
 using namespace passport;
-
-/// Whether the target wants some of the function's registers allocated before
-/// others, as RISC-V and AMDGPU do groups of registers. A model can scatter the
-/// small ones until no group is free, by its evictions or by its order within a
-/// class, so such a round of allocation is left to the heuristic.
-static bool hasRankedClasses(const MachineFunction &MF) {
-  const MachineRegisterInfo &MRI = MF.getRegInfo();
-  return any_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
-    Register Reg = Register::index2VirtReg(Index);
-    return !MRI.reg_nodbg_empty(Reg) &&
-           MRI.getRegClass(Reg)->AllocationPriority != 0;
-  });
-}
 
 namespace {
 
 class ModelRunner final : public DecidingRunner {
 public:
   ModelRunner(LLVMContext &Ctx, const TensorFormat &Format,
-              std::shared_ptr<const MLGONetwork> Net)
+              std::shared_ptr<const Network> Net)
       : DecidingRunner(Ctx, Format), Net(std::move(Net)) {}
 
   /// LLVM calls this for each round of allocation.
-  void switchContext(StringRef) override { IsRanked.reset(); }
+  void switchContext(StringRef) override { Allowance.reset(); }
 
-  bool accepts(const MachineFunction &MF, const TargetRegisterClass &,
+  bool accepts(const MachineFunction &MF, const LiveInterval &Range,
                size_t Registers) override {
-    if (!IsRanked)
-      IsRanked = hasRankedClasses(MF);
-    return !*IsRanked && Registers <= EvictNothing;
+    if (!Allowance)
+      Allowance.emplace(MF, "eviction");
+    // LLVM fills a column for each register, and then the network reads it.
+    uint64_t PerColumn = 1500 + Budget::ofInference(*Net);
+    return Registers <= EvictNothing &&
+           Allowance->spend((2 * Budget::ofAllocating(Range)) +
+                            (Registers * PerColumn));
   }
 
 protected:
@@ -76,33 +67,55 @@ private:
     return Leader;
   }
 
-  std::shared_ptr<const MLGONetwork> Net;
-  std::optional<bool> IsRanked;
+  std::shared_ptr<const Network> Net;
+  std::optional<Budget> Allowance;
   int64_t Best = 0;
   float Priority = 0;
 };
 
+class ModelPriorityAdvisor final : public HeuristicPriorityAdvisor {
+public:
+  ModelPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
+                       SlotIndexes &Indexes, PriorityAdvisorPtr Asker,
+                       uint64_t InferenceWork)
+      : HeuristicPriorityAdvisor(MF, RA, Indexes), Asker(std::move(Asker)),
+        InferenceWork(InferenceWork), Allowance(MF, "priority") {}
+
+  unsigned getPriority(const LiveInterval &Range) const override {
+    return Allowance.spend(InferenceWork + Budget::ofAllocating(Range))
+               ? Asker->getPriority(Range)
+               : HeuristicPriorityAdvisor::getPriority(Range);
+  }
+
+private:
+  PriorityAdvisorPtr Asker;
+  uint64_t InferenceWork;
+  mutable Budget Allowance;
+};
+
 class ModelPriorityProvider final : public PriorityProvider {
 public:
-  explicit ModelPriorityProvider(std::unique_ptr<PriorityProvider> Asker)
-      : PriorityProvider(AdvisorMode::Release), Asker(std::move(Asker)) {}
+  ModelPriorityProvider(std::unique_ptr<PriorityProvider> Asker,
+                        uint64_t InferenceWork)
+      : PriorityProvider(AdvisorMode::Release), Asker(std::move(Asker)),
+        InferenceWork(InferenceWork) {}
 
   PriorityAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
                                 SlotIndexes &Indexes) override {
-    if (hasRankedClasses(MF))
-      return std::make_unique<DefaultPriorityAdvisor>(MF, RA, &Indexes);
-    return Asker->getAdvisor(MF, RA, Indexes);
+    return std::make_unique<ModelPriorityAdvisor>(
+        MF, RA, Indexes, Asker->getAdvisor(MF, RA, Indexes), InferenceWork);
   }
 
 private:
   std::unique_ptr<PriorityProvider> Asker;
+  uint64_t InferenceWork;
 };
 
 } // namespace
 
 Expected<std::unique_ptr<EvictionProvider>>
 passport::createMLGOEviction(LLVMContext &Ctx,
-                             std::shared_ptr<const MLGONetwork> Net) {
+                             std::shared_ptr<const Network> Net) {
   return createAskingProvider(
       Ctx, std::make_unique<ModelRunner>(Ctx, TensorFormat::forEviction(),
                                          std::move(Net)));
@@ -110,10 +123,11 @@ passport::createMLGOEviction(LLVMContext &Ctx,
 
 Expected<std::unique_ptr<PriorityProvider>>
 passport::createMLGOPriority(LLVMContext &Ctx,
-                             std::shared_ptr<const MLGONetwork> Net) {
+                             std::shared_ptr<const Network> Net) {
+  uint64_t Work = Budget::ofInference(*Net);
   auto Asker = compat::createMLPriorityProvider(std::make_unique<ModelRunner>(
       Ctx, TensorFormat::forPriority(), std::move(Net)));
   if (!Asker)
     return Asker.takeError();
-  return std::make_unique<ModelPriorityProvider>(std::move(*Asker));
+  return std::make_unique<ModelPriorityProvider>(std::move(*Asker), Work);
 }

@@ -1,5 +1,6 @@
 #include "passport/Model.h"
 #include "RegAlloc/Features.h"
+#include "RegAlloc/FunctionFeatures.h"
 #include "RegAlloc/Safetensors.h"
 #include "RegAlloc/Tensors.h"
 #include "Support/Diagnostics.h"
@@ -8,35 +9,18 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Triple.h"
-#include <cmath>
 
 using namespace llvm;
 using namespace passport;
 
 constexpr StringLiteral FormatVersion = "1";
 constexpr StringLiteral AnyTarget = "any";
+constexpr size_t MaxPolicies = 256;
 
-float Perceptron::evaluate(ArrayRef<float> Values) const {
-  SmallVector<float, 32> In(Values), Out;
-  for (const Layer &L : Layers) {
-    Out.assign(L.Bias.begin(), L.Bias.end());
-    const float *Weight = L.Weights.data();
-    for (float &Sum : Out) {
-      for (float X : In)
-        Sum += *Weight++ * X;
-      if (&L != &Layers.back() && Sum < 0)
-        Sum = 0;
-    }
-    std::swap(In, Out);
-  }
-  return In[0];
-}
-
-float Network::getFactor(ArrayRef<float> Values) const {
-  float Y = evaluate(Values);
-  Y = std::isnan(Y) ? 0 : std::clamp(Y, -15.0F, 15.0F);
-  // This curve, unlike exp, is exact IEEE arithmetic.
-  return Y >= 0 ? 1 + Y : 1 / (1 - Y);
+bool Model::isNeutral(unsigned Policy) const {
+  return Is == Kind::Residual && CalleeSavedCosts[Policy] == 0 &&
+         (!Eviction || Eviction->isZero(Policy)) &&
+         (!Priority || Priority->isZero(Policy));
 }
 
 bool Model::supports(const Triple &Target) const {
@@ -53,7 +37,7 @@ static std::vector<std::string> splitList(StringRef Text) {
 
 /// Moves the layers called \p Head, which take \p Width inputs, out of \p File.
 static Error takeLayers(Safetensors &File, const std::string &Head,
-                        uint64_t Width, Perceptron &Net) {
+                        uint64_t Width, uint64_t Outputs, Network &Net) {
   for (unsigned I = 0;; ++I) {
     std::string Layer = Head + "." + std::to_string(I);
     auto Weights = File.Tensors.extract(Layer + ".weight");
@@ -65,7 +49,7 @@ static Error takeLayers(Safetensors &File, const std::string &Head,
                                quote(Layer + (Weights ? ".bias" : ".weight")) +
                                " is missing");
     uint64_t Rows = Bias.mapped().Values.size();
-    if (Bias.mapped().Shape != std::vector{Rows} ||
+    if (Rows == 0 || Bias.mapped().Shape != std::vector{Rows} ||
         Weights.mapped().Shape != std::vector{Rows, Width})
       return createStringError("layer " + quote(Layer) +
                                " has the wrong shape: its weight must be [N, " +
@@ -74,47 +58,76 @@ static Error takeLayers(Safetensors &File, const std::string &Head,
         {std::move(Weights.mapped().Values), std::move(Bias.mapped().Values)});
     Width = Rows;
   }
-  if (Width != 1)
-    return createStringError("the last layer of " + quote(Head) +
-                             " has the wrong shape: it must have one output");
+  if (Width != Outputs)
+    return createStringError(
+        "the last layer of " + quote(Head) +
+        " has the wrong shape: it must have one output" +
+        (Outputs == 1 ? "" : " for each of " + Twine(Outputs) + " policies"));
   return Error::success();
 }
 
-/// Moves the network called \p Head, if there is one, out of \p File.
-template <typename NetworkT, typename FinderT>
+/// Moves the network called \p Head, if there is one, out of \p File. Its
+/// inputs must be among \p Known.
 static Error takeNetwork(Safetensors &File, const std::string &Head,
-                         const FinderT &FindInput,
-                         std::optional<NetworkT> &Out) {
+                         ArrayRef<std::string> Known, unsigned Outputs,
+                         std::optional<Network> &Out) {
   auto Listed = File.Metadata.find(Head + ".features");
   if (Listed == File.Metadata.end())
     return Error::success();
 
-  NetworkT &Net = Out.emplace();
-  for (const std::string &Name : splitList(Listed->second))
-    if (Error E = FindInput(Name).moveInto(Net.Inputs.emplace_back()))
-      return E;
-  return takeLayers(File, Head, Net.Inputs.size(), Net);
+  Network &Net = Out.emplace();
+  for (const std::string &Name : splitList(Listed->second)) {
+    const std::string *Found = find(Known, Name);
+    if (Found == Known.end())
+      return createStringError("its feature " + quote(Name) +
+                               " is unknown for " + Head +
+                               " in a model of "
+                               "this kind" +
+                               suggest(Name, Known));
+    Net.Inputs.push_back(Found - Known.begin());
+  }
+  return takeLayers(File, Head, Net.Inputs.size(), Outputs, Net);
+}
+
+static Error takeCosts(Safetensors &File, std::vector<float> &Costs) {
+  auto Tensor = File.Tensors.extract("callee_saved_cost");
+  if (!Tensor)
+    return Error::success();
+  Costs = std::move(Tensor.mapped().Values);
+  if (Tensor.mapped().Shape.size() != 1 || Costs.empty() ||
+      Costs.size() > MaxPolicies)
+    return createStringError("tensor 'callee_saved_cost' has the wrong shape: "
+                             "it must be [N], for 1 to " +
+                             Twine(MaxPolicies) + " policies");
+  if (*min_element(Costs) < 0)
+    return createStringError("tensor 'callee_saved_cost' has a negative cost");
+  return Error::success();
 }
 
 static Error takeNetworks(Safetensors &File, Model &M) {
   const std::string &Kind = File.Metadata["kind"];
-  if (Kind == "residual") {
-    if (Error E = takeNetwork(File, "eviction", findFeature, M.Eviction))
-      return E;
-    return takeNetwork(File, "priority", findFeature, M.Priority);
-  }
   if (Kind == "mlgo") {
-    auto In = [](const TensorFormat &Format) {
-      return [Format](StringRef Name) { return Format.findInput(Name); };
-    };
-    if (Error E = takeNetwork(File, "eviction", In(TensorFormat::forEviction()),
-                              M.MLGOEviction))
+    M.Is = Model::Kind::MLGO;
+    if (Error E =
+            takeNetwork(File, "eviction",
+                        TensorFormat::forEviction().getNames(), 1, M.Eviction))
       return E;
-    return takeNetwork(File, "priority", In(TensorFormat::forPriority()),
-                       M.MLGOPriority);
+    return takeNetwork(File, "priority", TensorFormat::forPriority().getNames(),
+                       1, M.Priority);
   }
-  return createStringError("its kind is " + quote(Kind) +
-                           ", and this Passport runs 'residual' and 'mlgo'");
+  if (Kind != "residual")
+    return createStringError("its kind is " + quote(Kind) +
+                             ", and this Passport runs 'residual' and 'mlgo'");
+  if (Error E = takeCosts(File, M.CalleeSavedCosts))
+    return E;
+  unsigned Policies = M.countPolicies();
+  std::vector<std::string> OfRange = getRangeFeatureNames();
+  if (Error E = takeNetwork(File, "eviction", OfRange, Policies, M.Eviction))
+    return E;
+  if (Error E = takeNetwork(File, "priority", OfRange, Policies, M.Priority))
+    return E;
+  return takeNetwork(File, "choice", getFunctionFeatureNames(), Policies,
+                     M.Choice);
 }
 
 static Error needsChannel(StringRef Format) {

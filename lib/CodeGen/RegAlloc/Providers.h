@@ -3,6 +3,7 @@
 #ifndef PASSPORT_REGALLOC_PROVIDERS_H
 #define PASSPORT_REGALLOC_PROVIDERS_H
 
+#include "RegAlloc/Picker.h"
 #include "RegAlloc/TrainingLog.h"
 #include "passport/Advisor.h"
 
@@ -38,13 +39,15 @@ public:
   }
 };
 
-// Release: the heuristic, corrected by a network.
+// Release: the heuristic, corrected by the policy that is picked for each
+// function.
 
 class ReleaseEvictionProvider final : public EvictionProvider {
 public:
-  ReleaseEvictionProvider(llvm::LLVMContext &Ctx,
-                          std::shared_ptr<const Network> Net)
-      : EvictionProvider(AdvisorMode::Release, Ctx), Net(std::move(Net)) {}
+  ReleaseEvictionProvider(llvm::LLVMContext &Ctx, Picker &Policies,
+                          ErrorHandler OnError)
+      : EvictionProvider(AdvisorMode::Release, Ctx), Policies(&Policies),
+        OnError(std::move(OnError)) {}
 
   EvictionAdvisorPtr getAdvisor(const llvm::MachineFunction &MF,
                                 const llvm::RAGreedy &RA,
@@ -52,30 +55,35 @@ public:
                                 llvm::MachineLoopInfo *) override;
 
 private:
-  std::shared_ptr<const Network> Net;
+  Picker *Policies;
+  ErrorHandler OnError;
 };
 
 class ReleasePriorityProvider final : public PriorityProvider {
 public:
-  explicit ReleasePriorityProvider(std::shared_ptr<const Network> Net)
-      : PriorityProvider(AdvisorMode::Release), Net(std::move(Net)) {}
+  /// Follows the eviction provider's picks.
+  explicit ReleasePriorityProvider(Picker &Shared)
+      : PriorityProvider(AdvisorMode::Release), Policies(&Shared) {}
+  explicit ReleasePriorityProvider(std::shared_ptr<const Model> Own)
+      : PriorityProvider(AdvisorMode::Release),
+        Alone(std::make_unique<Picker>(std::move(Own))), Policies(Alone.get()) {
+  }
 
   PriorityAdvisorPtr getAdvisor(const llvm::MachineFunction &MF,
                                 const llvm::RAGreedy &RA,
                                 llvm::SlotIndexes &Indexes) override;
 
 private:
-  std::shared_ptr<const Network> Net;
+  std::unique_ptr<Picker> Alone;
+  Picker *Policies;
 };
 
 // Release, with a model of the MLGO kind: its network decides.
 
 llvm::Expected<std::unique_ptr<EvictionProvider>>
-createMLGOEviction(llvm::LLVMContext &Ctx,
-                   std::shared_ptr<const MLGONetwork> Net);
+createMLGOEviction(llvm::LLVMContext &Ctx, std::shared_ptr<const Network> Net);
 llvm::Expected<std::unique_ptr<PriorityProvider>>
-createMLGOPriority(llvm::LLVMContext &Ctx,
-                   std::shared_ptr<const MLGONetwork> Net);
+createMLGOPriority(llvm::LLVMContext &Ctx, std::shared_ptr<const Network> Net);
 
 // Release, over a channel: another process decides.
 

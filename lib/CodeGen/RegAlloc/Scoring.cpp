@@ -61,7 +61,13 @@ void passport::addScoreReport(Registry &R, StringRef Path) {
   R.addProvider<ScoreReport>([Path = Path.str()](Module &) {
     return std::make_unique<ScoreReport>(ScoreReport{Path, ""});
   });
+  if (std::optional<Position> Point = findFinalPoint(R))
+    R.addPass<ReportScore>(*Point);
+}
+
+std::optional<Position> passport::findFinalPoint(const Registry &R) {
   for (StringRef Point : {"machine-latecleanup", "prologepilog"})
     if (R.hasPass(Point))
-      return R.addPass<ReportScore>(after(Point));
+      return after(Point);
+  return std::nullopt;
 }

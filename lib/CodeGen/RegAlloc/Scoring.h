@@ -17,6 +17,9 @@ constexpr llvm::StringLiteral ScoreReportPass = "passport-score";
 /// is laid out and tidied, so that saving callee-saved registers counts.
 void addScoreReport(Registry &R, llvm::StringRef Path);
 
+/// Where the final score is taken, if the pipeline gets there.
+std::optional<Position> findFinalPoint(const Registry &R);
+
 } // namespace passport
 
 #endif // PASSPORT_REGALLOC_SCORING_H

@@ -51,17 +51,12 @@ TensorFormat TensorFormat::forPriority() {
           TensorSpec::createSpec<float>("priority", {1})};
 }
 
-Expected<unsigned> TensorFormat::findInput(StringRef Name) const {
+std::vector<std::string> TensorFormat::getNames() const {
   std::vector<std::string> Names;
   Names.reserve(Inputs.size());
   for (const TensorSpec &Spec : Inputs)
     Names.push_back(Spec.name());
-  auto Found = find(Names, Name);
-  if (Found == Names.end())
-    return createStringError(
-        "its feature " + quote(Name) + " is not one of MLGO's tensors for " +
-        (isEviction() ? "eviction" : "priority") + suggest(Name, Names));
-  return unsigned(Found - Names.begin());
+  return Names;
 }
 
 TensorRunner::TensorRunner(LLVMContext &Ctx, const TensorFormat &Format)
@@ -124,12 +119,12 @@ passport::getColumns(Register Reg, const RegisterClassInfo &Classes,
   return Columns;
 }
 
-std::string passport::describeCrowding(const MachineFunction &MF,
-                                       const TargetRegisterClass &Class,
+std::string passport::describeCrowding(const MachineFunction &MF, Register Reg,
                                        size_t Registers) {
   return ("MLGO's tensors hold " + Twine(EvictNothing) +
           " registers, but function " + quote(MF.getName()) +
           " chooses among " + Twine(Registers) + " of class " +
-          MF.getSubtarget().getRegisterInfo()->getRegClassName(&Class))
+          MF.getSubtarget().getRegisterInfo()->getRegClassName(
+              MF.getRegInfo().getRegClass(Reg)))
       .str();
 }

@@ -12,7 +12,6 @@ class LiveRegMatrix;
 class Logger;
 class MachineFunction;
 class RegisterClassInfo;
-class TargetRegisterClass;
 class VirtRegMap;
 } // namespace llvm
 
@@ -29,7 +28,7 @@ struct TensorFormat {
   static TensorFormat forPriority();
 
   bool isEviction() const { return Decision.isElementType<int64_t>(); }
-  llvm::Expected<unsigned> findInput(llvm::StringRef Name) const;
+  std::vector<std::string> getNames() const;
 };
 
 class TensorRunner : public llvm::MLModelRunner {
@@ -60,8 +59,7 @@ getColumns(llvm::Register Reg, const llvm::RegisterClassInfo &Classes,
 
 /// LLVM's advisor would write beyond its tensors. This is the message for that.
 std::string describeCrowding(const llvm::MachineFunction &MF,
-                             const llvm::TargetRegisterClass &Class,
-                             size_t Registers);
+                             llvm::Register Reg, size_t Registers);
 
 } // namespace passport
 

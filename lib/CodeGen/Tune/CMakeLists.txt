@@ -1,13 +1,26 @@
+find_package(NLopt REQUIRED)
+
 # Corpora and training. Only the command links this, so no host pays for it.
 add_library(PassportTune STATIC
-  ../Support/Diagnostics.cpp
+  Batches.cpp
   BitcodeInputs.cpp
+  Checkpoint.cpp
+  Chooser.cpp
   Clang.cpp
   CompileCommands.cpp
   Corpus.cpp
   CorpusWriter.cpp
+  Curve.cpp
+  Extract.cpp
   Files.cpp
+  Minimise.cpp
+  ModelWriter.cpp
   Process.cpp
+  Search.cpp
+  Trainer.cpp
+  Trying.cpp
 )
-target_include_directories(PassportTune PUBLIC ..)
-target_link_libraries(PassportTune PUBLIC Passport::LLVM absl::btree)
+target_link_libraries(PassportTune
+  PUBLIC PassportCodeGen absl::btree absl::str_format absl::time
+  PRIVATE NLopt::nlopt)
+target_compile_options(PassportTune PRIVATE -ffp-contract=off)

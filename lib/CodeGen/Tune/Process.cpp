@@ -1,5 +1,6 @@
 #include "Tune/Process.h"
 #include "Support/Diagnostics.h"
+#include "absl/time/clock.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -47,6 +48,18 @@ std::vector<json::Object> ScratchFile::readRecords() const {
   return Records;
 }
 
+std::string Output::getHeadline() const {
+  SmallVector<StringRef> Lines;
+  StringRef(Errors).split(Lines, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  for (StringRef Line : Lines)
+    if (Line.contains_insensitive("error") || Line.contains("Unknown command"))
+      return Line.str();
+  for (StringRef Line : reverse(Lines))
+    if (size_t At = Line.find("Running pass"); At != StringRef::npos)
+      return "crashed: " + Line.substr(At).str();
+  return Lines.empty() ? "no message" : Lines.front().str();
+}
+
 Expected<Output> passport::execute(ArrayRef<std::string> Command) {
   ScratchFile Out, Errors;
   std::string Paths[] = {Out.getPath(), Errors.getPath()};
@@ -69,6 +82,7 @@ Error passport::runInParallel(StringRef Label, size_t Count, unsigned Jobs,
   std::atomic<size_t> FirstFailed = Count;
   std::string Why;
   size_t Done = 0;
+  absl::Time Start = absl::Now();
 
   DefaultThreadPool Pool(hardware_concurrency(Jobs));
   for (size_t I = 0; I != Count; ++I)
@@ -83,11 +97,19 @@ Error passport::runInParallel(StringRef Label, size_t Count, unsigned Jobs,
       } else {
         consumeError(std::move(E));
       }
+      ++Done;
       if (ShowProgress)
-        errs() << '\r' << Label << ' ' << ++Done << '/' << Count;
+        errs() << '\r' << Label << ' ' << Done << '/' << Count << ", "
+               << describeTime((absl::Now() - Start) / Done * (Count - Done))
+               << " left\033[K";
     });
   Pool.wait();
   if (ShowProgress)
     errs() << "\r\033[K";
   return FirstFailed == Count ? Error::success() : createStringError(Why);
+}
+
+std::string passport::describeTime(absl::Duration Time) {
+  return absl::FormatDuration(absl::Ceil(
+      Time, Time < absl::Minutes(2) ? absl::Seconds(1) : absl::Minutes(1)));
 }

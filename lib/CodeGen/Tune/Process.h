@@ -3,6 +3,7 @@
 #ifndef PASSPORT_TUNE_PROCESS_H
 #define PASSPORT_TUNE_PROCESS_H
 
+#include "absl/time/time.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/JSON.h"
 
@@ -29,6 +30,10 @@ private:
 struct Output {
   int Status = 0;
   std::string Out, Errors;
+
+  /// The line that says most about a failure: the first error, or else the pass
+  /// that crashed.
+  std::string getHeadline() const;
 };
 
 /// Fails only if the program cannot be started. Any thread may call it.
@@ -36,9 +41,12 @@ llvm::Expected<Output> execute(llvm::ArrayRef<std::string> Command);
 
 /// Calls \p Task for each index below \p Count, on \p Jobs threads, or one for
 /// each core if that is 0. It stops at the lowest index that fails, whatever
-/// the timing. A terminal is shown \p Label and the progress.
+/// the timing. A terminal is shown \p Label, the progress and the time left.
 llvm::Error runInParallel(llvm::StringRef Label, size_t Count, unsigned Jobs,
                           llvm::function_ref<llvm::Error(size_t)> Task);
+
+/// To the second, or to the minute if it is long.
+std::string describeTime(absl::Duration Time);
 
 } // namespace passport
 

@@ -1,0 +1,28 @@
+// What a residual model knows of a function when it chooses a policy: mostly,
+// what it stands to gain or lose by using callee-saved registers.
+// docs/formats.md defines each feature.
+
+#ifndef PASSPORT_REGALLOC_FUNCTIONFEATURES_H
+#define PASSPORT_REGALLOC_FUNCTIONFEATURES_H
+
+#include <string>
+#include <vector>
+
+namespace llvm {
+class LiveIntervals;
+class MachineBlockFrequencyInfo;
+class MachineFunction;
+} // namespace llvm
+
+namespace passport {
+
+std::vector<std::string> getFunctionFeatureNames();
+
+/// In the order of the names. Debug information changes none of them.
+std::vector<float>
+measureFunction(const llvm::MachineFunction &MF, const llvm::LiveIntervals &LIS,
+                const llvm::MachineBlockFrequencyInfo &Frequencies);
+
+} // namespace passport
+
+#endif // PASSPORT_REGALLOC_FUNCTIONFEATURES_H

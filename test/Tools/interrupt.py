@@ -1,0 +1,21 @@
+"""interrupt.py FOLDER COUNT COMMAND...
+
+Runs COMMAND, and kills it and its children with SIGKILL once FOLDER has COUNT JSON files.
+It fails if the command ends first.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+folder, count = Path(sys.argv[1]), int(sys.argv[2])
+child = subprocess.Popen(sys.argv[3:], start_new_session=True)
+while len(list(folder.glob("*.json"))) < count:
+    if child.poll() is not None:
+        sys.exit(f"it ended with {child.returncode} before it could be killed")
+    time.sleep(0.01)
+os.killpg(child.pid, signal.SIGKILL)
+sys.exit(child.wait() != -signal.SIGKILL)
