@@ -14,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+include(cmake/Embed.cmake)
 include(cmake/UseLLVM.cmake)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${PASSPORT_WERROR}>:-Werror>)

@@ -1,8 +1,4 @@
-set(model "${PROJECT_SOURCE_DIR}/models/default.safetensors")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
-file(READ "${model}" model_bytes HEX)
-string(REGEX REPLACE "(..)" "0x\\1," model_bytes "${model_bytes}")
-file(CONFIGURE OUTPUT EmbeddedModel.inc CONTENT "${model_bytes}\n")
+passport_embed(default.safetensors EmbeddedModel.inc)
 
 # Everything but the plugin's options and hooks. The unit tests link this.
 add_library(PassportCodeGen OBJECT
@@ -52,14 +48,17 @@ add_library(PassportCodeGen OBJECT
   CodeGen/RegAlloc/Network.cpp
   CodeGen/RegAlloc/Picker.cpp
   CodeGen/RegAlloc/Release.cpp
+  CodeGen/RegAlloc/Replay.cpp
   CodeGen/RegAlloc/Safetensors.cpp
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/Scoring.cpp
   CodeGen/RegAlloc/Tensors.cpp
   CodeGen/RegAlloc/TrainingLog.cpp
   CodeGen/RegAlloc/Trials.cpp
+  CodeGen/RegAlloc/Tuning.cpp
   CodeGen/Support/Diagnostics.cpp
   CodeGen/Support/Fingerprint.cpp
+  CodeGen/Support/Forks.cpp
   CodeGen/Support/OutputFile.cpp
 )
 target_include_directories(PassportCodeGen

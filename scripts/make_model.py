@@ -18,7 +18,7 @@ from pathlib import Path
 FEATURES = [
     "log_weight", "log_size", "log_segments", "log_operands", "log_class_size",
     "is_local", "is_split", "has_hint", "crosses_call", "is_candidate", "is_constant",
-    "is_cheap", "is_spilled", "write_share", "copy_share",
+    "is_cheap", "is_load", "is_spilled", "write_share", "copy_share",
 ]
 CHOICE_FEATURES = ["log_instructions", "log_calls", "log_crossers", "quick_exit"]
 INPUTS = {
@@ -53,14 +53,16 @@ def linear(*terms: tuple[str, float]) -> Network:
     return Network([name for name, _ in terms], [Layer([[weight for _, weight in terms]], [0.0])])
 
 
-def seeded(features: list[str], source: random.Random, spread: float, outputs: int) -> Network:
+def seeded(
+    features: list[str], source: random.Random, spread: float, hidden: int, outputs: int
+) -> Network:
     def layer(rows: int, columns: int) -> Layer:
         return Layer(
             [[source.gauss(0, spread) for _ in range(columns)] for _ in range(rows)],
             [source.gauss(0, spread) for _ in range(rows)],
         )
 
-    return Network(features, [layer(8, len(features)), layer(outputs, 8)])
+    return Network(features, [layer(hidden, len(features)), layer(outputs, hidden)])
 
 
 def serialise(
@@ -105,6 +107,7 @@ def main() -> None:
     parser.add_argument("--kind", choices=INPUTS, default="residual", help="default: %(default)s")
     parser.add_argument("--costs", type=float, nargs="+", metavar="COST",
                         help="of a callee-saved register, for each policy")
+    parser.add_argument("--hidden", type=int, default=8, metavar="N", help="units (default: 8)")
     parser.add_argument("--targets", default="any", help="architectures, with commas between")
     parser.add_argument("--only", choices=["eviction", "priority"], help="write one network")
     parser.add_argument("-o", dest="output", type=Path, required=True)
@@ -124,7 +127,9 @@ def main() -> None:
         if costs and len(costs) > 1:
             inputs["choice"] = CHOICE_FEATURES
         outputs = len(costs) if costs else 1
-        networks = {head: seeded(inputs[head], source, spread, outputs) for head in inputs}
+        networks = {
+            head: seeded(inputs[head], source, spread, args.hidden, outputs) for head in inputs
+        }
     if args.only:
         networks = {args.only: networks[args.only]}
     args.output.write_bytes(serialise(networks, args.targets, args.kind, costs))

@@ -9,6 +9,7 @@
 #include "passport/MachinePass.h"
 #include "passport/Model.h"
 #include "passport/Options.h"
+#include "passport/Tuning.h"
 #include "llvm/CodeGen/RegAllocEvictionAdvisor.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
 
@@ -65,8 +66,8 @@ private:
 /// many threads can share it; each gets providers of its own.
 class PASSPORT_API Advisors {
 public:
-  /// Checks the options, loads the models and starts the logs, so that bad
-  /// input is reported even if no function needs advice.
+  /// Checks the options, loads the models and the tuning file and starts the
+  /// logs, so that bad input is reported even if no function needs advice.
   static llvm::Expected<Advisors> create(const Options &Opts);
 
   /// A default provider gives way to one that \p R already has.
@@ -89,7 +90,9 @@ public:
 
 private:
   Choice Eviction, Priority;
-  std::string ScoreFile, TrialFile;
+  std::shared_ptr<const Tuning> Tuned;
+  std::string ScoreFile;
+  TrialOptions Trials;
 };
 
 } // namespace passport

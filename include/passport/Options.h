@@ -5,6 +5,7 @@
 #ifndef PASSPORT_OPTIONS_H
 #define PASSPORT_OPTIONS_H
 
+#include <ctime>
 #include <optional>
 #include <string>
 #include <vector>
@@ -60,15 +61,25 @@ struct InspectOptions {
   std::vector<std::string> SaveMIR;
 };
 
+/// For the passport command. Trials fork, so the process must have one thread.
+struct TrialOptions {
+  /// A file that gets each function's score under every policy of the model.
+  std::string File;
+  /// How many run at once.
+  unsigned Jobs = 1;
+  /// No function is tried from this time on.
+  std::optional<std::time_t> Until;
+};
+
 struct Options {
   PipelineOptions Pipeline;
   InspectOptions Inspect;
   AdvisorOptions Eviction, Priority;
   /// A file that gets each function's final score, as JSON Lines.
   std::string ScoreFile;
-  /// For the passport command: a file that gets each function's score under
-  /// every policy of the model. It forks, so the process must have one thread.
-  std::string TrialFile;
+  /// A file of `passport tune`, whose policies override the advisors.
+  std::string TuningFile;
+  TrialOptions Trials;
 };
 
 } // namespace passport

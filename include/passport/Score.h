@@ -8,6 +8,7 @@
 #include "passport/detail/Export.h"
 
 namespace llvm {
+class MachineBlockFrequencyInfo;
 class MachineFunction;
 } // namespace llvm
 
@@ -24,6 +25,9 @@ struct Score {
 /// a pass manager would change which analyses later passes find, and so their
 /// code.
 PASSPORT_API Score computeScore(llvm::MachineFunction &MF);
+PASSPORT_API Score
+computeScore(const llvm::MachineFunction &MF,
+             const llvm::MachineBlockFrequencyInfo &Frequencies);
 
 } // namespace passport
 

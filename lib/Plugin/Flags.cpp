@@ -26,6 +26,9 @@ static cl::opt<bool>
 static cl::opt<std::string>
     ScoreFile("passport-score", cl::cat(Category), cl::value_desc("file"),
               cl::desc("Write each function's final score, as JSON Lines"));
+static cl::opt<std::string> TuningFile(
+    "passport-tuning", cl::cat(Category), cl::value_desc("file"),
+    cl::desc("Allocate each function as 'passport tune' found best"));
 
 static cl::opt<std::string>
     PlanFile("passport-plan", cl::cat(Category), cl::value_desc("file"),
@@ -41,6 +44,9 @@ static cl::list<std::string>
 static cl::opt<std::string> CheckFile("passport-check", cl::Hidden);
 static cl::list<std::string> CheckPasses("passport-check-passes", cl::Hidden);
 static cl::opt<std::string> TrialFile("passport-trials", cl::Hidden);
+static cl::opt<unsigned> TrialJobs("passport-trials-jobs", cl::Hidden,
+                                   cl::init(1));
+static cl::opt<uint64_t> TrialsUntil("passport-trials-until", cl::Hidden);
 static cl::opt<std::string> TraceFile("passport-trace", cl::Hidden);
 static cl::opt<std::string> TraceShow("passport-trace-show", cl::Hidden);
 
@@ -85,6 +91,7 @@ constexpr StringLiteral Interface[] = {
     "passport-legacy",
     "passport-summary",
     "passport-score",
+    "passport-tuning",
     "passport-plan",
     "passport-save",
     "passport-save-mir",
@@ -128,7 +135,8 @@ Expected<std::vector<std::string>> passport::readCommandLine() {
 }
 
 bool passport::isInputOption(StringRef Name) {
-  return Name == "regalloc-model" || Name == "regalloc-priority-model";
+  return Name == "regalloc-model" || Name == "regalloc-priority-model" ||
+         Name == "passport-tuning";
 }
 
 bool passport::isOutputOption(StringRef Name) {
@@ -232,8 +240,12 @@ Expected<std::optional<Options>> passport::readFlags() {
   Opts.Pipeline.CheckPasses = splitNames(CheckPasses);
   Opts.Inspect.SaveMIR = splitNames(SaveMIR);
   Opts.Inspect.TraceShow = TraceShow;
+  Opts.Trials.Jobs = TrialJobs;
+  if (TrialsUntil)
+    Opts.Trials.Until = TrialsUntil;
   for (auto [Flag, Path] : {std::pair(&ScoreFile, &Opts.ScoreFile),
-                            {&TrialFile, &Opts.TrialFile},
+                            {&TuningFile, &Opts.TuningFile},
+                            {&TrialFile, &Opts.Trials.File},
                             {&PlanFile, &Opts.Pipeline.PlanFile},
                             {&CheckFile, &Opts.Pipeline.CheckFile},
                             {&TraceFile, &Opts.Inspect.TraceFile},

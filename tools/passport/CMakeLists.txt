@@ -7,11 +7,14 @@ add_executable(passport
   Diff.cpp
   Llc.cpp
   Main.cpp
+  Merge.cpp
   Parting.cpp
   Pipeline.cpp
   Reduce.cpp
   Status.cpp
   Train.cpp
+  Tune.cpp
+  TuneInputs.cpp
 )
 target_compile_definitions(passport PRIVATE
   PASSPORT_VERSION="${PROJECT_VERSION}"

@@ -4,7 +4,10 @@
 #define PASSPORT_TOOL_COMMANDS_H
 
 #include "Llc.h"
+#include "passport/Tuning.h"
 #include "llvm/Support/CommandLine.h"
+#include <mutex>
+#include <set>
 
 namespace passport::tool {
 
@@ -17,6 +20,8 @@ llvm::cl::SubCommand &getPipelineCommand();
 llvm::cl::SubCommand &getStatusCommand();
 llvm::cl::SubCommand &getCorpusCommand();
 llvm::cl::SubCommand &getTrainCommand();
+llvm::cl::SubCommand &getTuneCommand();
+llvm::cl::SubCommand &getMergeCommand();
 
 llvm::Expected<Status> runDiff(const Llc &Compiler);
 llvm::Expected<Status> runCheck(const Llc &Compiler);
@@ -24,8 +29,23 @@ llvm::Expected<Status> runPipeline(const Llc &Compiler);
 llvm::Expected<Status> runStatus(const Llc &Compiler);
 llvm::Expected<Status> runCorpus(const Llc &Compiler);
 llvm::Expected<Status> runTrain(const Llc &Compiler);
+llvm::Expected<Status> runTune(const Llc &Compiler);
+llvm::Expected<Status> runMerge();
 
 void printError(llvm::Error E);
+/// How many functions gain, and which gain most.
+void printGains(const Tuning &T);
+
+/// Collects notes from any thread, to print each once.
+class Notes {
+public:
+  void operator()(const llvm::Twine &Text);
+  void print() const;
+
+private:
+  std::mutex Lock;
+  std::set<std::string> Texts;
+};
 
 /// The modules that \p Paths name: files, and the .ll, .bc and .mir files under
 /// folders, in sorted order.

@@ -3,10 +3,7 @@
 #include "Tune/BitcodeInputs.h"
 #include "Tune/CompileCommands.h"
 #include "absl/container/btree_map.h"
-#include "absl/container/btree_set.h"
 #include "absl/strings/str_format.h"
-#include "llvm/Support/WithColor.h"
-#include <mutex>
 
 using namespace llvm;
 using namespace passport;
@@ -75,15 +72,11 @@ static Expected<Status> check(StringRef Path) {
 
 static Expected<Status> add(const Clang &Compiler,
                             ArrayRef<std::string> Flags) {
-  std::mutex Lock;
-  absl::btree_set<std::string> Notes;
-  auto Note = [&](const Twine &Text) {
-    std::scoped_lock Guard(Lock);
-    Notes.insert(Text.str());
-  };
+  Notes Departures;
   Expected<std::vector<ModuleSource>> Sources =
-      Build.empty() ? findBitcode(Paths, Folder, Compiler, Flags)
-                    : readCompileCommands(Build, Compiler, Flags, Note);
+      Build.empty()
+          ? findBitcode(Paths, Folder, Compiler, Flags)
+          : readCompileCommands(Build, Compiler, Flags, std::ref(Departures));
   if (!Sources)
     return Sources.takeError();
   if (!Project.empty())
@@ -93,8 +86,7 @@ static Expected<Status> add(const Clang &Compiler,
   Expected<size_t> Total = addToCorpus(Folder, *Sources, Jobs);
   if (!Total)
     return Total.takeError();
-  for (const std::string &Text : Notes)
-    WithColor::note(errs(), "passport") << Text << '\n';
+  Departures.print();
   outs() << "wrote " << countOf(Sources->size(), "module") << "; "
          << quote(Folder) << " has " << *Total << '\n';
   return Clean;

@@ -25,6 +25,16 @@ void passport::tool::printError(Error E) {
   WithColor::error(errs(), "passport") << toString(std::move(E)) << '\n';
 }
 
+void Notes::operator()(const Twine &Text) {
+  std::scoped_lock Guard(Lock);
+  Texts.insert(Text.str());
+}
+
+void Notes::print() const {
+  for (const std::string &Text : Texts)
+    WithColor::note(errs(), "passport") << Text << '\n';
+}
+
 Expected<std::vector<std::string>>
 passport::tool::findInputs(ArrayRef<std::string> Paths) {
   std::vector<std::string> Inputs;
@@ -63,8 +73,12 @@ static Expected<Status> dispatch(const Llc &Compiler) {
     return runCorpus(Compiler);
   if (getTrainCommand())
     return runTrain(Compiler);
-  return createStringError(
-      "name a subcommand: diff, check, pipeline, status, corpus or train");
+  if (getTuneCommand())
+    return runTune(Compiler);
+  if (getMergeCommand())
+    return runMerge();
+  return createStringError("name a subcommand: diff, check, pipeline, status, "
+                           "corpus, train, tune or merge");
 }
 
 int main(int Argc, char **Argv) {

@@ -1,12 +1,12 @@
 #include "Commands.h"
 #include "Support/Diagnostics.h"
+#include "Tune/Candidates.h"
 #include "Tune/Curve.h"
 #include "Tune/Files.h"
 #include "Tune/ModelWriter.h"
 #include "absl/container/btree_set.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Support/xxhash.h"
 
@@ -25,6 +25,9 @@ static cl::opt<std::string> ModelFile("o", cl::Required, cl::sub(Command),
 static cl::opt<std::string>
     CurveFile("curve", cl::sub(Command), cl::value_desc("file"),
               cl::desc("Draw the learning curve here (default: MODEL.svg)"));
+static cl::opt<std::string> SetFile(
+    "candidate-set", cl::sub(Command), cl::value_desc("file"),
+    cl::desc("Also train candidates for 'passport tune', and write them here"));
 static cl::opt<std::string> CheckpointFolder(
     "checkpoint", cl::sub(Command), cl::value_desc("folder"),
     cl::desc("Keep finished work here, and resume from it (default: "
@@ -38,7 +41,7 @@ static cl::opt<uint64_t> Seed("seed", cl::init(TrainingOptions().Seed),
                               cl::desc("Seed the search (default: 1)"));
 static cl::opt<unsigned> Rounds("rounds", cl::init(TrainingOptions().Rounds),
                                 cl::sub(Command), cl::value_desc("n"),
-                                cl::desc("Rounds of search (default: 8)"));
+                                cl::desc("Rounds of search (default: 6)"));
 static cl::opt<unsigned> Probes(
     "probes", cl::init(TrainingOptions().Probes), cl::sub(Command),
     cl::value_desc("n"),
@@ -107,26 +110,22 @@ static void printProgress(const Progress &P) {
   outs().flush();
 }
 
-/// Hours of work must not end in a file that cannot be written.
-static Error checkWritable(StringRef Path) {
-  if (sys::fs::is_directory(Path))
-    return fileError(Path, "it is a folder");
-  Expected<sys::fs::TempFile> Beside =
-      sys::fs::TempFile::create(Path + ".%%%%%%");
-  return fileError(Path, Beside ? Beside->discard() : Beside.takeError());
-}
-
 static Error checkOptions(const Llc &Compiler, StringRef Curve) {
   if (!Compiler.Flags.empty() || !Compiler.Plugins.empty())
     return createStringError("each module is compiled by its command in the "
                              "corpus, so train takes no flags or plugins");
   if (Probes == 0 || Probes > 255)
     return createStringError("--probes takes a number from 1 to 255");
-  if (ModelFile.empty() || makeAbsolute(Curve) == makeAbsolute(ModelFile))
-    return createStringError("the model and the curve need a file each");
-  if (Error E = checkWritable(ModelFile))
-    return E;
-  return checkWritable(Curve);
+  absl::btree_set<std::string> Outputs;
+  for (StringRef Path : {StringRef(ModelFile), Curve, StringRef(SetFile)}) {
+    if (Path.empty() && Outputs.size() == 2)
+      continue;
+    if (!Outputs.insert(makeAbsolute(Path)).second)
+      return createStringError("the outputs need a file each");
+    if (Error E = checkWritable(Path))
+      return E;
+  }
+  return Error::success();
 }
 
 Expected<Status> passport::tool::runTrain(const Llc &Compiler) {
@@ -163,17 +162,25 @@ Expected<Status> passport::tool::runTrain(const Llc &Compiler) {
            "model\n";
 
   std::vector<Progress> Points;
-  Expected<Model> Trained =
-      train(*Batches, Opts, Bench, [&](const Progress &P) {
-        printProgress(P);
-        Points.push_back(P);
-      });
-  if (!Trained)
-    return Trained.takeError();
-  if (Error E = writeFile(ModelFile, serialise(*Trained)))
+  Expected<Trained> Done = train(*Batches, Opts, Bench, [&](const Progress &P) {
+    printProgress(P);
+    Points.push_back(P);
+  });
+  if (!Done)
+    return Done.takeError();
+  if (Error E = writeFile(ModelFile, serialise(Done->Result)))
     return E;
   if (Error E = writeFile(Curve, drawCurve(Points)))
     return E;
   outs() << "wrote " << quote(ModelFile) << " and " << quote(Curve) << '\n';
+  outs().flush();
+  if (SetFile.empty())
+    return Clean;
+
+  erase_if(*Batches, Validates);
+  Expected<Model> Set = trainCandidates(*Batches, Done->Best, Seed, Bench);
+  if (Error E = Set ? writeFile(SetFile, serialise(*Set)) : Set.takeError())
+    return E;
+  outs() << "wrote " << quote(SetFile) << '\n';
   return Clean;
 }

@@ -50,10 +50,11 @@ static Error checkDistinct(const Options &Opts,
   StringSet<> Taken;
   for (const std::string &Path : HostFiles)
     Taken.insert(Canonical(Path));
-  for (const std::string &Path : {Opts.Eviction.Model, Opts.Priority.Model})
+  for (const std::string &Path :
+       {Opts.Eviction.Model, Opts.Priority.Model, Opts.TuningFile})
     Taken.insert(Canonical(Path));
   for (const std::string &Path :
-       {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile, Opts.TrialFile,
+       {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile, Opts.Trials.File,
         Opts.Pipeline.PlanFile, Opts.Pipeline.CheckFile,
         Opts.Inspect.TraceFile})
     if (!Path.empty() && Path != "/dev/null" &&

@@ -1,7 +1,7 @@
 // Turns options into providers.
 
 #include "Compat/Allocator.h"
-#include "RegAlloc/Providers.h"
+#include "RegAlloc/Replay.h"
 #include "RegAlloc/Scoring.h"
 #include "RegAlloc/Trials.h"
 #include "Support/Diagnostics.h"
@@ -132,7 +132,7 @@ static Error startOutputs(const Options &Opts) {
     if (Error E =
             TrainingLog::start(Opts.Priority.Log, TensorFormat::forPriority()))
       return E;
-  for (const std::string &Path : {Opts.ScoreFile, Opts.TrialFile})
+  for (const std::string &Path : {Opts.ScoreFile, Opts.Trials.File})
     if (Error E = Path.empty() ? Error::success() : startOutput(Path, ""))
       return E;
   return Error::success();
@@ -141,7 +141,15 @@ static Error startOutputs(const Options &Opts) {
 Expected<Advisors> Advisors::create(const Options &Opts) {
   Advisors A;
   A.ScoreFile = Opts.ScoreFile;
-  A.TrialFile = Opts.TrialFile;
+  A.Trials = Opts.Trials;
+  if (!Opts.TuningFile.empty()) {
+    Expected<Tuning> File = Tuning::load(Opts.TuningFile);
+    if (!File)
+      return createStringError("-passport-tuning: cannot load " +
+                               quote(Opts.TuningFile) + ": " +
+                               toString(File.takeError()));
+    A.Tuned = std::make_shared<Tuning>(std::move(*File));
+  }
   if (Error E = resolve(EvictionLever, Opts.Eviction, {}).moveInto(A.Eviction))
     return E;
   if (Error E = resolve(PriorityLever, Opts.Priority, A.Eviction)
@@ -181,21 +189,29 @@ getMLGONetwork(const Lever &L, const Choice &C, const Registry &R) {
   return {M, Net ? &*Net : nullptr};
 }
 
-/// Adds the provider that decides, under a log if there is one. \p MakeLocal
-/// makes it, unless there is a channel or a model of the MLGO kind.
+/// Adds the provider that decides, under tuning and a log if there are any. \p
+/// MakeLocal makes it, unless there is a channel or a model of the MLGO kind.
 template <typename BaseT, typename DevelopmentT, auto MakeChannel,
           auto MakeMLGO, typename FactoryT>
 static void addAdvice(Registry &R, const Lever &L, const Choice &C,
                       bool IsWanted, const FactoryT &MakeLocal) {
-  auto MakeDecider = [&R, MakeLocal, Base = C.Channel,
+  ErrorHandler OnError = [&R](Error E) { R.fail(std::move(E)); };
+  auto MakeUntuned = [MakeLocal, OnError, Base = C.Channel,
                       Net = getMLGONetwork(L, C, R)](
                          Module &M) -> Expected<std::unique_ptr<BaseT>> {
     if (Net)
       return MakeMLGO(M.getContext(), Net);
     if (Base.empty())
       return MakeLocal(M);
-    return MakeChannel(M.getContext(), Base,
-                       [&R](Error E) { R.fail(std::move(E)); });
+    return MakeChannel(M.getContext(), Base, OnError);
+  };
+  auto MakeDecider = [&R, MakeUntuned,
+                      OnError](Module &M) -> Expected<std::unique_ptr<BaseT>> {
+    Expected<std::unique_ptr<BaseT>> Untuned = MakeUntuned(M);
+    if (!Untuned || !R.hasProvider<Replay>())
+      return Untuned;
+    return createReplaying(M.getContext(), *R.getProvider<Replay>(M),
+                           std::move(*Untuned), OnError);
   };
   if (!C.Log.empty())
     R.addProvider<BaseT>(
@@ -206,8 +222,8 @@ static void addAdvice(Registry &R, const Lever &L, const Choice &C,
             return Decider.takeError();
           return DevelopmentT::create(M.getContext(), std::move(*Decider), Log);
         });
-  else if (IsWanted || C.Mode != AdvisorMode::Default ||
-           !R.hasProvider<BaseT>())
+  else if (IsWanted || R.hasProvider<Replay>() ||
+           C.Mode != AdvisorMode::Default || !R.hasProvider<BaseT>())
     R.addProvider<BaseT>(MakeDecider);
 }
 
@@ -217,8 +233,11 @@ void Advisors::addTo(Registry &R) const {
                      R.hasProvider<PriorityProvider>();
   auto Evicts = getModel(Model::Kind::Residual, Eviction, R);
   auto Orders = getModel(Model::Kind::Residual, Priority, R);
-  if (!TrialFile.empty())
-    addTrials(R, Evicts, TrialFile);
+  if (Tuned && Trials.File.empty())
+    R.addProvider<Replay>(
+        [File = Tuned](Module &) { return std::make_unique<Replay>(File); });
+  if (!Trials.File.empty())
+    addTrials(R, Trials, Evicts, Tuned);
   else if (Evicts)
     R.addProvider<Picker>(
         [Evicts](Module &) { return std::make_unique<Picker>(Evicts); });
@@ -260,7 +279,7 @@ Error Advisors::checkPipeline(ArrayRef<std::string> Passes,
                               CodeGenOptLevel Level) const {
   auto Has = [&](StringRef Name) { return is_contained(Passes, Name); };
   // -O0 is asked for no effort, and so for no advice.
-  if ((isLearned(Eviction.Mode) || isLearned(Priority.Mode)) &&
+  if ((Tuned || isLearned(Eviction.Mode) || isLearned(Priority.Mode)) &&
       !Has("greedy") && Level != CodeGenOptLevel::None &&
       (Has("regallocfast") || Has("regallocbasic") ||
        Has("PBQP Register Allocator")))

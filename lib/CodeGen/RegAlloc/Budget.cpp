@@ -8,10 +8,10 @@
 using namespace llvm;
 using namespace passport;
 
-// Stock llc spends several times these on a function, and on each of its
+// Stock llc spends over twice these on a function, and on each of its
 // instructions. bench/hostile_cost.py measures what they allow.
 constexpr uint64_t PerFunction = 200000;
-constexpr uint64_t PerInstruction = 15000;
+constexpr uint64_t PerInstruction = 25000;
 
 /// Whether the target wants some of the function's registers allocated before
 /// others, as RISC-V and AMDGPU do groups of registers. A model can scatter the

@@ -12,7 +12,7 @@ std::vector<std::string> passport::getRangeFeatureNames() {
   return {"log_weight",     "log_size",     "log_segments", "log_operands",
           "log_class_size", "is_local",     "is_split",     "has_hint",
           "crosses_call",   "is_candidate", "is_constant",  "is_cheap",
-          "is_spilled",     "write_share",  "copy_share"};
+          "is_load",        "is_spilled",   "write_share",  "copy_share"};
 }
 
 float passport::roughLog2(float X) {
@@ -29,11 +29,9 @@ static bool crossesCall(const LiveInterval &Range, ArrayRef<SlotIndex> Calls) {
   });
 }
 
-/// The one instruction that gives the range's value before any splitting, if it
-/// can be repeated in place of a reload.
-static const MachineInstr *findConstant(Register Original,
-                                        const LiveIntervals &LIS,
-                                        const TargetInstrInfo &TII) {
+const MachineInstr *passport::findConstant(Register Original,
+                                           const LiveIntervals &LIS,
+                                           const TargetInstrInfo &TII) {
   if (!LIS.hasInterval(Original))
     return nullptr;
   const LiveInterval &Whole = LIS.getInterval(Original);
@@ -85,6 +83,8 @@ float RangeJudge::getFactor(const LiveInterval &Range, bool IsCandidate) const {
       return Constant != nullptr;
     case RangeFeature::IsCheap:
       return Constant && TII.isAsCheapAsAMove(*Constant);
+    case RangeFeature::IsLoad:
+      return Constant && Constant->mayLoad();
     case RangeFeature::IsSpilled:
       return VRM.getStackSlot(Original) != VirtRegMap::NO_STACK_SLOT;
     case RangeFeature::WriteShare:

@@ -9,7 +9,10 @@
 namespace llvm {
 class LiveInterval;
 class LiveIntervals;
+class MachineInstr;
+class Register;
 class RegisterClassInfo;
+class TargetInstrInfo;
 class VirtRegMap;
 } // namespace llvm
 
@@ -28,6 +31,7 @@ enum class RangeFeature : unsigned {
   IsCandidate,
   IsConstant,
   IsCheap,
+  IsLoad,
   IsSpilled,
   WriteShare,
   CopyShare,
@@ -39,6 +43,12 @@ std::vector<std::string> getRangeFeatureNames();
 /// A logarithm that is exact at powers of two and linear between them. It calls
 /// nothing that could round differently on another machine.
 float roughLog2(float X);
+
+/// The one instruction that gives an unsplit range its value, if it can be
+/// repeated in place of a reload.
+const llvm::MachineInstr *findConstant(llvm::Register Original,
+                                       const llvm::LiveIntervals &LIS,
+                                       const llvm::TargetInstrInfo &TII);
 
 /// Runs one policy's output of a network on the live ranges of one function.
 class RangeJudge {

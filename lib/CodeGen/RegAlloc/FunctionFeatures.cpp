@@ -5,6 +5,7 @@
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -21,6 +22,8 @@ struct Totals {
   float QuickExit = 0, CallFreeExit = 0;
   float Crossers = 0, UnusedCrossers = 0, ColdCrossers = 0, WarmCrossers = 0;
   float RareCrossers = 0, EntryCrossers = 0, MostCrossers = 0;
+  float ConstantCrossers = 0, MostIntegers = 0;
+  float HotIntegers = 0, HotOthers = 0, HotConstants = 0;
 };
 
 struct Column {
@@ -30,29 +33,35 @@ struct Column {
 
 } // namespace
 
-constexpr Column Columns[] = {{"is_x86_64", &Totals::X86},
-                              {"is_aarch64", &Totals::AArch64},
-                              {"is_riscv64", &Totals::RISCV},
-                              {"has_frame", &Totals::HasFrame},
-                              {"log_instructions", &Totals::Instructions},
-                              {"log_blocks", &Totals::Blocks},
-                              {"log_calls", &Totals::Calls},
-                              {"log_returns", &Totals::Returns},
-                              {"log_dead_ends", &Totals::DeadEnds},
-                              {"log_landing_pads", &Totals::LandingPads},
-                              {"log_executed", &Totals::Executed},
-                              {"log_accesses", &Totals::Accesses},
-                              {"log_calls_made", &Totals::CallsMade},
-                              {"log_hottest", &Totals::Hottest},
-                              {"quick_exit", &Totals::QuickExit},
-                              {"call_free_exit", &Totals::CallFreeExit},
-                              {"log_crossers", &Totals::Crossers},
-                              {"log_unused_crossers", &Totals::UnusedCrossers},
-                              {"log_cold_crossers", &Totals::ColdCrossers},
-                              {"log_warm_crossers", &Totals::WarmCrossers},
-                              {"log_rare_crossers", &Totals::RareCrossers},
-                              {"log_entry_crossers", &Totals::EntryCrossers},
-                              {"log_most_crossers", &Totals::MostCrossers}};
+constexpr Column Columns[] = {
+    {"is_x86_64", &Totals::X86},
+    {"is_aarch64", &Totals::AArch64},
+    {"is_riscv64", &Totals::RISCV},
+    {"has_frame", &Totals::HasFrame},
+    {"log_instructions", &Totals::Instructions},
+    {"log_blocks", &Totals::Blocks},
+    {"log_calls", &Totals::Calls},
+    {"log_returns", &Totals::Returns},
+    {"log_dead_ends", &Totals::DeadEnds},
+    {"log_landing_pads", &Totals::LandingPads},
+    {"log_executed", &Totals::Executed},
+    {"log_accesses", &Totals::Accesses},
+    {"log_calls_made", &Totals::CallsMade},
+    {"log_hottest", &Totals::Hottest},
+    {"quick_exit", &Totals::QuickExit},
+    {"call_free_exit", &Totals::CallFreeExit},
+    {"log_crossers", &Totals::Crossers},
+    {"log_unused_crossers", &Totals::UnusedCrossers},
+    {"log_cold_crossers", &Totals::ColdCrossers},
+    {"log_warm_crossers", &Totals::WarmCrossers},
+    {"log_rare_crossers", &Totals::RareCrossers},
+    {"log_entry_crossers", &Totals::EntryCrossers},
+    {"log_most_crossers", &Totals::MostCrossers},
+    {"log_constant_crossers", &Totals::ConstantCrossers},
+    {"log_most_integers", &Totals::MostIntegers},
+    {"log_hot_integers", &Totals::HotIntegers},
+    {"log_hot_others", &Totals::HotOthers},
+    {"log_hot_constants", &Totals::HotConstants}};
 
 std::vector<std::string> passport::getFunctionFeatureNames() {
   std::vector<std::string> Names;
@@ -126,6 +135,19 @@ static void addExits(const MachineFunction &MF, const LiveIntervals &LIS,
   }
 }
 
+/// The greatest running total.
+static float findPeak(ArrayRef<int> Changes) {
+  int Total = 0, Peak = 0;
+  for (int Change : Changes)
+    Peak = std::max(Peak, Total += Change);
+  return float(Peak);
+}
+
+static bool isConstant(const MachineFunction &MF, const LiveIntervals &LIS,
+                       Register Reg) {
+  return findConstant(Reg, LIS, *MF.getSubtarget().getInstrInfo());
+}
+
 /// The ranges that live across a call, and so want a callee-saved register.
 static void addCrossers(const MachineFunction &MF, const LiveIntervals &LIS,
                         ArrayRef<float> Frequency, Totals &T) {
@@ -170,13 +192,47 @@ static void addCrossers(const MachineFunction &MF, const LiveIntervals &LIS,
     T.ColdCrossers += float(float(Reads) < Once * 1.1F);
     T.WarmCrossers += float(float(Reads) < Once * 2.5F);
     T.RareCrossers += float(*Crossings < 0.7);
+    T.ConstantCrossers += float(isConstant(MF, LIS, Reg));
     T.EntryCrossers += float(Range.beginIndex() < EntryEnd);
   }
-  int Live = 0;
-  for (int Change : Arrivals) {
-    Live += Change;
-    T.MostCrossers = std::max(T.MostCrossers, float(Live));
+  T.MostCrossers = findPeak(Arrivals);
+}
+
+/// How many ranges are live into a block: at most, and on average over the
+/// executed blocks. Where hot code spills, any change is a gamble.
+static void addPressure(const MachineFunction &MF, const LiveIntervals &LIS,
+                        ArrayRef<float> Frequency, Totals &T) {
+  SmallVector<SlotIndex, 32> Starts;
+  SmallVector<double, 32> RunsBefore = {0};
+  for (const MachineBasicBlock &Block : MF) {
+    Starts.push_back(LIS.getMBBStartIdx(&Block));
+    RunsBefore.push_back(RunsBefore.back() + Frequency[Block.getNumber()]);
   }
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+  SmallVector<int, 32> Arrivals(Starts.size() + 1);
+  for (unsigned Index : seq(MRI.getNumVirtRegs())) {
+    Register Reg = Register::index2VirtReg(Index);
+    if (MRI.reg_nodbg_empty(Reg) || !LIS.hasInterval(Reg))
+      continue;
+    const LiveInterval &Range = LIS.getInterval(Reg);
+    if (Range.empty() || LIS.intervalIsInOneMBB(Range))
+      continue;
+    bool IsInteger = MVT(*TRI.legalclasstypes_begin(*MRI.getRegClass(Reg)))
+                         .isScalarInteger();
+    double Runs = 0;
+    for (const LiveRange::Segment &S : Range) {
+      size_t First = lower_bound(Starts, S.start) - Starts.begin();
+      size_t End = lower_bound(Starts, S.end) - Starts.begin();
+      Runs += RunsBefore[End] - RunsBefore[First];
+      Arrivals[First] += IsInteger;
+      Arrivals[End] -= IsInteger;
+    }
+    auto Share = float(Runs / RunsBefore.back());
+    (IsInteger ? T.HotIntegers : T.HotOthers) += Share;
+    T.HotConstants += isConstant(MF, LIS, Reg) ? Share : 0;
+  }
+  T.MostIntegers = findPeak(Arrivals);
 }
 
 std::vector<float>
@@ -196,6 +252,7 @@ passport::measureFunction(const MachineFunction &MF, const LiveIntervals &LIS,
   addBlocks(MF, Frequency, T);
   addExits(MF, LIS, Frequency, T);
   addCrossers(MF, LIS, Frequency, T);
+  addPressure(MF, LIS, Frequency, T);
 
   std::vector<float> Values;
   Values.reserve(std::size(Columns));

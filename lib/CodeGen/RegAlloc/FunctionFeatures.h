@@ -1,5 +1,5 @@
-// What a residual model knows of a function when it chooses a policy: mostly,
-// what it stands to gain or lose by using callee-saved registers.
+// What a residual model knows of a function when it chooses a policy: what it
+// stands to gain or lose by callee-saved registers, and how crowded it is.
 // docs/formats.md defines each feature.
 
 #ifndef PASSPORT_REGALLOC_FUNCTIONFEATURES_H

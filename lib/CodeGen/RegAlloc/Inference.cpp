@@ -26,7 +26,7 @@ public:
     if (!Allowance)
       Allowance.emplace(MF, "eviction");
     // LLVM fills a column for each register, and then the network reads it.
-    uint64_t PerColumn = 1500 + Budget::ofInference(*Net);
+    uint64_t PerColumn = Budget::ofInference(*Net);
     return Registers <= EvictNothing &&
            Allowance->spend((2 * Budget::ofAllocating(Range)) +
                             (Registers * PerColumn));

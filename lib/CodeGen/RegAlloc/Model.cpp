@@ -4,9 +4,8 @@
 #include "RegAlloc/Safetensors.h"
 #include "RegAlloc/Tensors.h"
 #include "Support/Diagnostics.h"
+#include "Support/InputFile.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -188,20 +187,13 @@ Expected<Model> Model::parse(StringRef Bytes) {
 }
 
 Expected<Model> Model::load(StringRef Path) {
-  sys::fs::file_status Status;
-  if (std::error_code EC = sys::fs::status(Path, Status))
-    return errorCodeToError(EC);
-  if (Error E = checkNotTensorFlow(Path))
+  if (Error E =
+          sys::fs::exists(Path) ? checkNotTensorFlow(Path) : Error::success())
     return E;
-  if (!sys::fs::is_regular_file(Status))
-    return createStringError(
-        "it is not a regular file; a model is one safetensors file");
-  if (Status.getSize() > Safetensors::MaxFileSize)
-    return createStringError("it is over the limit of " +
-                             Twine(Safetensors::MaxFileSize >> 20) + " MiB");
-  ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFile(Path);
+  Expected<std::unique_ptr<MemoryBuffer>> File =
+      readInput(Path, Safetensors::MaxFileSize);
   if (!File)
-    return errorCodeToError(File.getError());
+    return File.takeError();
   return parse((*File)->getBuffer());
 }
 

@@ -7,8 +7,14 @@
 using namespace llvm;
 
 passport::Score passport::computeScore(MachineFunction &MF) {
+  return computeScore(MF, FreshFrequencies(MF).Blocks);
+}
+
+passport::Score
+passport::computeScore(const MachineFunction &MF,
+                       const MachineBlockFrequencyInfo &Frequencies) {
   Score Result;
-  Result.Value = compat::getRegAllocScore(MF, FreshFrequencies(MF).Blocks);
+  Result.Value = compat::getRegAllocScore(MF, Frequencies);
   const TargetInstrInfo *TII = MF.getSubtarget().getInstrInfo();
   auto Moves = [](std::optional<LocationSize> Size) {
     return Size && !Size->isZero();

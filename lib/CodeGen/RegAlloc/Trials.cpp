@@ -1,19 +1,17 @@
 #include "RegAlloc/Trials.h"
+#include "RegAlloc/Frequencies.h"
 #include "RegAlloc/FunctionFeatures.h"
 #include "RegAlloc/Scoring.h"
 #include "Support/Diagnostics.h"
-#include "Support/Fingerprint.h"
+#include "Support/Forks.h"
 #include "Support/OutputFile.h"
 #include "passport/Score.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/Support/Errno.h"
-#include "llvm/Support/Signals.h"
-#include <sys/single_threaded.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace passport;
@@ -21,36 +19,46 @@ using namespace passport;
 namespace {
 
 struct Outcome {
-  double Score = 0;
+  double Score = 0, Executed = 0;
   uint64_t Size = 0;
+  unsigned Spills = 0, Saves = 0;
+
+  MutableArrayRef<char> getBytes() {
+    return {reinterpret_cast<char *>(this), sizeof(Outcome)};
+  }
 };
 
 class Trials final : public Picker {
 public:
-  Trials(std::shared_ptr<const Model> Policies, StringRef Path,
-         const Registry &R)
-      : Picker(std::move(Policies)), Path(Path), R(R) {}
+  Trials(const TrialOptions &Opts, std::shared_ptr<const Model> Policies,
+         std::shared_ptr<const Tuning> Known, const Registry &R)
+      : Picker(std::move(Policies)), Opts(Opts), Known(std::move(Known)), R(R),
+        Children(Opts.Jobs) {}
 
   void end(MachineFunction &MF);
-  Error finish() const { return appendOutput(Path, "", Lines); }
 
 private:
   Policy decide(const MachineFunction &MF, const LiveIntervals &LIS,
                 const MachineBlockFrequencyInfo &Frequencies) override;
-  /// Returns twice: in the child, with nothing.
-  Expected<std::optional<Outcome>> branch();
+  /// In a child, it returns the policy to run.
+  Expected<Policy> tryAll(const MachineFunction &MF,
+                          const MachineBlockFrequencyInfo &Frequencies);
+  Expected<unsigned> countWorthy(const MachineFunction &MF,
+                                 const MachineBlockFrequencyInfo &Frequencies);
+  void write(json::Object Line) const;
 
-  std::string Path, Lines;
+  TrialOptions Opts;
+  std::shared_ptr<const Tuning> Known;
   const Registry &R;
+  Forks Children;
+  std::optional<ProfileSummaryInfo> Profile;
   /// Of the function in hand. A neutral policy's outcome is the heuristic's.
   std::optional<json::Object> Record;
   std::vector<std::optional<Outcome>> Outcomes;
-  /// In a child, where its outcome goes.
-  std::optional<int> Parent;
 };
 
 struct EndTrial {
-  static constexpr StringLiteral Name = TrialEndPass;
+  static constexpr StringLiteral Name = "passport-trial";
   static constexpr bool Mandatory = true;
   using Preserves = Analyses<AllAnalyses>;
 
@@ -62,92 +70,140 @@ struct EndTrial {
 
 } // namespace
 
-Expected<std::optional<Outcome>> Trials::branch() {
-  if (!__libc_single_threaded)
-    return createStringError("this process has threads, and so cannot fork");
-  int Ends[2];
-  if (pipe(Ends))
-    return errorCodeToError(errnoAsErrorCode());
-  pid_t Child = fork();
-  if (Child == 0) {
-    // A crash must not remove the parent's output.
-    sys::unregisterHandlers();
-    Parent = Ends[1];
-    return std::nullopt;
+void Trials::write(json::Object Line) const {
+  // At once, so that a killed run loses only the function in hand.
+  if (Error E = appendRecord(Opts.File, std::move(Line)))
+    R.fail(std::move(E));
+}
+
+Expected<unsigned>
+Trials::countWorthy(const MachineFunction &MF,
+                    const MachineBlockFrequencyInfo &Frequencies) {
+  unsigned All = Own ? Own->countPolicies() : 0;
+  unsigned Few = std::min(All, FewPolicies);
+  if (!Known)
+    return All;
+  if (MF.getFunction().hasProfileData()) {
+    uint64_t Hottest = 0;
+    for (const MachineBasicBlock &Block : MF)
+      Hottest = std::max(Hottest,
+                         Frequencies.getBlockProfileCount(&Block).value_or(0));
+    if (!Profile)
+      Profile.emplace(*MF.getFunction().getParent());
+    if (Hottest == 0)
+      return 0;
+    return Profile->isColdCount(Hottest) ? Few : All;
   }
-  std::error_code EC = Child < 0 ? errnoAsErrorCode() : std::error_code();
-  close(Ends[1]);
-  Outcome Result;
-  ssize_t Got =
-      sys::RetryAfterSignal(-1, read, Ends[0], &Result, sizeof Result);
-  close(Ends[0]);
-  if (EC)
-    return errorCodeToError(EC);
-  sys::RetryAfterSignal(-1, waitpid, Child, nullptr, 0);
-  if (Got != sizeof Result)
-    return createStringError("its allocation failed");
-  return Result;
+  Outcome Stock;
+  if (Error E = Children.start(Stock.getBytes()))
+    return E;
+  if (Children.isChild())
+    return 0;
+  if (Error E = Children.wait())
+    return E;
+  if (Stock.Spills)
+    return All;
+  return Stock.Saves ? Few : 0;
+}
+
+Expected<Policy> Trials::tryAll(const MachineFunction &MF,
+                                const MachineBlockFrequencyInfo &Frequencies) {
+  if (Known && MF.getTarget().Options.EnableIPRA)
+    return createStringError("under -enable-ipra, each function's registers "
+                             "depend on those of the others");
+  Expected<unsigned> Count = countWorthy(MF, Frequencies);
+  if (!Count)
+    return Count.takeError();
+  Outcomes.assign(*Count, std::nullopt);
+  for (auto [Index, Result] : enumerate(Outcomes)) {
+    if (Own->isNeutral(Index))
+      continue;
+    if (Error E = Children.start(Result.emplace().getBytes()))
+      return E;
+    if (Children.isChild())
+      return Policy{Own.get(), unsigned(Index)};
+  }
+  if (Error E = Children.isChild() ? Error::success() : Children.wait())
+    return E;
+  return Policy();
 }
 
 Policy Trials::decide(const MachineFunction &MF, const LiveIntervals &LIS,
                       const MachineBlockFrequencyInfo &Frequencies) {
-  Record = json::Object{{"function", toJSONText(MF.getName())},
-                        {"hash", utohexstr(fingerprint(MF), true, 16)},
-                        {"features", measureFunction(MF, LIS, Frequencies)}};
-  Outcomes.assign(Own ? Own->countPolicies() : 0, std::nullopt);
-  for (auto [Index, Result] : enumerate(Outcomes)) {
-    if (Own->isNeutral(Index))
-      continue;
-    if (Error E = branch().moveInto(Result))
-      R.fail(createStringError("cannot try policy " + Twine(Index) +
-                               " on function " + quote(MF.getName()) + ": " +
-                               toString(std::move(E))));
-    if (Parent)
-      return {Own.get(), unsigned(Index)};
+  Tuning::Key Key = Tuning::getKey(MF);
+  json::Object Line{{"function", toJSONText(MF.getName())},
+                    {"key", Key.first},
+                    {"hash", utohexstr(Key.second)}};
+  if ((Known && Known->Functions.count(Key)) ||
+      (Opts.Until && std::time(nullptr) >= *Opts.Until)) {
+    write(std::move(Line));
+    return {};
   }
+  if (!Known)
+    Line["features"] = measureFunction(MF, LIS, Frequencies);
+  if (auto Calls = MF.getFunction().getEntryCount())
+    Line["calls"] = double(Calls->getCount());
+  Record = std::move(Line);
+
+  Expected<Policy> ToRun = tryAll(MF, Frequencies);
+  if (ToRun)
+    return *ToRun;
+  R.fail(createStringError("cannot try policies on function " +
+                           quote(MF.getName()) + ": " +
+                           toString(ToRun.takeError())));
   return {};
 }
 
-/// The callee-saved registers that the allocator chose to use.
-static unsigned countSaves(const MachineFunction &MF) {
+static Outcome measure(MachineFunction &MF) {
+  FreshFrequencies Frequencies(MF);
+  Score Final = computeScore(MF, Frequencies.Blocks);
+  Outcome O;
+  O.Score = Final.Value;
+  O.Spills = Final.Spills;
+  for (const MachineBasicBlock &Block : MF) {
+    size_t Size = count_if(
+        Block, [](const MachineInstr &MI) { return !MI.isMetaInstruction(); });
+    O.Size += Size;
+    O.Executed += double(Size) *
+                  Frequencies.Blocks.getBlockFreqRelativeToEntryBlock(&Block);
+  }
+  // The callee-saved registers that the allocator chose to use.
   MCRegister Link = MF.getSubtarget().getRegisterInfo()->getRARegister();
-  return count_if(MF.getFrameInfo().getCalleeSavedInfo(), [&](const auto &S) {
-    return S.getReg() != Link && !MF.getRegInfo().isReserved(S.getReg());
-  });
+  for (const CalleeSavedInfo &S : MF.getFrameInfo().getCalleeSavedInfo())
+    O.Saves += S.getReg() != Link && !MF.getRegInfo().isReserved(S.getReg());
+  return O;
 }
 
 void Trials::end(MachineFunction &MF) {
   if (!Record)
     return;
-  Score Final = computeScore(MF);
-  Outcome Here{Final.Value};
-  for (const MachineBasicBlock &Block : MF)
-    Here.Size += count_if(
-        Block, [](const MachineInstr &MI) { return !MI.isMetaInstruction(); });
-  if (Parent)
-    _exit(MF.getProperties().hasFailedRegAlloc() ||
-          write(*Parent, &Here, sizeof Here) < 0);
-
-  json::Array Scores{Here.Score}, Sizes{Here.Size};
-  for (const std::optional<Outcome> &Result : Outcomes) {
-    Scores.emplace_back(Result.value_or(Here).Score);
-    Sizes.emplace_back(Result.value_or(Here).Size);
-  }
   json::Object Line = std::move(*Record);
   Record.reset();
-  Line["scores"] = std::move(Scores);
-  Line["sizes"] = std::move(Sizes);
-  Line["spills"] = Final.Spills;
-  Line["saves"] = countSaves(MF);
-  raw_string_ostream(Lines) << json::Value(std::move(Line)) << '\n';
+  Outcome Here = measure(MF);
+  if (Children.isChild())
+    Children.exit(MF.getProperties().hasFailedRegAlloc() ? ArrayRef<char>()
+                                                         : Here.getBytes());
+  auto List = [&](auto Outcome::*Field) {
+    json::Array Values{Here.*Field};
+    for (const std::optional<Outcome> &Result : Outcomes)
+      Values.emplace_back(Result.value_or(Here).*Field);
+    return Values;
+  };
+  Line["scores"] = List(&Outcome::Score);
+  Line["executed"] = List(&Outcome::Executed);
+  Line["sizes"] = List(&Outcome::Size);
+  Line["spills"] = Here.Spills;
+  Line["saves"] = Here.Saves;
+  write(std::move(Line));
 }
 
-void passport::addTrials(Registry &R, std::shared_ptr<const Model> Policies,
-                         StringRef Path) {
-  R.addProvider<Picker>(
-      [&R, Policies = std::move(Policies), Path = Path.str()](Module &) {
-        return std::make_unique<Trials>(Policies, Path, R);
-      });
+void passport::addTrials(Registry &R, const TrialOptions &Opts,
+                         std::shared_ptr<const Model> Policies,
+                         std::shared_ptr<const Tuning> Known) {
+  R.addProvider<Picker>([&R, Opts, Policies = std::move(Policies),
+                         Known = std::move(Known)](Module &) {
+    return std::make_unique<Trials>(Opts, Policies, Known, R);
+  });
   if (std::optional<Position> Point = findFinalPoint(R))
     R.addPass<EndTrial>(*Point);
 }

@@ -87,7 +87,8 @@ static Expected<json::Value> compile(const CorpusModule &M, StringRef Key,
   }
   if (Flags.empty())
     return fileError(M.Bitcode, "its command generates no code");
-  for (auto [Flag, Value] : zip(M.Command, drop_begin(M.Command)))
+  std::vector<std::string> Command = dropAdvice(M.Command);
+  for (auto [Flag, Value] : zip(Command, drop_begin(Command)))
     if (Flag == "-mllvm")
       Flags.emplace_back(Value);
   json::Array Functions;
@@ -98,16 +99,17 @@ static Expected<json::Value> compile(const CorpusModule &M, StringRef Key,
 }
 
 static Expected<Survey> survey(const CorpusModule &M, const Workbench &Bench) {
-  std::vector<std::string> Sources = {M.Name, join(M.Command, "\n"),
-                                      join(getFunctionFeatureNames(), ",")};
+  std::vector<std::string> Sources = {M.Name, join(M.Command, "\n")};
   for (const std::string &Path : {M.Bitcode, M.ThinLTOIndex})
     if (Error E = Path.empty()
                       ? Error::success()
                       : readFile(Path).moveInto(Sources.emplace_back()))
       return E;
   std::string Key = Checkpoint::makeKey(Sources);
-  Expected<Survey> S =
-      Bench.Store.get<Survey>(Key, [&] { return compile(M, Key, Bench); });
+  // Trials stay good when a later release has more features.
+  Expected<Survey> S = Bench.Store.get<Survey>(
+      Checkpoint::makeKey({Key, join(getFunctionFeatureNames(), ",")}),
+      [&] { return compile(M, Key, Bench); });
   if (S)
     S->Key = Key;
   return S;

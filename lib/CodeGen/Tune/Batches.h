@@ -41,7 +41,9 @@ struct Batch {
 
 /// A function under one policy, over the same under LLVM's heuristic.
 struct Ratios {
-  double Score = 1, Size = 1;
+  double Score = 1;
+  /// Instructions, as they stand and weighted by frequency.
+  double Size = 1, Executed = 1;
 };
 
 /// By sample, and then by policy.

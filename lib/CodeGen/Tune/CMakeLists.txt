@@ -1,9 +1,11 @@
 find_package(NLopt REQUIRED)
+passport_embed(candidates.safetensors EmbeddedCandidates.inc)
 
-# Corpora and training. Only the command links this, so no host pays for it.
+# Corpora, training and tuning. Only the command links this, so no host pays for it.
 add_library(PassportTune STATIC
   Batches.cpp
   BitcodeInputs.cpp
+  Candidates.cpp
   Checkpoint.cpp
   Chooser.cpp
   Clang.cpp
@@ -19,7 +21,9 @@ add_library(PassportTune STATIC
   Search.cpp
   Trainer.cpp
   Trying.cpp
+  Tuner.cpp
 )
+target_include_directories(PassportTune PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(PassportTune
   PUBLIC PassportCodeGen absl::btree absl::str_format absl::time
   PRIVATE NLopt::nlopt)

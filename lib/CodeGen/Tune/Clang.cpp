@@ -36,6 +36,25 @@ passport::dropOutputs(ArrayRef<std::string> Arguments) {
        "-fthin-link-bitcode=", "-fmodule-output="});
 }
 
+bool passport::choosesAdvice(StringRef Option) {
+  StringRef Name = Option.ltrim('-').split('=').first;
+  return Name == "passport-tuning" ||
+         (Name.starts_with("regalloc-") &&
+          (Name.ends_with("-advisor") || Name.ends_with("-model") ||
+           Name.ends_with("-training-log") || Name.ends_with("-channel-base")));
+}
+
+std::vector<std::string> passport::dropAdvice(ArrayRef<std::string> Arguments) {
+  std::vector<std::string> Kept;
+  for (StringRef Word : Arguments)
+    if (!Kept.empty() && Kept.back() == "-mllvm" &&
+        (choosesAdvice(Word) || Word.ltrim('-').starts_with("passport-")))
+      Kept.pop_back();
+    else
+      Kept.push_back(Word.str());
+  return Kept;
+}
+
 static Expected<Output> invoke(const Clang &Compiler,
                                ArrayRef<std::string> Arguments) {
   std::vector<std::string> Command;

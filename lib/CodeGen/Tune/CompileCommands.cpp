@@ -72,6 +72,13 @@ static bool compilesCOrCXX(const Entry &E) {
          });
 }
 
+static bool usesLTO(ArrayRef<std::string> Flags) {
+  for (StringRef Flag : reverse(Flags))
+    if (Flag == "-fno-lto" || Flag.split('=').first == "-flto")
+      return Flag != "-fno-lto";
+  return false;
+}
+
 static bool isLauncher(StringRef Word) {
   return Word.contains('=') || is_contained({"ccache", "sccache", "buildcache",
                                              "distcc", "icecc", "env"},
@@ -128,11 +135,10 @@ compile(const Entry &E, const Clang &Compiler, ArrayRef<std::string> Extra,
     Note("left out " + quote(Flag) + ", which clang does not know");
     erase(Flags, Flag);
   }
-  if (any_of(concat<const std::string>(Flags, Extra),
-             [](StringRef Flag) { return Flag.split('=').first == "-flto"; }))
+  if (usesLTO(Flags) || usesLTO(Extra))
     Note("left out -flto: each file is optimised by itself");
 
-  Command = dropFlags(Command, {"-fembed-bitcode="});
+  Command = dropAdvice(dropFlags(Command, {"-fembed-bitcode="}));
   std::vector<std::string> Frontend = Command;
   replace(Frontend, std::string("-emit-obj"), std::string("-emit-llvm-bc"));
   // The order of a value's uses shapes the code.
@@ -201,7 +207,8 @@ passport::readCompileCommands(StringRef Build, const Clang &Compiler,
                        [E, Note, Extra = Flags.vec(),
                         There = Clang{makeAbsolute(Compiler.Path), E.Folder}] {
                          return compile(E, There, Extra, Note);
-                       }});
+                       },
+                       usesLTO(E.Words)});
   }
   return Sources;
 }

@@ -139,7 +139,7 @@ Expected<Corpus> Corpus::read(StringRef Folder) {
 std::vector<std::string>
 CorpusModule::getClangArguments(StringRef Object) const {
   std::vector<std::string> Arguments =
-      dropFlags(dropOutputs(Command),
+      dropFlags(dropAdvice(dropOutputs(Command)),
                 {"-fthinlto-index=", "--warning-suppression-mappings="});
   // Without this the driver would go on to link.
   if (!isFrontendCommand(Arguments) && !is_contained(Arguments, "-c"))

@@ -23,6 +23,8 @@ struct ModuleSource {
   std::string Origin, ThinLTOIndex;
   /// Runs on any thread.
   std::function<llvm::Expected<ModuleContents>()> Make;
+  /// Whether the build leaves its code generation to the linker.
+  bool UsesLTO = false;
 };
 
 /// Makes the corpus if there is none, and replaces modules of the same names.

@@ -83,6 +83,18 @@ Expected<json::Value> passport::readJSON(StringRef Path) {
   return Value;
 }
 
+Error passport::checkWritable(StringRef Path) {
+  if (Path.empty())
+    return createStringError("an output needs a file name");
+  if (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
+    return fileError(Path, sys::fs::is_directory(Path)
+                               ? "it is a folder"
+                               : "it is not a regular file");
+  Expected<sys::fs::TempFile> Beside =
+      sys::fs::TempFile::create(Path + ".%%%%%%");
+  return fileError(Path, Beside ? Beside->discard() : Beside.takeError());
+}
+
 Error passport::writeFile(StringRef Path, StringRef Bytes) {
   // writeToOutput would abort on a full disk.
   Expected<sys::fs::TempFile> File =

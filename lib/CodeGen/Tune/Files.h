@@ -24,6 +24,9 @@ llvm::Expected<std::string> readFile(llvm::StringRef Path);
 llvm::Expected<std::string> readText(llvm::StringRef Path);
 llvm::Expected<llvm::json::Value> readJSON(llvm::StringRef Path);
 
+/// So that hours of work do not end in a file that cannot be written.
+llvm::Error checkWritable(llvm::StringRef Path);
+
 /// Replaces the file at once, or not at all.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Bytes);
 

@@ -29,8 +29,9 @@ constexpr Knob Knobs[] = {
     {&Model::Eviction, RangeFeature::HasHint, 0.3},
     {&Model::Eviction, RangeFeature::CrossesCall, 0.6},
     {&Model::Eviction, RangeFeature::IsCandidate, 0.15},
-    {&Model::Eviction, RangeFeature::IsConstant, 0.7},
+    {&Model::Eviction, RangeFeature::IsConstant, 1},
     {&Model::Eviction, RangeFeature::IsCheap, 0.7},
+    {&Model::Eviction, RangeFeature::IsLoad, 1},
     {&Model::Eviction, RangeFeature::IsSpilled, 0.4},
     {&Model::Eviction, RangeFeature::WriteShare, 1, 0.3},
     {&Model::Eviction, RangeFeature::CopyShare, 0.7, 0.3},
@@ -38,6 +39,7 @@ constexpr Knob Knobs[] = {
     {&Model::Priority, RangeFeature::LogOperands, 0.25, 2},
     {&Model::Priority, RangeFeature::CrossesCall, 1},
     {&Model::Priority, RangeFeature::IsConstant, 1},
+    {&Model::Priority, RangeFeature::IsLoad, 1},
     {&Model::Priority, RangeFeature::WriteShare, 1, 0.3},
     {&Model::Priority, RangeFeature::CopyShare, 0.7, 0.3}};
 
@@ -65,6 +67,15 @@ Setting passport::applyChange(Setting From, const Setting &Change) {
     Value += Step;
   From[Cost] = std::max(From[Cost], 0.0);
   return From;
+}
+
+Setting passport::mutate(const Setting &Parent, std::mt19937_64 &Random) {
+  Setting Change = drawChange(Random);
+  auto Stride = double(1 + (Random() % 3));
+  for (double &Step : Change)
+    Step *= Stride;
+  Change[Cost] = double(Random() % 7) - 3;
+  return applyChange(Parent, Change);
 }
 
 /// The slope of each coordinate, then its curvature, then a constant.
@@ -111,14 +122,24 @@ Setting passport::improve(const Setting &From, ArrayRef<Probe> Probes,
 }
 
 std::vector<Setting> passport::makeVariants(const Setting &Best) {
+  // Each keeps some knobs. The fewer ranges it moves, the less it gambles.
+  using Filter = bool (*)(const Knob &);
+  constexpr Filter Filters[] = {
+      [](const Knob &) { return false; },
+      [](const Knob &K) {
+        return is_contained({RangeFeature::IsConstant, RangeFeature::IsCheap,
+                             RangeFeature::IsLoad},
+                            K.Feature);
+      },
+      [](const Knob &K) { return K.Net == &Model::Eviction; },
+      [](const Knob &) { return true; }};
   std::vector<Setting> Variants;
-  for (unsigned Networks : {0, 1, 2})
-    for (double Steps : {0.0, 1.5, 3.0, 5.0, 9.0}) {
+  for (Filter Keeps : Filters)
+    for (double Steps : {0.0, 2.4, 4.8, 10.0}) {
       Setting &S = Variants.emplace_back(Best);
       S[Cost] = Steps;
       for (auto [Value, K] : zip(S, Knobs))
-        if (Networks < (K.Net == &Model::Eviction ? 1U : 2U))
-          Value = 0;
+        Value = Keeps(K) ? Value : 0;
     }
   return Variants;
 }

@@ -27,6 +27,9 @@ Setting getFirstSetting();
 /// Moves a few coordinates by one step.
 Setting drawChange(std::mt19937_64 &Random);
 
+/// A policy that is far enough from \p Parent to allocate differently.
+Setting mutate(const Setting &Parent, std::mt19937_64 &Random);
+
 Setting applyChange(Setting From, const Setting &Change);
 
 /// The lowest point near \p From of a quadratic that is fitted to \p Probes.

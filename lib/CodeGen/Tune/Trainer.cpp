@@ -1,7 +1,6 @@
 #include "Tune/Trainer.h"
 #include "Tune/Chooser.h"
 #include "Tune/Process.h"
-#include "Tune/Search.h"
 #include "absl/container/btree_set.h"
 #include "absl/time/clock.h"
 #include <cmath>
@@ -12,13 +11,14 @@ using namespace passport;
 /// A function whose score grows by more than this has been harmed.
 constexpr double Harm = 1.05;
 
-/// In per cent of the score. Harm counts extra, and so does size, as the score
-/// thinks little of repeating a constant.
+/// In per cent of the score. Harm counts extra, and so do instructions, as the
+/// score thinks little of repeating a constant.
 static double getLoss(Ratios R) {
-  constexpr double HarmPenalty = 10, SizeWeight = 0.3;
+  constexpr double HarmPenalty = 10, InstructionWeight = 0.2;
   // Near 1 this is the logarithm. It bounds outliers, and needs no libm.
   auto Percent = [](double X) { return 200 * (X - 1) / (X + 1); };
-  return Percent(R.Score) + (SizeWeight * Percent(R.Size)) +
+  return Percent(R.Score) +
+         (InstructionWeight * (Percent(R.Size) + Percent(R.Executed))) +
          (HarmPenalty * std::clamp((R.Score - Harm + 0.02) / 0.03, 0.0, 1.0));
 }
 
@@ -169,10 +169,10 @@ Expected<Model> Trainer::choose(const Setting &Best) {
   return M;
 }
 
-Expected<Model> passport::train(ArrayRef<Batch> Batches,
-                                const TrainingOptions &Opts,
-                                const Workbench &Bench,
-                                function_ref<void(const Progress &)> Report) {
+Expected<Trained> passport::train(ArrayRef<Batch> Batches,
+                                  const TrainingOptions &Opts,
+                                  const Workbench &Bench,
+                                  function_ref<void(const Progress &)> Report) {
   if (none_of(Batches, [&](const Batch &B) {
         return B.spills() && !is_contained(Opts.Validation, B.Project);
       }))
@@ -183,5 +183,8 @@ Expected<Model> passport::train(ArrayRef<Batch> Batches,
   Expected<Setting> Best = T.search();
   if (!Best)
     return Best.takeError();
-  return T.choose(*Best);
+  Expected<Model> Result = T.choose(*Best);
+  if (!Result)
+    return Result.takeError();
+  return Trained{std::move(*Result), std::move(*Best)};
 }

@@ -7,13 +7,14 @@
 #define PASSPORT_TUNE_TRAINER_H
 
 #include "Tune/Batches.h"
+#include "Tune/Search.h"
 #include "absl/time/time.h"
 
 namespace passport {
 
 struct TrainingOptions {
   uint64_t Seed = 1;
-  unsigned Rounds = 8;
+  unsigned Rounds = 6;
   /// Changes to the policy that each batch tries in each round.
   unsigned Probes = 12;
   /// Projects that are only measured.
@@ -35,10 +36,17 @@ struct Progress {
   absl::Duration Left;
 };
 
+struct Trained {
+  Model Result;
+  /// The one policy that the search found.
+  Setting Best;
+};
+
 /// The same batches and options give the same model, with any number of jobs.
-llvm::Expected<Model> train(llvm::ArrayRef<Batch> Batches,
-                            const TrainingOptions &Opts, const Workbench &Bench,
-                            llvm::function_ref<void(const Progress &)> Report);
+llvm::Expected<Trained>
+train(llvm::ArrayRef<Batch> Batches, const TrainingOptions &Opts,
+      const Workbench &Bench,
+      llvm::function_ref<void(const Progress &)> Report);
 
 } // namespace passport
 

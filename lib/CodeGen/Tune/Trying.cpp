@@ -13,11 +13,12 @@ namespace {
 
 /// The heuristic's outcome is the first of each.
 struct Trial {
-  std::vector<double> Scores, Sizes;
+  std::vector<double> Scores, Sizes, Executed;
 
   friend bool fromJSON(const json::Value &Value, Trial &T, json::Path Path) {
     json::ObjectMapper O(Value, Path);
-    return O && O.map("scores", T.Scores) && O.map("sizes", T.Sizes);
+    return O && O.map("scores", T.Scores) && O.map("sizes", T.Sizes) &&
+           O.map("executed", T.Executed);
   }
 };
 
@@ -44,7 +45,9 @@ static Expected<json::Value> compile(const Batch &B, StringRef ModelBytes,
   StringMap<json::Object> ByName;
   for (json::Object &Record : Trials.readRecords())
     ByName[Record.getString("function").value_or("")] =
-        json::Object{{"scores", Record["scores"]}, {"sizes", Record["sizes"]}};
+        json::Object{{"scores", Record["scores"]},
+                     {"sizes", Record["sizes"]},
+                     {"executed", Record["executed"]}};
   json::Array InOrder;
   for (const Sample &Each : B.Samples) {
     if (!ByName.contains(Each.Name))
@@ -69,13 +72,15 @@ Expected<Results> passport::tryPolicies(const Batch &B, const Model &Policies,
     return Bench.Store.damaged(Key);
   Results All;
   for (const Trial &T : *Trials) {
-    if (T.Scores.size() != Count || T.Sizes.size() != Count)
+    if (T.Scores.size() != Count || T.Sizes.size() != Count ||
+        T.Executed.size() != Count)
       return Bench.Store.damaged(Key);
     auto Over = [](double New, double Old) { return Old > 0 ? New / Old : 1; };
     std::vector<Ratios> &Row = All.emplace_back();
     for (size_t I = 1; I != Count; ++I)
-      Row.push_back(
-          {Over(T.Scores[I], T.Scores[0]), Over(T.Sizes[I], T.Sizes[0])});
+      Row.push_back({Over(T.Scores[I], T.Scores[0]),
+                     Over(T.Sizes[I], T.Sizes[0]),
+                     Over(T.Executed[I], T.Executed[0])});
   }
   return All;
 }

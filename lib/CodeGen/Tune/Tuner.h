@@ -1,0 +1,46 @@
+// Compiles each input once, and has the plugin try the candidates on each of
+// its functions on the way. What the plugin reports is also the journal from
+// which a killed run resumes.
+
+#ifndef PASSPORT_TUNE_TUNER_H
+#define PASSPORT_TUNE_TUNER_H
+
+#include "absl/time/time.h"
+#include "passport/Tuning.h"
+#include <functional>
+
+namespace passport {
+
+struct TuningInput {
+  std::string Name;
+  /// Generates its code, with the plugin and these options. Runs on any thread.
+  std::function<llvm::Error(llvm::ArrayRef<std::string>)> Compile;
+};
+
+struct TuningOptions {
+  /// The tuning file. What it holds already is not tuned again.
+  std::string File;
+  /// The first policy is LLVM's heuristic.
+  Model Candidates;
+  unsigned Jobs = 0;
+  absl::Time Deadline = absl::InfiniteFuture();
+};
+
+struct TuningResult {
+  Tuning Written;
+  /// Functions that were tried in this run, and that have left the file.
+  size_t Tried = 0, Dropped = 0;
+  /// False if time ran out. Then nothing is dropped.
+  bool IsComplete = true;
+};
+
+/// The file is replaced at the end, whole, and not at all after an error.
+llvm::Expected<TuningResult> tune(llvm::ArrayRef<TuningInput> Inputs,
+                                  const TuningOptions &Opts);
+
+/// Tuning::load, with the file's name in the error.
+llvm::Expected<Tuning> readTuning(llvm::StringRef Path);
+
+} // namespace passport
+
+#endif // PASSPORT_TUNE_TUNER_H

@@ -1,0 +1,115 @@
+#include "TuneInputs.h"
+#include "Commands.h"
+#include "Support/Diagnostics.h"
+#include "Tune/CompileCommands.h"
+#include "Tune/Corpus.h"
+#include "Tune/Files.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tool;
+
+static Error runClang(const CorpusModule &M, StringRef Origin,
+                      const Llc &Compiler, ArrayRef<std::string> Options) {
+  std::vector<std::string> Arguments = M.getClangArguments("/dev/null");
+  Arguments.push_back("-fpass-plugin=" + Compiler.Passport);
+  for (const std::string &Plugin : Compiler.Plugins)
+    Arguments.push_back("-fpass-plugin=" + Plugin);
+  for (const std::string &Option :
+       concat<const std::string>(Compiler.Flags, Options))
+    append_values(Arguments, "-mllvm", Option);
+  return fileError(
+      Origin, Clang{Compiler.Tools + "/clang", ""}.run(Arguments).takeError());
+}
+
+static Error addBuild(StringRef Build, bool HasLinks, const Llc &Compiler,
+                      const std::function<void(const Twine &)> &Note,
+                      std::vector<TuningInput> &Inputs) {
+  Expected<std::vector<ModuleSource>> Sources = readCompileCommands(
+      Build, Clang{Compiler.Tools + "/clang", ""}, {}, Note);
+  if (!Sources)
+    return Sources.takeError();
+  for (const ModuleSource &Source : *Sources) {
+    if (Source.UsesLTO && HasLinks)
+      continue;
+    if (Source.UsesLTO)
+      Note("with -flto the linker generates other code; to tune that, link "
+           "with -passport-save=FOLDER and name the folder as well");
+    Inputs.push_back(
+        {Source.Name,
+         [Source, &Compiler](ArrayRef<std::string> Options) -> Error {
+           Expected<ModuleContents> Made = Source.Make();
+           if (!Made)
+             return Made.takeError();
+           ScratchFile Bitcode("bc");
+           Bitcode.write(Made->Bitcode);
+           return runClang({"", "", Bitcode.getPath(), "", Made->Command},
+                           Source.Origin, Compiler, Options);
+         }});
+  }
+  return Error::success();
+}
+
+static Error addCorpus(StringRef Folder, const Llc &Compiler,
+                       std::vector<TuningInput> &Inputs) {
+  Expected<Corpus> Read = Corpus::read(Folder);
+  if (!Read)
+    return Read.takeError();
+  for (const CorpusModule &M : Read->Modules)
+    Inputs.push_back({M.Bitcode, [M, &Compiler](ArrayRef<std::string> Options) {
+                        return runClang(M, M.Bitcode, Compiler, Options);
+                      }});
+  return Error::success();
+}
+
+/// The flags of a module that -passport-save wrote, if \p Path is one.
+static std::optional<std::string> findSavedFlags(StringRef Path,
+                                                 StringRef Suffix) {
+  std::string Flags = (Path.drop_back(Suffix.size()) + ".flags").str();
+  if (Path.ends_with(Suffix) && sys::fs::exists(Flags))
+    return Flags;
+  return std::nullopt;
+}
+
+static Error addFiles(const std::string &Path, const Llc &Compiler,
+                      std::vector<TuningInput> &Inputs) {
+  Expected<std::vector<std::string>> Files = findInputs({Path});
+  if (!Files)
+    return Files.takeError();
+  for (const std::string &File : *Files) {
+    if (File != Path && (StringRef(File).ends_with(".mir") ||
+                         findSavedFlags(File, ".after.bc")))
+      continue;
+    Llc Own = Compiler;
+    if (std::optional<std::string> Flags = findSavedFlags(File, ".before.bc"))
+      Own.Flags.insert(Own.Flags.begin(), "@" + *Flags);
+    // The two managers give the same code, and forking costs less under this.
+    Inputs.push_back(
+        {File, [File, Own](ArrayRef<std::string> Options) {
+           std::vector<std::string> Extra = Options;
+           Extra.emplace_back("-filetype=null");
+           return Own.run(Manager::Legacy, File, Extra).takeError();
+         }});
+  }
+  return Error::success();
+}
+
+Expected<std::vector<TuningInput>> passport::tool::findTuningInputs(
+    ArrayRef<std::string> Paths, StringRef Build, const Llc &Compiler,
+    const std::function<void(const Twine &)> &Note) {
+  for (const std::string &Flag : Compiler.Flags)
+    if (choosesAdvice(Flag))
+      return createStringError("tuning sets the advisors itself; leave out " +
+                               quote(Flag));
+  std::vector<TuningInput> Inputs;
+  if (!Build.empty())
+    if (Error E = addBuild(Build, !Paths.empty(), Compiler, Note, Inputs))
+      return E;
+  for (const std::string &Path : Paths)
+    if (Error E = sys::fs::exists(CorpusDescription::getPath(Path))
+                      ? addCorpus(Path, Compiler, Inputs)
+                      : addFiles(Path, Compiler, Inputs))
+      return E;
+  return Inputs;
+}
