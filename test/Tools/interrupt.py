@@ -1,7 +1,7 @@
 """interrupt.py FOLDER COUNT COMMAND...
 
-Runs COMMAND, and kills it and its children with SIGKILL once FOLDER has COUNT JSON files.
-It fails if the command ends first.
+Runs COMMAND, and kills it and its children with SIGKILL once FOLDER's files hold COUNT JSON
+records. It fails if the command ends first.
 """
 
 import os
@@ -13,7 +13,8 @@ from pathlib import Path
 
 folder, count = Path(sys.argv[1]), int(sys.argv[2])
 child = subprocess.Popen(sys.argv[3:], start_new_session=True)
-while len(list(folder.glob("*.json"))) < count:
+while sum(len(each.read_bytes().splitlines())
+          for pattern in ("*.json", "*.jsonl") for each in folder.glob(pattern)) < count:
     if child.poll() is not None:
         sys.exit(f"it ended with {child.returncode} before it could be killed")
     time.sleep(0.01)

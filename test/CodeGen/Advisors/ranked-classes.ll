@@ -10,6 +10,8 @@
 ; RUN: %{make-model} --kind mlgo --only priority --linear li_size=-1 stage=1e6 -o %t.priority
 ; DEFINE: %{release} = -regalloc-enable-advisor=release -regalloc-model
 ; RUN: %{same_bytes} -mattr=+v %s -- %{release}=%t.eviction -regalloc-priority-model=%t.priority
+; RUN: %{make-model} --random 1 -o %t.residual
+; RUN: %{same_bytes} -mattr=+v %s -- %{release}=%t.residual
 ; RUN: %{same_bytes} -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 %{features}/amdgpu-kernel.ll \
 ; RUN:   -- %{release}=%t.both
 
