@@ -7,3 +7,17 @@ target_link_libraries(passport-many-modules PRIVATE Passport::Passport benchmark
 add_executable(passport-many-modules-lsan ManyModules.cpp)
 target_link_libraries(passport-many-modules-lsan PRIVATE Passport::Passport benchmark::benchmark)
 target_link_options(passport-many-modules-lsan PRIVATE -fsanitize=leak)
+
+# It links the objects, as it times functions that the plugin does not export.
+add_executable(passport-micro
+  micro/Functions.cpp
+  micro/Inference.cpp
+  micro/Main.cpp
+  micro/Passes.cpp
+)
+target_link_libraries(passport-micro PRIVATE PassportCodeGen benchmark::benchmark)
+add_test(NAME micro-benchmarks
+  COMMAND passport-micro --benchmark_min_time=0.001
+          "${PROJECT_SOURCE_DIR}/test/Inputs/cases/anonymous.ll")
+# Google Benchmark exits with 0 after a case has failed.
+set_tests_properties(micro-benchmarks PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED")

@@ -9,6 +9,9 @@ BUILD_PACKAGES=(
   libabsl-dev libgtest-dev libgmock-dev libbenchmark-dev libnlopt-dev libstb-dev
 )
 
+# What bench/workloads needs besides.
+WORKLOAD_PACKAGES=(librust-lua52-sys-dev fonts-dejavu-core libxxhash-dev libeigen3-dev rapidjson-dev)
+
 install_missing() {
   local package missing=() as_root=()
   for package in "$@"; do

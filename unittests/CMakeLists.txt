@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(passport-unittests
+  BenchTest.cpp
   CompatTest.cpp
   Harness.cpp
   ModelTest.cpp
@@ -11,7 +12,7 @@ add_executable(passport-unittests
   ProviderTest.cpp
   TrainingTest.cpp
 )
-target_link_libraries(passport-unittests PRIVATE PassportTune GTest::gmock GTest::gtest_main)
+target_link_libraries(passport-unittests PRIVATE PassportBench GTest::gmock GTest::gtest_main)
 target_compile_definitions(passport-unittests PRIVATE
   PASSPORT_TEST_INPUTS="${PROJECT_SOURCE_DIR}/test/Inputs")
 # The tests are slow to compile and quick to run.

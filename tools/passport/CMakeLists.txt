@@ -1,7 +1,9 @@
 find_package(absl REQUIRED)
 add_subdirectory("${PROJECT_SOURCE_DIR}/lib/CodeGen/Tune" Tune)
+add_subdirectory("${PROJECT_SOURCE_DIR}/lib/CodeGen/Bench" Bench)
 
 add_executable(passport
+  Bench.cpp
   Check.cpp
   Corpus.cpp
   Diff.cpp
@@ -19,6 +21,6 @@ add_executable(passport
 target_compile_definitions(passport PRIVATE
   PASSPORT_VERSION="${PROJECT_VERSION}"
   PASSPORT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
-target_link_libraries(passport PRIVATE PassportTune)
+target_link_libraries(passport PRIVATE PassportBench PassportTune)
 # It runs llc with the plugin, and does not link it.
 add_dependencies(passport Passport)

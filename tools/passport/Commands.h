@@ -22,6 +22,7 @@ llvm::cl::SubCommand &getCorpusCommand();
 llvm::cl::SubCommand &getTrainCommand();
 llvm::cl::SubCommand &getTuneCommand();
 llvm::cl::SubCommand &getMergeCommand();
+llvm::cl::SubCommand &getBenchCommand();
 
 llvm::Expected<Status> runDiff(const Llc &Compiler);
 llvm::Expected<Status> runCheck(const Llc &Compiler);
@@ -31,6 +32,7 @@ llvm::Expected<Status> runCorpus(const Llc &Compiler);
 llvm::Expected<Status> runTrain(const Llc &Compiler);
 llvm::Expected<Status> runTune(const Llc &Compiler);
 llvm::Expected<Status> runMerge();
+llvm::Expected<Status> runBench(const Llc &Compiler);
 
 void printError(llvm::Error E);
 /// How many functions gain, and which gain most.

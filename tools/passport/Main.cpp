@@ -77,8 +77,10 @@ static Expected<Status> dispatch(const Llc &Compiler) {
     return runTune(Compiler);
   if (getMergeCommand())
     return runMerge();
+  if (getBenchCommand())
+    return runBench(Compiler);
   return createStringError("name a subcommand: diff, check, pipeline, status, "
-                           "corpus, train, tune or merge");
+                           "corpus, train, tune, merge or bench");
 }
 
 int main(int Argc, char **Argv) {

@@ -63,9 +63,8 @@ static Error addCorpus(StringRef Folder, const Llc &Compiler,
   return Error::success();
 }
 
-/// The flags of a module that -passport-save wrote, if \p Path is one.
-static std::optional<std::string> findSavedFlags(StringRef Path,
-                                                 StringRef Suffix) {
+std::optional<std::string> passport::tool::findSavedFlags(StringRef Path,
+                                                          StringRef Suffix) {
   std::string Flags = (Path.drop_back(Suffix.size()) + ".flags").str();
   if (Path.ends_with(Suffix) && sys::fs::exists(Flags))
     return Flags;

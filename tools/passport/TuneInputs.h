@@ -15,6 +15,10 @@ findTuningInputs(llvm::ArrayRef<std::string> Paths, llvm::StringRef Build,
                  const Llc &Compiler,
                  const std::function<void(const llvm::Twine &)> &Note);
 
+/// The flags of a module that -passport-save wrote, if \p Path is one.
+std::optional<std::string> findSavedFlags(llvm::StringRef Path,
+                                          llvm::StringRef Suffix);
+
 } // namespace passport::tool
 
 #endif // PASSPORT_TOOL_TUNEINPUTS_H

@@ -1,0 +1,267 @@
+#include "Bench/Experiment.h"
+#include "Bench/Meters.h"
+#include "Bench/Programs.h"
+#include "Bench/Summary.h"
+#include "Support/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::bench;
+
+namespace {
+
+class Conductor {
+public:
+  Conductor(const Experiment &Plan, const WorkFolder &Work)
+      : Plan(Plan), Work(Work) {}
+
+  Expected<Results> run() &&;
+
+private:
+  using CompileStep = Error (Compiler::*)(const Unit &, const Configuration &,
+                                          Compiled &) const;
+
+  Error gatherUnits();
+  Error forEachUnit(StringRef Doing, CompileStep Step, Outcome &Of);
+  Expected<Outcome> score(const Configuration &Config);
+  Error add(const Configuration &Config);
+  Error addUnderEachManager(Configuration Config);
+  Error addBestFlag();
+  Error addTuned();
+  Error compileAll();
+  Error linkAndCheck(size_t Index);
+  Error runAll();
+
+  Error about(size_t Index, Error E) const;
+  SmallVector<Ran *> getPrograms(size_t Index);
+
+  const Experiment &Plan;
+  const WorkFolder &Work;
+  Results All;
+};
+
+} // namespace
+
+/// Puts a workload's name before its error.
+Error Conductor::about(size_t Index, Error E) const {
+  return E ? createStringError("workload " + quote(All.Workloads[Index]) +
+                               ": " + toString(std::move(E)))
+           : Error::success();
+}
+
+Error Conductor::gatherUnits() {
+  All.Units = Plan.Units;
+  for (const Workload &W : Plan.Workloads)
+    All.Workloads.push_back(W.Name);
+  std::vector<std::vector<Unit>> Made(Plan.Workloads.size());
+  if (Error E =
+          runInParallel("building", Made.size(), Plan.Jobs, [&](size_t I) {
+            return about(I, makeBitcode(Plan.Workloads[I], Plan.Profiled,
+                                        Plan.With.Tools, Work)
+                                .moveInto(Made[I]));
+          }))
+    return E;
+  for (const std::vector<Unit> &Some : Made)
+    append_range(All.Units, Some);
+  return Error::success();
+}
+
+Error Conductor::forEachUnit(StringRef Doing, CompileStep Step, Outcome &Of) {
+  std::string Label = Of.Config.getLabel();
+  return runInParallel(
+      Label + ": " + Doing.str(), All.Units.size(), Plan.Jobs,
+      [&](size_t I) -> Error {
+        const Unit &U = All.Units[I];
+        if (Error E = (Plan.With.*Step)(U, Of.Config, Of.Modules[I]))
+          return createStringError(quote(U.Name) + ", as " + Label + ": " +
+                                   toString(std::move(E)));
+        return Error::success();
+      });
+}
+
+Expected<Outcome> Conductor::score(const Configuration &Config) {
+  Outcome Of{Config, std::vector<Compiled>(All.Units.size()),
+             std::vector<Ran>(All.Workloads.size())};
+  if (Error E = forEachUnit("scoring", &Compiler::score, Of))
+    return E;
+  if (All.Outcomes.empty())
+    return Of;
+  auto GetNames = [](const Compiled &Module) {
+    return map_range(Module.Functions, std::mem_fn(&FunctionScore::Name));
+  };
+  for (auto [U, Old, New] : zip(All.Units, All.getStock().Modules, Of.Modules))
+    if (!equal(GetNames(Old), GetNames(New)))
+      return createStringError(quote(U.Name) + ", as " + Config.getLabel() +
+                               ": its functions are not stock's");
+  return Of;
+}
+
+Error Conductor::add(const Configuration &Config) {
+  Expected<Outcome> Of = score(Config);
+  if (!Of)
+    return Of.takeError();
+  for (auto [I, Module] : enumerate(Of->Modules))
+    Module.Object = Work.getPath("module" + Twine(I) + "." +
+                                 Twine(All.Outcomes.size()) + ".o");
+  auto Emit = [&] { return forEachUnit("compiling", &Compiler::emit, *Of); };
+  if (Error E = measureCPUSeconds(Emit).moveInto(Of->CompileSeconds))
+    return E;
+  All.Outcomes.push_back(std::move(*Of));
+  return Error::success();
+}
+
+Error Conductor::addUnderEachManager(Configuration Config) {
+  if (Error E = Plan.UnderLegacy ? add(Config) : Error::success())
+    return E;
+  Config.NewPM = true;
+  return Plan.UnderNew ? add(Config) : Error::success();
+}
+
+Error Conductor::addBestFlag() {
+  auto WithCost = [](std::string Name, unsigned Cost) {
+    return Configuration{std::move(Name),
+                         {"-regalloc-csr-first-time-cost=" + utostr(Cost)}};
+  };
+  for (unsigned Cost : Plan.Costs) {
+    Expected<Outcome> Tried = score(WithCost("cost " + utostr(Cost), Cost));
+    if (!Tried)
+      return Tried.takeError();
+    All.Costs.emplace_back(Cost, summariseCode(All, *Tried).Score.value_or(1));
+  }
+  stable_sort(All.Costs, less_second());
+  return addUnderEachManager(WithCost("flag", All.Costs.front().first));
+}
+
+static std::vector<std::string>
+getTuneCommand(const Experiment &Plan, ArrayRef<Unit> Units, StringRef File) {
+  std::vector<std::string> Command = {Plan.Self,
+                                      "tune",
+                                      "--llvm-bin=" + Plan.With.Tools,
+                                      "--candidates=" + utostr(Plan.Candidates),
+                                      "-o",
+                                      File.str()};
+  if (Plan.Jobs)
+    Command.push_back("--jobs=" + utostr(Plan.Jobs));
+  for (const std::string &Plugin : Plan.With.Plugins)
+    Command.push_back("--plugin=" + Plugin);
+  if (Plan.CorpusFolder.empty())
+    append_range(Command, map_range(Units, std::mem_fn(&Unit::Path)));
+  else
+    Command.push_back(Plan.CorpusFolder);
+  Command.emplace_back("--");
+  append_range(Command, Plan.With.LlcFlags);
+  return Command;
+}
+
+Error Conductor::addTuned() {
+  std::string File = Plan.TuningFile;
+  if (File.empty()) {
+    File = Work.getPath("tuning");
+    // The next step's progress replaces this.
+    if (errs().is_displayed())
+      errs() << "tuning\r";
+    if (Error E =
+            measureCPUSeconds([&] {
+              return succeed(getTuneCommand(Plan, All.Units, File)).takeError();
+            }).moveInto(All.TuningSeconds))
+      return createStringError("tuning: " + toString(std::move(E)));
+  }
+  return addUnderEachManager(
+      {"tuned", {"-passport-tuning=" + File}, /*NeedsPlugin=*/true});
+}
+
+Error Conductor::compileAll() {
+  Configuration Stock{"stock", {}};
+  if (Error E = add(Stock))
+    return E;
+  Stock.NewPM = true;
+  if (Error E = Plan.UnderNew ? add(Stock) : Error::success())
+    return E;
+  if (Error E = Plan.BestFlag ? addBestFlag() : Error::success())
+    return E;
+  std::vector<Configuration> Fixed;
+  if (Plan.Basic)
+    Fixed.push_back({"basic", {"-regalloc=basic"}});
+  if (Plan.Release)
+    Fixed.push_back({"release",
+                     {"-regalloc-enable-advisor=release"},
+                     /*NeedsPlugin=*/true});
+  append_range(Fixed, Plan.Others);
+  for (const Configuration &Config : Fixed)
+    if (Error E = addUnderEachManager(Config))
+      return E;
+  return Plan.Tuned ? addTuned() : Error::success();
+}
+
+SmallVector<Ran *> Conductor::getPrograms(size_t Index) {
+  return to_vector(map_range(All.Outcomes,
+                             [&](Outcome &Of) { return &Of.Programs[Index]; }));
+}
+
+Error Conductor::linkAndCheck(size_t Index) {
+  const Workload &W = Plan.Workloads[Index];
+  for (auto [I, Of] : enumerate(All.Outcomes)) {
+    std::vector<std::string> Objects;
+    for (auto [U, Module] : zip(All.Units, Of.Modules))
+      if (U.Group == W.Name)
+        Objects.push_back(Module.Object);
+    // Names of one length give each program the same stack addresses.
+    std::string &Program = Of.Programs[Index].Program;
+    Program = Work.getPath(
+        W.Name + "." + utohexstr(I, /*LowerCase=*/true, /*Width=*/2) + ".exe");
+    if (Error E = link(W, Objects, Program, Plan.With.Tools))
+      return E;
+  }
+  return checkOutputs(W, getPrograms(Index));
+}
+
+Error Conductor::runAll() {
+  size_t Count = Plan.Workloads.size();
+  if (Error E = runInParallel("checking", Count, Plan.Jobs, [&](size_t I) {
+        return about(I, linkAndCheck(I));
+      }))
+    return E;
+  if (Error E = runInParallel(
+          "timing", Count * Plan.Repeats, /*Jobs=*/1, [&](size_t I) {
+            size_t Index = I % Count;
+            return about(Index, timeRound(Plan.Workloads[Index],
+                                          getPrograms(Index), I / Count));
+          }))
+    return E;
+  return runInParallel(
+      "counting", Plan.CountRuns ? Count * All.Outcomes.size() : 0, Plan.Jobs,
+      [&](size_t I) {
+        size_t Index = I % Count;
+        return about(Index,
+                     countExecuted(Plan.Workloads[Index],
+                                   All.Outcomes[I / Count].Programs[Index]));
+      });
+}
+
+Expected<Results> Conductor::run() && {
+  All.LlcFlags = Plan.With.LlcFlags;
+  All.Profiled = Plan.Profiled;
+  for (auto Phase :
+       {&Conductor::gatherUnits, &Conductor::compileAll, &Conductor::runAll})
+    if (Error E = (this->*Phase)())
+      return E;
+  // The slowest step is the last, so that any mistake shows early.
+  if (Plan.CountCompiles)
+    for (Outcome &Of : All.Outcomes)
+      if (Error E = forEachUnit("counting", &Compiler::countInstructions, Of))
+        return E;
+  return std::move(All);
+}
+
+Expected<Results> bench::conduct(const Experiment &Plan) {
+  if (Error E = findMeter("time").takeError())
+    return E;
+  if (Plan.CountCompiles || (Plan.CountRuns && !Plan.Workloads.empty()))
+    if (Error E = findMeter("valgrind").takeError())
+      return E;
+  Expected<std::unique_ptr<WorkFolder>> Work = WorkFolder::open(Plan.Keep);
+  if (!Work)
+    return Work.takeError();
+  return Conductor(Plan, **Work).run();
+}

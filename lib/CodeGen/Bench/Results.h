@@ -1,0 +1,88 @@
+// All that an experiment measured, as plain data. Nothing here is a ratio.
+
+#ifndef PASSPORT_BENCH_RESULTS_H
+#define PASSPORT_BENCH_RESULTS_H
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace passport::bench {
+
+/// One way to generate code.
+struct Configuration {
+  std::string Name;
+  /// As llc takes them.
+  std::vector<std::string> Flags;
+  bool NeedsPlugin = false, NewPM = false;
+
+  std::string getLabel() const { return NewPM ? Name + "/new" : Name; }
+};
+
+/// A module to compile.
+struct Unit {
+  /// Its group is its workload, its project, or the input that led to it.
+  std::string Name, Group, Path;
+  /// Clang compiles a corpus, and llc all else.
+  bool ByClang = false;
+  /// Its own arguments for that compiler. Clang's name the module too.
+  std::vector<std::string> Arguments = {};
+};
+
+struct FunctionScore {
+  std::string Name;
+  double Score = 0;
+  uint64_t Spills = 0, Reloads = 0;
+};
+
+/// One module under one configuration.
+struct Compiled {
+  /// The same functions, in the same order, under every configuration.
+  std::vector<FunctionScore> Functions;
+  std::string Object;
+  /// Instructions are the compiler's, and 0 if they were not counted.
+  uint64_t CodeBytes = 0, PeakKiB = 0, Instructions = 0;
+};
+
+struct Counts {
+  uint64_t Instructions = 0, Accesses = 0;
+};
+
+/// One workload under one configuration.
+struct Ran {
+  std::string Program, Printed;
+  /// How it differed from stock. A wrong program has no measurements.
+  std::string Mismatch;
+  /// 0 if they were not counted.
+  Counts Executed;
+  /// For each round.
+  std::vector<double> Seconds;
+};
+
+struct Outcome {
+  Configuration Config;
+  /// In the order of the units, and of the workloads.
+  std::vector<Compiled> Modules;
+  std::vector<Ran> Programs;
+  double CompileSeconds = 0;
+};
+
+struct Results {
+  std::vector<Unit> Units;
+  std::vector<std::string> Workloads, LlcFlags;
+  bool Profiled = false;
+  /// Stock under the legacy manager is the first.
+  std::vector<Outcome> Outcomes;
+  /// Each cost of a callee-saved register that was tried, with its score over
+  /// stock's. The winner is the first.
+  std::vector<std::pair<unsigned, double>> Costs;
+  /// The CPU time of tuning, if the experiment did it.
+  std::optional<double> TuningSeconds;
+
+  const Outcome &getStock() const { return Outcomes.front(); }
+};
+
+} // namespace passport::bench
+
+#endif // PASSPORT_BENCH_RESULTS_H

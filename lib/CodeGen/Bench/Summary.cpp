@@ -1,0 +1,124 @@
+#include "Bench/Summary.h"
+#include <cmath>
+#include <set>
+
+using namespace llvm;
+using namespace passport::bench;
+
+/// A score is a float, summed in the order of the blocks.
+constexpr double Rounding = 1e-6;
+
+double Change::getRatio() const {
+  // One score of 0 must not decide a geometric mean.
+  return Old->Score > 0 ? std::max(New->Score / Old->Score, 1e-3) : 1;
+}
+
+bool Change::isBetter() const { return getRatio() < 1 - Rounding; }
+bool Change::isWorse() const { return getRatio() > 1 + Rounding; }
+
+static bool isIn(const Unit &U, StringRef Group) {
+  return Group.empty() || U.Group == Group;
+}
+
+std::vector<Change> passport::bench::listChanges(const Results &All,
+                                                 const Outcome &Of,
+                                                 StringRef Group) {
+  std::vector<Change> Changes;
+  std::set<std::pair<StringRef, double>> Seen;
+  for (auto [U, Stock, Own] :
+       zip(All.Units, All.getStock().Modules, Of.Modules))
+    if (isIn(U, Group))
+      for (auto [Old, New] : zip(Stock.Functions, Own.Functions))
+        if (Seen.emplace(Old.Name, Old.Score).second)
+          Changes.push_back({&U, &Old, &New});
+  return Changes;
+}
+
+static std::optional<double> getGeometricMean(ArrayRef<double> Ratios) {
+  if (Ratios.empty())
+    return std::nullopt;
+  double Sum = 0;
+  for (double Ratio : Ratios)
+    Sum += std::log(Ratio);
+  return std::exp(Sum / double(Ratios.size()));
+}
+
+CodeSummary passport::bench::summariseCode(const Results &All,
+                                           const Outcome &Of, StringRef Group) {
+  CodeSummary S;
+  std::vector<double> Ratios;
+  for (const Change &C : listChanges(All, Of, Group)) {
+    ++S.Functions;
+    S.Better += C.isBetter();
+    S.Worse += C.isWorse();
+    S.Spills += C.New->Spills;
+    S.Reloads += C.New->Reloads;
+    if (C.Old->Spills)
+      Ratios.push_back(C.getRatio());
+  }
+  S.Spilling = Ratios.size();
+  S.Score = getGeometricMean(Ratios);
+  for (auto [U, Module] : zip(All.Units, Of.Modules)) {
+    if (!isIn(U, Group))
+      continue;
+    S.CodeBytes += Module.CodeBytes;
+    S.Instructions += Module.Instructions;
+    S.PeakKiB = std::max(S.PeakKiB, Module.PeakKiB);
+  }
+  return S;
+}
+
+StringRef Estimate::getVerdict() const {
+  if (High < 1)
+    return "faster";
+  return Low > 1 ? "slower" : "unclear";
+}
+
+std::optional<Estimate>
+passport::bench::estimateMedian(std::vector<double> Samples) {
+  size_t N = Samples.size();
+  if (N < MinSamples)
+    return std::nullopt;
+  llvm::sort(Samples);
+  // Each sample falls below the true median as a coin falls heads. Drop as many
+  // from each end as leaves each tail at most 2.5%.
+  size_t Dropped = 0;
+  double LogChance = double(N) * std::log(0.5), Tail = std::exp(LogChance);
+  while (true) {
+    LogChance += std::log(double(N - Dropped) / double(Dropped + 1));
+    Tail += std::exp(LogChance);
+    if (Tail > 0.025)
+      break;
+    ++Dropped;
+  }
+  return Estimate{(Samples[(N - 1) / 2] + Samples[N / 2]) / 2, Samples[Dropped],
+                  Samples[N - 1 - Dropped]};
+}
+
+RunSummary passport::bench::summariseRuns(ArrayRef<Ran> Stock,
+                                          ArrayRef<Ran> Of) {
+  if (Of.empty() ||
+      any_of(Of, [](const Ran &Each) { return !Each.Mismatch.empty(); }))
+    return {};
+  auto Compare = [&](function_ref<double(const Ran &)> Get) {
+    std::vector<double> Ratios;
+    for (auto [Old, New] : zip(Stock, Of))
+      if (Get(Old) > 0)
+        Ratios.push_back(Get(New) / Get(Old));
+    return getGeometricMean(Ratios);
+  };
+  // Runs of one round are close in time, so their ratio cancels any drift.
+  std::vector<double> Rounds(Of.front().Seconds.size());
+  for (size_t I = 0; I != Rounds.size(); ++I)
+    Rounds[I] = Compare([I](const Ran &R) { return R.Seconds[I]; }).value_or(1);
+  return {Compare([](const Ran &R) { return double(R.Executed.Instructions); }),
+          Compare([](const Ran &R) { return double(R.Executed.Accesses); }),
+          estimateMedian(std::move(Rounds))};
+}
+
+std::optional<double> passport::bench::getTuningCompiles(const Results &All) {
+  double Compile = All.getStock().CompileSeconds;
+  if (!All.TuningSeconds || Compile <= 0)
+    return std::nullopt;
+  return *All.TuningSeconds / Compile;
+}

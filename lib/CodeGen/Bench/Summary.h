@@ -1,0 +1,68 @@
+// Compares one configuration's results with stock's. A ratio is over stock, and
+// is absent where it was not measured.
+
+#ifndef PASSPORT_BENCH_SUMMARY_H
+#define PASSPORT_BENCH_SUMMARY_H
+
+#include "Bench/Results.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace passport::bench {
+
+/// A function under stock and under another configuration.
+struct Change {
+  const Unit *In;
+  const FunctionScore *Old, *New;
+
+  double getRatio() const;
+  bool isBetter() const;
+  bool isWorse() const;
+};
+
+/// A function that several modules define alike is listed once. A group that is
+/// not empty keeps to its modules.
+std::vector<Change> listChanges(const Results &All, const Outcome &Of,
+                                llvm::StringRef Group = "");
+
+struct CodeSummary {
+  /// The geometric mean over the functions that spill under stock.
+  std::optional<double> Score;
+  uint64_t Functions = 0, Spilling = 0, Better = 0, Worse = 0;
+  /// Totals, but for the memory, which is the greatest.
+  uint64_t Spills = 0, Reloads = 0, CodeBytes = 0, Instructions = 0,
+           PeakKiB = 0;
+};
+
+CodeSummary summariseCode(const Results &All, const Outcome &Of,
+                          llvm::StringRef Group = "");
+
+/// A median, and an interval that holds the true one at least 95 times in 100.
+struct Estimate {
+  double Median, Low, High;
+
+  /// "faster" or "slower" if the interval excludes 1, and otherwise "unclear".
+  llvm::StringRef getVerdict() const;
+};
+
+/// With fewer, even their whole range is not such an interval.
+constexpr unsigned MinSamples = 6;
+
+/// It assumes nothing of the samples' distribution, as the noise of a shared
+/// machine has a long tail.
+std::optional<Estimate> estimateMedian(std::vector<double> Samples);
+
+struct RunSummary {
+  std::optional<double> Instructions, Accesses;
+  std::optional<Estimate> Time;
+};
+
+/// The geometric mean over these programs, each beside stock's.
+RunSummary summariseRuns(llvm::ArrayRef<Ran> Stock, llvm::ArrayRef<Ran> Of);
+
+/// Tuning's CPU time, in compiles of all the modules by stock.
+std::optional<double> getTuningCompiles(const Results &All);
+
+} // namespace passport::bench
+
+#endif // PASSPORT_BENCH_SUMMARY_H
