@@ -1,7 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(Passport VERSION 0.1.0 LANGUAGES C CXX)
+project(Passport VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "New pass manager code generation and register allocation advisors for LLVM")
 
 option(PASSPORT_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(PASSPORT_BUILD_FUZZERS "Link passport-fuzz; the asan preset has the flags for it" OFF)
+option(PASSPORT_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(PASSPORT_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -15,13 +18,20 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 include(cmake/Embed.cmake)
+include(cmake/PassportAdvise.cmake)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 include(cmake/UseLLVM.cmake)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${PASSPORT_WERROR}>:-Werror>)
 
 add_subdirectory(lib)
 add_subdirectory(tools/passport)
-include(cmake/Install.cmake)
+# The build folder has the shape of an installation.
+configure_file(share/release.cfg share/passport/release.cfg COPYONLY)
+if(PASSPORT_INSTALL)
+  include(cmake/Install.cmake)
+  include(cmake/Package.cmake)
+endif()
 
 if(PASSPORT_BUILD_TESTS)
   enable_testing()

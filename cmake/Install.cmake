@@ -1,14 +1,21 @@
 include(CMakePackageConfigHelpers)
 
-# The command finds the plugin at ../lib, so the folders are not configurable.
-install(TARGETS Passport EXPORT PassportTargets LIBRARY DESTINATION lib)
-install(TARGETS passport RUNTIME DESTINATION bin)
+# The command and clang's configuration find the plugin by a relative path, so the prefix can move
+# and the folders are not configurable.
+install(TARGETS Passport passport EXPORT PassportTargets
+  LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 install(DIRECTORY include/passport DESTINATION include)
-set_target_properties(Passport passport PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+install(FILES share/release.cfg DESTINATION share/passport)
+install(DIRECTORY docs DESTINATION share/doc/passport)
+install(FILES README.md DESTINATION share/doc/passport)
+install(FILES models/README.md models/curve.svg DESTINATION share/doc/passport/models)
+set_target_properties(Passport passport PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(package_dir lib/cmake/Passport)
 install(EXPORT PassportTargets NAMESPACE Passport:: DESTINATION ${package_dir})
+configure_file(cmake/PassportConfig.cmake.in PassportConfig.cmake @ONLY)
 write_basic_package_version_file(PassportConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/PassportConfig.cmake cmake/UseLLVM.cmake
+install(FILES cmake/PassportAdvise.cmake cmake/UseLLVM.cmake
+              "${PROJECT_BINARY_DIR}/PassportConfig.cmake"
               "${PROJECT_BINARY_DIR}/PassportConfigVersion.cmake"
         DESTINATION ${package_dir})

@@ -1,7 +1,6 @@
-# Finds LLVM 22, and defines Passport::LLVM: its headers, its shared library and
-# the flags that code needs in order to share its class layouts.
+# Defines Passport::LLVM from the LLVM that has been found: its headers, its shared
+# library and the flags that code needs in order to share its class layouts.
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 if(NOT TARGET LLVM OR NOT LLVM_ENABLE_RTTI)
   message(FATAL_ERROR "Passport needs an LLVM built as one shared library, with RTTI; "
                       "the one in ${LLVM_DIR} is not")

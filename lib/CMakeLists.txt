@@ -67,14 +67,26 @@ target_include_directories(PassportCodeGen
 target_link_libraries(PassportCodeGen PUBLIC Passport::LLVM)
 # A fused multiply-add rounds differently, and a model must decide alike on every CPU.
 target_compile_options(PassportCodeGen PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
+target_precompile_headers(PassportCodeGen PRIVATE
+  <llvm/ADT/StringExtras.h>
+  <llvm/CodeGen/LiveIntervals.h>
+  <llvm/CodeGen/MachineBlockFrequencyInfo.h>
+  <llvm/CodeGen/MachineFunctionPass.h>
+  <llvm/CodeGen/MachinePassManager.h>
+  <llvm/CodeGen/RegAllocEvictionAdvisor.h>
+  <llvm/IR/Module.h>
+  <llvm/Support/FileSystem.h>
+  <llvm/Support/JSON.h>
+  <llvm/Target/TargetMachine.h>)
 
 # The plugin's own pages are much of the memory that it adds to a host. Code that
 # runs once for each compilation, or only when asked to, is made small.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
-  get_target_property(cold PassportCodeGen SOURCES)
-  list(FILTER cold EXCLUDE REGEX
+  target_compile_options(PassportCodeGen PRIVATE -Os)
+  get_target_property(hot PassportCodeGen SOURCES)
+  list(FILTER hot INCLUDE REGEX
     "/(Adaptors|Bookkeeping|Budget|(Function)?Features|Fingerprint|FunctionSteps|Inference|Lending|Managers|Network|Release|SharedAnalyses|SpareResults)\\.cpp$")
-  set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Os)
+  set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_library(Passport SHARED
@@ -89,7 +101,12 @@ target_include_directories(Passport
 target_compile_definitions(Passport PRIVATE PASSPORT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(Passport PUBLIC Passport::LLVM PRIVATE "$<BUILD_INTERFACE:PassportCodeGen>")
 # Options and passes that it registered must outlive a dlclose.
-target_link_options(Passport PRIVATE LINKER:-z,defs LINKER:-z,nodelete)
+target_link_options(Passport PRIVATE LINKER:-z,defs LINKER:-z,nodelete
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Passport.map")
+set_target_properties(Passport PROPERTIES
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/Passport.map"
+  PASSPORT_LLVM_VERSION "${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}.${LLVM_VERSION_PATCH}"
+  EXPORT_PROPERTIES PASSPORT_LLVM_VERSION)
 
 set_target_properties(PassportCodeGen Passport PROPERTIES
   POSITION_INDEPENDENT_CODE ON

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from toolchain import ROOT, Toolchain, digest, execute
+from toolchain import ROOT, Command, Toolchain, digest, execute
 
 FOLDER = ROOT / "test/Inputs/programs"
 SOURCES = {path.stem: path for path in sorted(FOLDER.iterdir()) if path.suffix in (".c", ".cpp")}
@@ -67,15 +67,19 @@ def bitcode(
     )
 
 
-def link_and_run(tools: Toolchain, name: str, triple: str, object_file: Path) -> str:
-    """Links an object into a program beside it, and returns what that prints."""
+def link(tools: Toolchain, clang: str, triple: str, object_file: Path) -> Command:
+    """Links an object into a program beside it, and returns the command that runs that."""
     executable = object_file.with_suffix(".exe")
     # A static program needs no loader of the other architecture.
     static = [] if is_native(triple) else ["-static"]
     emulator = [] if is_native(triple) else [f"qemu-{architecture(triple)}"]
-    tools.run(driver(name), f"--target={triple}", f"--ld-path={tools.llvm_bin / 'ld.lld'}",
+    tools.run(clang, f"--target={triple}", f"--ld-path={tools.llvm_bin / 'ld.lld'}",
               *static, object_file, "-lm", "-o", executable)
-    return execute([*emulator, executable], timeout=RUN_SECONDS).stdout
+    return [*emulator, executable]
+
+
+def link_and_run(tools: Toolchain, name: str, triple: str, object_file: Path) -> str:
+    return execute(link(tools, driver(name), triple, object_file), timeout=RUN_SECONDS).stdout
 
 
 def stock_build(tools: Toolchain, name: str, triple: str = X86_64) -> Build:

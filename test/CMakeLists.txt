@@ -2,6 +2,8 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_program(PASSPORT_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+add_subdirectory(Fuzz)
+
 # Passes with deliberate mistakes, and their right counterparts.
 add_library(Mistakes MODULE Inputs/plugins/Mistakes.cpp)
 target_link_libraries(Mistakes PRIVATE Passport::Passport)

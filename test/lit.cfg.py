@@ -7,9 +7,13 @@ import lit.formats
 config.name = "Passport"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".test", ".ll", ".mir"]
-config.excludes = ["Inputs", "Tools"]
+config.excludes = ["Fuzz", "Inputs", "Tools"]
 config.test_source_root = f"{config.source}/test"
 config.test_exec_root = f"{config.build}/test"
+
+config.available_features.add(f"llvm-{config.llvm_version}")
+if config.llvm_bin.startswith("/usr/lib/llvm-"):
+    config.available_features.add("debian-llvm")
 
 plugin = f"{config.build}/lib/libPassport.so"
 config.environment.update(
@@ -37,6 +41,7 @@ config.substitutions += [
     ("%{llc}", command("llc", f"-load-pass-plugin={plugin}")),
     ("%{new-llc}", command("llc", f"-load-pass-plugin={plugin}", "-enable-new-pm")),
     ("%{lib}", command(f"{config.build}/lib")),
+    ("%{llvm-bin}", command(config.llvm_bin)),
     ("%{source}", command(config.source)),
     ("%{build}", command(config.build)),
     ("%{cxx}", command(config.cxx)),
@@ -47,6 +52,7 @@ config.substitutions += [
     ("%{make-model}", command(config.python, f"{config.source}/scripts/make_model.py")),
     *((f"%{{{name}}}", tool(name))
       for name in ("same_bytes", "refuses", "read_log", "break_model", "check_sequence",
-                   "odd_host", "interrupt", "score_ratio")),
-    *((f"%{{{name}}}", script(name)) for name in ("demo", "check_advised", "parity_sweep")),
+                   "odd_host", "interrupt", "disk_of", "score_ratio")),
+    *((f"%{{{name}}}", script(name))
+      for name in ("demo", "check_advised", "check_csmith", "parity_sweep")),
 ]

@@ -6,15 +6,20 @@ add_executable(passport-unittests
   CompatTest.cpp
   Harness.cpp
   ModelTest.cpp
+  ParserTest.cpp
   PipelineTest.cpp
   PlacementTest.cpp
   PortTest.cpp
   ProviderTest.cpp
+  ThreadsTest.cpp
   TrainingTest.cpp
 )
-target_link_libraries(passport-unittests PRIVATE PassportBench GTest::gmock GTest::gtest_main)
+target_link_libraries(passport-unittests PRIVATE PassportProperties GTest::gmock GTest::gtest_main)
 target_compile_definitions(passport-unittests PRIVATE
   PASSPORT_TEST_INPUTS="${PROJECT_SOURCE_DIR}/test/Inputs")
 # The tests are slow to compile and quick to run.
 target_compile_options(passport-unittests PRIVATE -O0)
-gtest_discover_tests(passport-unittests)
+target_precompile_headers(passport-unittests PRIVATE Harness.h)
+# LLVM's library is not instrumented, so its allocators would leave our poison in place.
+gtest_discover_tests(passport-unittests NO_PRETTY_VALUES
+  PROPERTIES LABELS unit ENVIRONMENT ASAN_OPTIONS=allow_user_poisoning=0)

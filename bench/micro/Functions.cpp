@@ -5,7 +5,9 @@
 #include "RegAlloc/Features.h"
 #include "RegAlloc/FunctionFeatures.h"
 #include "llvm/CodeGen/LiveIntervals.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"
+#include "llvm/IR/PassInstrumentation.h"
 
 using namespace llvm;
 using namespace passport;

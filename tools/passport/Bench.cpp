@@ -119,23 +119,14 @@ static Error addCorpus(Experiment &Plan, StringRef Folder) {
   return Error::success();
 }
 
-/// The same files as 'passport tune' takes, with the same flags.
 static Error addFiles(Experiment &Plan, const std::string &Path) {
-  Expected<std::vector<std::string>> Files = findInputs(Path);
-  if (!Files)
-    return Files.takeError();
-  size_t Before = Plan.Units.size();
-  for (const std::string &File : *Files) {
-    if (File != Path && (StringRef(File).ends_with(".mir") ||
-                         findSavedFlags(File, ".after.bc")))
-      continue;
-    Plan.Units.push_back({File, Path, makeAbsolute(File)});
-    if (std::optional<std::string> Flags = findSavedFlags(File, ".before.bc"))
-      Plan.Units.back().Arguments = {"@" + *Flags};
-  }
-  return Plan.Units.size() == Before
-             ? fileError(Path, "no module in this folder is yet to be compiled")
-             : Error::success();
+  Expected<std::vector<ModuleFile>> Modules = findModules(Path);
+  if (!Modules)
+    return Modules.takeError();
+  for (const ModuleFile &M : *Modules)
+    Plan.Units.push_back(
+        {M.Path, Path, makeAbsolute(M.Path), /*ByClang=*/false, M.Flags});
+  return Error::success();
 }
 
 static Error addInputs(Experiment &Plan) {

@@ -7,6 +7,8 @@ add_executable(passport
   Check.cpp
   Corpus.cpp
   Diff.cpp
+  Doctor.cpp
+  Flags.cpp
   Llc.cpp
   Main.cpp
   Merge.cpp
@@ -18,6 +20,9 @@ add_executable(passport
   Tune.cpp
   TuneInputs.cpp
 )
+add_executable(Passport::passport ALIAS passport)
+# It spends its time waiting for other programs.
+target_compile_options(passport PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(passport PRIVATE
   PASSPORT_VERSION="${PROJECT_VERSION}"
   PASSPORT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")

@@ -23,6 +23,8 @@ llvm::cl::SubCommand &getTrainCommand();
 llvm::cl::SubCommand &getTuneCommand();
 llvm::cl::SubCommand &getMergeCommand();
 llvm::cl::SubCommand &getBenchCommand();
+llvm::cl::SubCommand &getFlagsCommand();
+llvm::cl::SubCommand &getDoctorCommand();
 
 llvm::Expected<Status> runDiff(const Llc &Compiler);
 llvm::Expected<Status> runCheck(const Llc &Compiler);
@@ -31,8 +33,14 @@ llvm::Expected<Status> runStatus(const Llc &Compiler);
 llvm::Expected<Status> runCorpus(const Llc &Compiler);
 llvm::Expected<Status> runTrain(const Llc &Compiler);
 llvm::Expected<Status> runTune(const Llc &Compiler);
-llvm::Expected<Status> runMerge();
+llvm::Expected<Status> runMerge(const Llc &);
 llvm::Expected<Status> runBench(const Llc &Compiler);
+llvm::Expected<Status> runFlags(const Llc &Compiler);
+llvm::Expected<Status> runDoctor(const Llc &Compiler);
+
+/// What loads a plugin into llc, clang, lld or lli. Empty for another host.
+std::vector<std::string> getLoadingFlags(llvm::StringRef Host,
+                                         llvm::StringRef Plugin);
 
 void printError(llvm::Error E);
 /// How many functions gain, and which gain most.

@@ -1,5 +1,6 @@
 #include "Commands.h"
 #include "Support/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
@@ -61,26 +62,20 @@ passport::tool::findInputs(ArrayRef<std::string> Paths) {
 }
 
 static Expected<Status> dispatch(const Llc &Compiler) {
-  if (getDiffCommand())
-    return runDiff(Compiler);
-  if (getCheckCommand())
-    return runCheck(Compiler);
-  if (getPipelineCommand())
-    return runPipeline(Compiler);
-  if (getStatusCommand())
-    return runStatus(Compiler);
-  if (getCorpusCommand())
-    return runCorpus(Compiler);
-  if (getTrainCommand())
-    return runTrain(Compiler);
-  if (getTuneCommand())
-    return runTune(Compiler);
-  if (getMergeCommand())
-    return runMerge();
-  if (getBenchCommand())
-    return runBench(Compiler);
-  return createStringError("name a subcommand: diff, check, pipeline, status, "
-                           "corpus, train, tune, merge or bench");
+  const std::pair<cl::SubCommand &, Expected<Status> (*)(const Llc &)> All[] = {
+      {getDoctorCommand(), runDoctor},     {getFlagsCommand(), runFlags},
+      {getDiffCommand(), runDiff},         {getCheckCommand(), runCheck},
+      {getPipelineCommand(), runPipeline}, {getStatusCommand(), runStatus},
+      {getCorpusCommand(), runCorpus},     {getTrainCommand(), runTrain},
+      {getTuneCommand(), runTune},         {getMergeCommand(), runMerge},
+      {getBenchCommand(), runBench}};
+  SmallVector<StringRef> Names;
+  for (const auto &[Command, Run] : All) {
+    if (Command)
+      return Run(Compiler);
+    Names.push_back(Command.getName());
+  }
+  return createStringError("name a subcommand: " + join(Names, ", "));
 }
 
 int main(int Argc, char **Argv) {
@@ -95,7 +90,8 @@ int main(int Argc, char **Argv) {
   });
   if (!cl::ParseCommandLineOptions(
           int(Own.size()), Argv,
-          "Compares LLVM's two pass managers, and trains allocation policies. "
+          "Compares LLVM's two pass managers, and trains, tunes and measures "
+          "register allocation. "
           "Flags after -- go to llc, or for a corpus to clang.\n",
           &errs()))
     return Trouble;

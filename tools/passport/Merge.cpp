@@ -19,7 +19,7 @@ static cl::opt<std::string> File("o", cl::Required, cl::sub(Command),
 
 cl::SubCommand &passport::tool::getMergeCommand() { return Command; }
 
-Expected<Status> passport::tool::runMerge() {
+Expected<Status> passport::tool::runMerge(const Llc &) {
   if (Error E = checkWritable(File))
     return E;
   Tuning All;

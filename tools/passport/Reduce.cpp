@@ -1,5 +1,6 @@
 #include "Parting.h"
 #include "Support/Diagnostics.h"
+#include "Tune/Files.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -38,8 +39,5 @@ Error passport::tool::reduce(const Llc &Compiler, StringRef Input,
   std::string Bytes = Smallest.read();
   if (Bytes.empty())
     return createStringError(quote(Input) + ": llvm-reduce cannot shrink it");
-  return writeToOutput(Reduced, [&](raw_ostream &OS) {
-    OS << Bytes;
-    return Error::success();
-  });
+  return writeFile(Reduced, Bytes);
 }

@@ -63,29 +63,40 @@ static Error addCorpus(StringRef Folder, const Llc &Compiler,
   return Error::success();
 }
 
-std::optional<std::string> passport::tool::findSavedFlags(StringRef Path,
-                                                          StringRef Suffix) {
-  std::string Flags = (Path.drop_back(Suffix.size()) + ".flags").str();
-  if (Path.ends_with(Suffix) && sys::fs::exists(Flags))
-    return Flags;
-  return std::nullopt;
+/// The flags of a module that -passport-save wrote, if \p Path is one.
+static std::vector<std::string> findSavedFlags(StringRef Path,
+                                               StringRef Suffix) {
+  if (Path.consume_back(Suffix) && sys::fs::exists(Path + ".flags"))
+    return {("@" + Path + ".flags").str()};
+  return {};
+}
+
+Expected<std::vector<ModuleFile>>
+passport::tool::findModules(const std::string &Path) {
+  Expected<std::vector<std::string>> Files = findInputs(Path);
+  if (!Files)
+    return Files.takeError();
+  std::vector<ModuleFile> Modules;
+  for (const std::string &File : *Files)
+    if (File == Path || (!StringRef(File).ends_with(".mir") &&
+                         findSavedFlags(File, ".after.bc").empty()))
+      Modules.push_back({File, findSavedFlags(File, ".before.bc")});
+  if (Modules.empty())
+    return fileError(Path, "no module in this folder is yet to be compiled");
+  return Modules;
 }
 
 static Error addFiles(const std::string &Path, const Llc &Compiler,
                       std::vector<TuningInput> &Inputs) {
-  Expected<std::vector<std::string>> Files = findInputs({Path});
-  if (!Files)
-    return Files.takeError();
-  for (const std::string &File : *Files) {
-    if (File != Path && (StringRef(File).ends_with(".mir") ||
-                         findSavedFlags(File, ".after.bc")))
-      continue;
+  Expected<std::vector<ModuleFile>> Modules = findModules(Path);
+  if (!Modules)
+    return Modules.takeError();
+  for (const ModuleFile &M : *Modules) {
     Llc Own = Compiler;
-    if (std::optional<std::string> Flags = findSavedFlags(File, ".before.bc"))
-      Own.Flags.insert(Own.Flags.begin(), "@" + *Flags);
+    Own.Flags.insert(Own.Flags.begin(), M.Flags.begin(), M.Flags.end());
     // The two managers give the same code, and forking costs less under this.
     Inputs.push_back(
-        {File, [File, Own](ArrayRef<std::string> Options) {
+        {M.Path, [File = M.Path, Own](ArrayRef<std::string> Options) {
            std::vector<std::string> Extra = Options;
            Extra.emplace_back("-filetype=null");
            return Own.run(Manager::Legacy, File, Extra).takeError();

@@ -15,9 +15,14 @@ findTuningInputs(llvm::ArrayRef<std::string> Paths, llvm::StringRef Build,
                  const Llc &Compiler,
                  const std::function<void(const llvm::Twine &)> &Note);
 
-/// The flags of a module that -passport-save wrote, if \p Path is one.
-std::optional<std::string> findSavedFlags(llvm::StringRef Path,
-                                          llvm::StringRef Suffix);
+struct ModuleFile {
+  std::string Path;
+  /// For llc, if -passport-save wrote the module.
+  std::vector<std::string> Flags;
+};
+
+/// The file, or the modules in the folder that are yet to be compiled.
+llvm::Expected<std::vector<ModuleFile>> findModules(const std::string &Path);
 
 } // namespace passport::tool
 

@@ -129,7 +129,9 @@ Error Conductor::addBestFlag() {
       return Tried.takeError();
     All.Costs.emplace_back(Cost, summariseCode(All, *Tried).Score.value_or(1));
   }
-  stable_sort(All.Costs, less_second());
+  sort(All.Costs, [](const auto &A, const auto &B) {
+    return std::tie(A.second, A.first) < std::tie(B.second, B.first);
+  });
   return addUnderEachManager(WithCost("flag", All.Costs.front().first));
 }
 

@@ -46,7 +46,9 @@ constexpr size_t Named = 5;
 /// A name may hold any bytes, markup among them.
 static std::string escape(StringRef Name) {
   std::string Text = toJSONText(Name), HTML;
-  replace_if(Text, [](unsigned char C) { return C < ' ' || C == 0x7F; }, '?');
+  std::replace_if(
+      Text.begin(), Text.end(),
+      [](unsigned char C) { return C < ' ' || C == 0x7F; }, '?');
   raw_string_ostream OS(HTML);
   printHTMLEscaped(Text, OS);
   return HTML;
@@ -137,8 +139,9 @@ static void addFunctions(std::string &Page, const Results &All,
            [](const Change &C) { return !C.isBetter() && !C.isWorse(); });
   if (Changes.empty())
     return;
-  stable_sort(Changes, [](const Change &A, const Change &B) {
-    return A.getRatio() < B.getRatio();
+  sort(Changes, [](const Change &A, const Change &B) {
+    return std::make_tuple(A.getRatio(), A.In, A.Old) <
+           std::make_tuple(B.getRatio(), B.In, B.Old);
   });
   addPlot(Page, Changes);
   addCells(Page, tabulateExtremes(Changes));

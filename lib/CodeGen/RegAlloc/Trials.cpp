@@ -37,9 +37,11 @@ public:
 
   void end(MachineFunction &MF);
 
-private:
+protected:
   Policy decide(const MachineFunction &MF, const LiveIntervals &LIS,
                 const MachineBlockFrequencyInfo &Frequencies) override;
+
+private:
   /// In a child, it returns the policy to run.
   Expected<Policy> tryAll(const MachineFunction &MF,
                           const MachineBlockFrequencyInfo &Frequencies);

@@ -1,14 +1,44 @@
 #include "Support/OutputFile.h"
 #include "Support/Diagnostics.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
+#include <sys/file.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace passport;
 
 static Error cannotWrite(StringRef Path, std::error_code EC) {
-  return createStringError("cannot write " + quote(Path) + ": " + EC.message());
+  return EC ? createStringError("cannot write " + quote(Path) + ": " +
+                                EC.message())
+            : Error::success();
+}
+
+static std::error_code writeAll(int FD, StringRef Bytes) {
+  raw_fd_ostream OS(FD, /*shouldClose=*/false, /*unbuffered=*/true);
+  OS << Bytes;
+  std::error_code EC = OS.error();
+  OS.clear_error();
+  return EC;
+}
+
+Error passport::replaceFile(StringRef Path, StringRef Bytes) {
+  // The new file is renamed into place, which must not replace a link.
+  SmallString<128> Target;
+  if (sys::fs::real_path(Path, Target))
+    Target = Path;
+  // LLVM's writeToOutput would abort on a full disk.
+  Expected<sys::fs::TempFile> File =
+      sys::fs::TempFile::create(Target + ".%%%%%%");
+  if (!File)
+    return File.takeError();
+  std::error_code EC = writeAll(File->FD, Bytes);
+  if (!EC)
+    return File->keep(Target);
+  consumeError(File->discard());
+  return errorCodeToError(EC);
 }
 
 Error passport::startOutput(StringRef Path, StringRef Header) {
@@ -16,44 +46,27 @@ Error passport::startOutput(StringRef Path, StringRef Header) {
     return cannotWrite(Path, make_error_code(std::errc::is_a_directory));
   if (Path == "-" || (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
     return Error::success();
-  // The new file is renamed into place, which must not replace a link.
-  SmallString<128> Target;
-  if (sys::fs::real_path(Path, Target))
-    Target = Path;
-  if (Error E = writeToOutput(Target, [&](raw_ostream &OS) {
-        OS << Header;
-        OS.flush();
-        return Error::success();
-      }))
-    return cannotWrite(Path, errorToErrorCode(std::move(E)));
-  return Error::success();
+  return cannotWrite(Path, errorToErrorCode(replaceFile(Path, Header)));
 }
 
 Error passport::appendOutput(StringRef Path, StringRef Header,
                              StringRef Records) {
-  uint64_t Size = 0;
-  bool IsFile = Path != "-" && sys::fs::is_regular_file(Path) &&
-                !sys::fs::file_size(Path, Size);
-  std::error_code EC;
-  raw_fd_ostream OS(Path, EC, sys::fs::OF_Append);
-  if (EC)
-    return cannotWrite(Path, EC);
-  OS.SetUnbuffered();
-  if (Size == 0)
-    OS << (Header + Records).str();
-  else
-    OS << Records;
-  EC = OS.error();
-  if (!EC)
-    return Error::success();
-
-  OS.clear_error();
+  if (Path == "-")
+    return cannotWrite(Path, writeAll(STDOUT_FILENO, (Header + Records).str()));
   int FD = -1;
-  if (IsFile &&
-      !sys::fs::openFileForWrite(Path, FD, sys::fs::CD_OpenExisting)) {
-    (void)sys::fs::resize_file(FD, Size);
-    (void)sys::fs::closeFile(FD);
-  }
+  if (std::error_code EC = sys::fs::openFileForWrite(
+          Path, FD, sys::fs::CD_OpenAlways, sys::fs::OF_Append))
+    return cannotWrite(Path, EC);
+  scope_exit Close([&] { (void)sys::fs::closeFile(FD); });
+  // LLVM's own lock belongs to the process, so it would not keep threads apart.
+  (void)flock(FD, LOCK_EX);
+  sys::fs::file_status Before;
+  if (std::error_code EC = sys::fs::status(FD, Before))
+    return cannotWrite(Path, EC);
+  std::error_code EC =
+      writeAll(FD, Before.getSize() ? Records : (Header + Records).str());
+  if (EC)
+    (void)sys::fs::resize_file(FD, Before.getSize());
   return cannotWrite(Path, EC);
 }
 

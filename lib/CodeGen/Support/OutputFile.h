@@ -1,5 +1,5 @@
 // A file that any number of compilations add to, as in a ThinLTO link. It is
-// started once, and each compilation appends all that it has in one write, so
+// started once, and each compilation appends all that it has under a lock, so
 // their records never interleave and a failed one leaves none.
 
 #ifndef PASSPORT_SUPPORT_OUTPUTFILE_H
@@ -8,6 +8,9 @@
 #include "llvm/Support/JSON.h"
 
 namespace passport {
+
+/// Replaces the file at once, or not at all. The error does not name it.
+llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef Bytes);
 
 /// Replaces the file with one that holds only \p Header.
 llvm::Error startOutput(llvm::StringRef Path, llvm::StringRef Header);

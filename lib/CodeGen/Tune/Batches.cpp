@@ -44,6 +44,7 @@ struct Survey {
   std::vector<std::string> LlcFlags;
   std::vector<Sample> Samples;
 
+  // NOLINTNEXTLINE(llvm-prefer-static-over-anonymous-namespace): a friend.
   friend bool fromJSON(const json::Value &Value, Survey &S, json::Path Path) {
     json::ObjectMapper O(Value, Path);
     size_t Features = getFunctionFeatureNames().size();

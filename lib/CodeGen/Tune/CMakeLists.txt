@@ -28,3 +28,12 @@ target_link_libraries(PassportTune
   PUBLIC PassportCodeGen absl::btree absl::str_format absl::time
   PRIVATE NLopt::nlopt)
 target_compile_options(PassportTune PRIVATE -ffp-contract=off)
+target_precompile_headers(PassportTune PUBLIC
+  <absl/container/btree_set.h>
+  <absl/strings/str_format.h>
+  <absl/time/clock.h>
+  <llvm/ADT/StringExtras.h>
+  <llvm/Support/CommandLine.h>
+  <llvm/Support/FileSystem.h>
+  <llvm/Support/JSON.h>
+  <random>)

@@ -1,11 +1,12 @@
 #include "Tune/Files.h"
 #include "Support/Diagnostics.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "Support/InputFile.h"
+#include "Support/OutputFile.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
+constexpr uint64_t MaxFileSize = 1 << 30;
 constexpr int MaxJSONDepth = 64;
 
 Error passport::fileError(StringRef Path, const Twine &Why) {
@@ -36,11 +37,9 @@ Error passport::checkFile(StringRef Path) {
 }
 
 Expected<std::string> passport::readFile(StringRef Path) {
-  if (Error E = checkFile(Path))
-    return E;
-  ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFile(Path);
+  Expected<std::unique_ptr<MemoryBuffer>> File = readInput(Path, MaxFileSize);
   if (!File)
-    return fileError(Path, File.getError());
+    return fileError(Path, File.takeError());
   return (*File)->getBuffer().str();
 }
 
@@ -96,17 +95,5 @@ Error passport::checkWritable(StringRef Path) {
 }
 
 Error passport::writeFile(StringRef Path, StringRef Bytes) {
-  // writeToOutput would abort on a full disk.
-  Expected<sys::fs::TempFile> File =
-      sys::fs::TempFile::create(Path + ".%%%%%%");
-  if (!File)
-    return fileError(Path, File.takeError());
-  raw_fd_ostream OS(File->FD, /*shouldClose=*/false, /*unbuffered=*/true);
-  OS << Bytes;
-  std::error_code EC = OS.error();
-  OS.clear_error();
-  if (!EC)
-    return fileError(Path, File->keep(Path));
-  consumeError(File->discard());
-  return fileError(Path, EC);
+  return fileError(Path, replaceFile(Path, Bytes));
 }

@@ -1,5 +1,6 @@
 #include "Tune/Process.h"
 #include "Support/Diagnostics.h"
+#include "Support/OutputFile.h"
 #include "absl/time/clock.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -33,10 +34,7 @@ std::string ScratchFile::read() const {
 }
 
 void ScratchFile::write(StringRef Bytes) const {
-  OrQuit(writeToOutput(Path, [&](raw_ostream &OS) {
-    OS << Bytes;
-    return Error::success();
-  }));
+  OrQuit(replaceFile(Path, Bytes));
 }
 
 std::vector<json::Object> ScratchFile::readRecords() const {

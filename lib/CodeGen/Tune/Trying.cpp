@@ -15,6 +15,7 @@ namespace {
 struct Trial {
   std::vector<double> Scores, Sizes, Executed;
 
+  // NOLINTNEXTLINE(llvm-prefer-static-over-anonymous-namespace): a friend.
   friend bool fromJSON(const json::Value &Value, Trial &T, json::Path Path) {
     json::ObjectMapper O(Value, Path);
     return O && O.map("scores", T.Scores) && O.map("sizes", T.Sizes) &&

@@ -25,6 +25,7 @@ struct Report {
   std::vector<double> Scores, Executed;
   double Calls = 1;
 
+  // NOLINTNEXTLINE(llvm-prefer-static-over-anonymous-namespace): a friend.
   friend bool fromJSON(const json::Value &Value, Report &R, json::Path Path) {
     json::ObjectMapper O(Value, Path);
     std::string Hash;

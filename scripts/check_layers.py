@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Checks that includes run one way between the layers of docs/architecture.md.
+
+    scripts/check_layers.py [ROOT]
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# Each layer may use those named here, and what they may use. All may use the public headers.
+USES = {
+    "include": [],
+    "Support": [],
+    "Compat": ["Support"],
+    "Port": ["Compat"],
+    "Pipeline": ["Port"],
+    "RegAlloc": ["Port"],
+    "Inspect": ["Port"],
+    "Driver": ["Pipeline", "RegAlloc", "Inspect"],
+    "Plugin": ["Driver"],
+    "Tune": ["RegAlloc"],
+    "Bench": ["Tune"],
+    "tools": ["Bench"],
+}
+# The plugin must load into a host that has only LLVM.
+MAY_USE_ABSEIL = {"Tune", "Bench", "tools"}
+PRIVATE = re.compile(r"\bthread_local\b|#define +(private|protected)\b|Compat/Expose\.h")
+
+
+def below(layer: str) -> set[str]:
+    return {layer}.union(*map(below, USES[layer]))
+
+
+def faults(path: Path, layer: str) -> Iterator[str]:
+    if layer not in USES:
+        yield f"{path}: the layer {layer} is unknown"
+        return
+    allowed = below(layer) | {"llvm", "passport"} | ({"absl"} if layer in MAY_USE_ABSEIL else set())
+    for number, line in enumerate(path.read_text().splitlines(), 1):
+        included = re.match(r'#include "(\w+|\.\.)/', line)
+        used = included[1] if included else layer
+        if used not in allowed:
+            yield f"{path}:{number}: {layer} may not use {used}"
+        if layer != "Compat" and PRIVATE.search(line):
+            yield f"{path}:{number}: this belongs in Compat, or nowhere"
+
+
+def main() -> int:
+    root = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent
+    found = [
+        fault
+        for top in ("include", "lib", "tools")
+        for path in sorted((root / top).rglob("*")) if path.suffix in (".h", ".cpp", ".def")
+        for fault in faults(path, path.parent.name if top == "lib" else top)
+    ]
+    print("\n".join(found) or "Dependencies run one way.")
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
