@@ -25,19 +25,21 @@ constexpr StringLiteral Rebuild =
     "build Passport against this very LLVM. If it was, then this build of LLVM "
     "is not supported; Debian's and conda-forge's are";
 
-/// A function for which the allocator has to evict, and in which a dearer
-/// callee-saved register changes the code.
+/// Functions that keep values across a call. With many the allocator has to
+/// evict, and with few a dearer callee-saved register changes the code.
 static std::string makeProbe() {
-  constexpr unsigned Values = 40;
-  std::string IR = "declare void @opaque()\n"
-                   "define void @probe(ptr %p, i1 %c) {\n";
-  for (unsigned I = 0; I != Values; ++I)
-    IR += formatv("%v{0} = load volatile i32, ptr %p\n", I);
-  IR += "br i1 %c, label %call, label %end\n"
-        "call:\ncall void @opaque()\nbr label %end\nend:\n";
-  for (unsigned I = 0; I != Values; ++I)
-    IR += formatv("store volatile i32 %v{0}, ptr %p\n", I);
-  return IR + "ret void\n}\n";
+  std::string IR = "declare void @opaque()\n";
+  for (unsigned Values : {2, 40}) {
+    IR += formatv("define void @keep{0}(ptr %p, i1 %c) {{\n", Values);
+    for (unsigned I = 0; I != Values; ++I)
+      IR += formatv("%v{0} = load volatile i32, ptr %p\n", I);
+    IR += "br i1 %c, label %call, label %end\n"
+          "call:\ncall void @opaque()\nbr label %end\nend:\n";
+    for (unsigned I = 0; I != Values; ++I)
+      IR += formatv("store volatile i32 %v{0}, ptr %p\n", I);
+    IR += "ret void\n}\n";
+  }
+  return IR;
 }
 
 namespace {
