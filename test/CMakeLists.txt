@@ -1,5 +1,7 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_program(PASSPORT_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
+find_path(PASSPORT_FILECHECK_DIR FileCheck
+  HINTS "${LLVM_TOOLS_BINARY_DIR}" "${LLVM_INSTALL_PREFIX}/libexec/llvm" REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_subdirectory(Fuzz)

@@ -17,7 +17,8 @@ if config.llvm_bin.startswith("/usr/lib/llvm-"):
 
 plugin = f"{config.build}/lib/libPassport.so"
 config.environment.update(
-    PATH=os.pathsep.join([f"{config.build}/bin", config.llvm_bin, os.environ["PATH"]]),
+    PATH=os.pathsep.join([f"{config.build}/bin", config.llvm_bin, config.filecheck_dir,
+                          os.environ["PATH"]]),
     PASSPORT_TEST_PLUGIN=plugin,
     PYTHONDONTWRITEBYTECODE="1",
 )
