@@ -61,6 +61,14 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Support/Forks.cpp
   CodeGen/Support/OutputFile.cpp
 )
+include(CheckLibraryExists)
+get_target_property(llvm_library LLVM LOCATION)
+check_library_exists("${llvm_library}"
+  _ZN4llvm23RegAllocEvictionAdvisorC2ERKNS_15MachineFunctionERKNS_8RAGreedyE ""
+  PASSPORT_LLVM_EXPORTS_ADVISORS)
+if(NOT PASSPORT_LLVM_EXPORTS_ADVISORS)
+  target_sources(PassportCodeGen PRIVATE CodeGen/Compat/HiddenAdvisors.cpp)
+endif()
 target_include_directories(PassportCodeGen
   PUBLIC "${PROJECT_SOURCE_DIR}/include" CodeGen
   PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
