@@ -10,11 +10,13 @@ using namespace passport;
 
 /// A function whose score grows by more than this has been harmed.
 constexpr double Harm = 1.05;
+/// The share of the functions that spill which a finished model may harm.
+constexpr double MostHarmed = 0.01;
 
 /// In per cent of the score. Harm counts extra, and so do instructions, as the
 /// score thinks little of repeating a constant.
-static double getLoss(Ratios R) {
-  constexpr double HarmPenalty = 10, InstructionWeight = 0.2;
+static double getLoss(Ratios R, double HarmPenalty = 10) {
+  constexpr double InstructionWeight = 0.2;
   // Near 1 this is the logarithm. It bounds outliers, and needs no libm.
   auto Percent = [](double X) { return 200 * (X - 1) / (X + 1); };
   return Percent(R.Score) +
@@ -23,6 +25,19 @@ static double getLoss(Ratios R) {
 }
 
 namespace {
+
+/// A choice among the first few variants.
+struct Fit {
+  Network Choice;
+  Standing Training, Validation;
+  double Loss = 0;
+
+  /// The least is the best: within the limit of harm, the one of least loss.
+  auto getRank() const {
+    return std::pair(std::max({Training.Worse, Validation.Worse, MostHarmed}),
+                     Loss);
+  }
+};
 
 class Trainer {
 public:
@@ -44,6 +59,10 @@ private:
 
   using PolicyOf = function_ref<unsigned(const Sample &)>;
   Standing measure(ArrayRef<Results> All, bool Training, PolicyOf Pick) const;
+  /// The losses of the first \p Count policies.
+  std::vector<Example> getExamples(ArrayRef<Results> All, bool Training,
+                                   size_t Count, double HarmPenalty) const;
+  Fit fit(ArrayRef<Results> All, size_t Count, double HarmPenalty) const;
 
   ArrayRef<Batch> Batches;
   const TrainingOptions &Opts;
@@ -129,6 +148,35 @@ static unsigned pick(const Network &Choice, ArrayRef<double> Features) {
   return Choice.findGreatest(SmallVector<float, 32>(Features));
 }
 
+std::vector<Example> Trainer::getExamples(ArrayRef<Results> All, bool Training,
+                                          size_t Count,
+                                          double HarmPenalty) const {
+  std::vector<Example> Examples;
+  for (auto [B, Tried] : zip_equal(Batches, All))
+    if (trainsOn(B) == Training)
+      for (auto [Each, Row] : zip_equal(B.Samples, Tried)) {
+        Example &E = Examples.emplace_back();
+        E.Features = Each.Features;
+        for (Ratios R : ArrayRef(Row).take_front(Count))
+          E.Losses.push_back(getLoss(R, HarmPenalty));
+      }
+  return Examples;
+}
+
+Fit Trainer::fit(ArrayRef<Results> All, size_t Count,
+                 double HarmPenalty) const {
+  Fit F;
+  F.Choice = fitChooser(getExamples(All, /*Training=*/true, Count, HarmPenalty),
+                        /*Caution=*/2e-3, Opts.Seed);
+  auto Chosen = [&](const Sample &S) { return pick(F.Choice, S.Features); };
+  F.Training = measure(All, true, Chosen);
+  F.Validation = measure(All, false, Chosen);
+  for (const Example &E : getExamples(All, /*Training=*/!F.Validation.Functions,
+                                      Count, /*HarmPenalty=*/0))
+    F.Loss += E.Losses[pick(F.Choice, E.Features)];
+  return F;
+}
+
 Expected<Model> Trainer::choose(const Setting &Best) {
   std::vector<Setting> Variants = makeVariants(Best);
   Expected<std::vector<Results>> All =
@@ -136,35 +184,30 @@ Expected<Model> Trainer::choose(const Setting &Best) {
   if (!All)
     return All.takeError();
 
-  std::vector<Example> Training, Validation;
-  absl::btree_set<std::string> Targets;
-  for (auto [B, Tried] : zip_equal(Batches, *All)) {
-    if (trainsOn(B))
-      Targets.insert(B.Architecture);
-    for (auto [Each, Row] : zip_equal(B.Samples, Tried)) {
-      Example &E = (trainsOn(B) ? Training : Validation).emplace_back();
-      E.Features = Each.Features;
-      transform(Row, std::back_inserter(E.Losses), getLoss);
-    }
-  }
-
-  // Validation decides how closely to fit. Without it, the first fit stands.
-  constexpr double Cautions[] = {1e-3, 3e-3, 3e-4, 1e-4};
-  std::vector<Network> Fits(Validation.empty() ? 1 : std::size(Cautions));
-  std::vector<double> Losses(Fits.size());
+  // Later variants gamble more, and features foresee little of the harm. So the
+  // choice is also fitted without them.
+  std::vector<std::pair<size_t, double>> Recipes;
+  for (size_t Quarters : {2, 3, 4})
+    for (double HarmPenalty : {10, 30, 60, 120})
+      Recipes.emplace_back(Variants.size() * Quarters / 4, HarmPenalty);
+  std::vector<Fit> Fits(Recipes.size());
   cantFail(runInParallel("fitting", Fits.size(), Bench.Jobs, [&](size_t I) {
-    Fits[I] = fitChooser(Training, Cautions[I], Opts.Seed);
-    for (const Example &E : Validation)
-      Losses[I] += E.Losses[pick(Fits[I], E.Features)];
+    Fits[I] = fit(*All, Recipes[I].first, Recipes[I].second);
     return Error::success();
   }));
-  const Network &Choice = Fits[min_element(Losses) - Losses.begin()];
+  const Fit &Winner = *min_element(Fits, [](const Fit &A, const Fit &B) {
+    return A.getRank() < B.getRank();
+  });
+  Report(
+      {std::nullopt, Winner.Training, Winner.Validation, absl::ZeroDuration()});
 
-  auto Chosen = [&](const Sample &S) { return pick(Choice, S.Features); };
-  Report({std::nullopt, measure(*All, true, Chosen),
-          measure(*All, false, Chosen), absl::ZeroDuration()});
+  Variants.resize(Winner.Choice.Layers.back().Bias.size());
   Model M = makeModel(Variants);
-  M.Choice = Choice;
+  M.Choice = Winner.Choice;
+  absl::btree_set<std::string> Targets;
+  for (const Batch &B : Batches)
+    if (trainsOn(B))
+      Targets.insert(B.Architecture);
   M.Targets.assign(Targets.begin(), Targets.end());
   return M;
 }
