@@ -28,10 +28,10 @@ from toolchain import Toolchain, ToolError  # noqa: E402
 
 LLC_FLAGS = ["-O2", "-relocation-model=pic", "-filetype=obj"]
 # LLVM's flag counts an execution of the entry block as 16384.
-COSTS = [2500, 5000, 10000, 15000, 20000, 30000]
+COSTS = [5000, 10000, 20000, 30000]
 HARM = 1.05
-# Cachegrind is slow, so it gets each project's module that is nearest to this size.
-SAMPLE_BYTES = 300_000
+# Cachegrind is slow, so it gets each project's largest module of at most this size, if any.
+SAMPLE_BYTES = 280_000
 
 
 class Function(NamedTuple):
@@ -110,8 +110,8 @@ class Target:
                 for project, own in positions.items()}
 
     def count_cost(self, flags: list[str]) -> str:
-        nearest = sorted(self.modules, key=lambda each: -abs(each.stat().st_size - SAMPLE_BYTES))
-        sample = {each.parts[-3]: each for each in nearest}.values()
+        rising = sorted((each.stat().st_size, each) for each in self.modules)
+        sample = {each.parts[-3]: each for size, each in rising if size <= SAMPLE_BYTES}.values()
 
         def total(more: list[str]) -> int:
             llc = [str(self.tools.llvm_bin / "llc"), *LLC_FLAGS, "-o", os.devnull, *more]

@@ -26,8 +26,8 @@ struct PASSPORT_API Tuning {
   struct Entry {
     /// A label in Policies, or Stock.
     std::string Policy;
-    /// How many candidates tuning was asked to try.
-    unsigned Candidates = 1;
+    /// How many candidates tuning was asked to try, and a hash of their set.
+    unsigned Candidates = 1, Set = 0;
     /// Final scores under the heuristic and under Policy, times the function's
     /// count of calls if it has a profile.
     double Before = 0, After = 0;

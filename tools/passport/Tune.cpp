@@ -55,7 +55,7 @@ static Expected<Model> getCandidates() {
   if (Count == 0 || Count > All->countPolicies())
     return createStringError("--candidates takes a number from 1 to " +
                              Twine(All->countPolicies()));
-  return takePolicies(std::move(*All), Count);
+  return All;
 }
 
 static Expected<absl::Time> getDeadline() {
@@ -123,7 +123,7 @@ Expected<Status> passport::tool::runTune(const Llc &Compiler) {
   if (Paths.empty() && Build.empty())
     return createStringError("name bitcode files, folders or corpora to tune, "
                              "or a build with -p");
-  TuningOptions Opts{File, {}, Jobs};
+  TuningOptions Opts{File, {}, Count, /*IsPartial=*/false, Jobs};
   if (Error E = getDeadline().moveInto(Opts.Deadline))
     return E;
   if (Error E = getCandidates().moveInto(Opts.Candidates))
@@ -132,8 +132,8 @@ Expected<Status> passport::tool::runTune(const Llc &Compiler) {
     return E;
 
   Notes Departures;
-  Expected<std::vector<TuningInput>> Inputs =
-      findTuningInputs(Paths, Build, Compiler, std::ref(Departures));
+  Expected<std::vector<TuningInput>> Inputs = findTuningInputs(
+      Paths, Build, Compiler, std::ref(Departures), Opts.IsPartial);
   if (Error E = Inputs ? keepShard(*Inputs) : Inputs.takeError())
     return E;
   Expected<TuningResult> Result = tune(*Inputs, Opts);
@@ -142,7 +142,7 @@ Expected<Status> passport::tool::runTune(const Llc &Compiler) {
   size_t Total = Result->Written.Functions.size();
   if (!Result->IsComplete)
     Departures("time ran out; the same command goes on from here");
-  else if (Total == 0 && !Inputs->empty())
+  else if (Result->Reached == 0 && !Inputs->empty())
     Departures("no function reached the greedy allocator, as none does at -O0");
   Departures.print();
 

@@ -25,7 +25,7 @@ static Error runClang(const CorpusModule &M, StringRef Origin,
 
 static Error addBuild(StringRef Build, bool HasLinks, const Llc &Compiler,
                       const std::function<void(const Twine &)> &Note,
-                      std::vector<TuningInput> &Inputs) {
+                      bool &IsPartial, std::vector<TuningInput> &Inputs) {
   Expected<std::vector<ModuleSource>> Sources = readCompileCommands(
       Build, Clang{Compiler.Tools + "/clang", ""}, {}, Note);
   if (!Sources)
@@ -33,6 +33,7 @@ static Error addBuild(StringRef Build, bool HasLinks, const Llc &Compiler,
   for (const ModuleSource &Source : *Sources) {
     if (Source.UsesLTO && HasLinks)
       continue;
+    IsPartial |= Source.UsesLTO;
     if (Source.UsesLTO)
       Note("with -flto the linker generates other code; to tune that, link "
            "with -passport-save=FOLDER and name the folder as well");
@@ -87,11 +88,12 @@ passport::tool::findModules(const std::string &Path) {
 }
 
 static Error addFiles(const std::string &Path, const Llc &Compiler,
-                      std::vector<TuningInput> &Inputs) {
+                      bool &HasSaved, std::vector<TuningInput> &Inputs) {
   Expected<std::vector<ModuleFile>> Modules = findModules(Path);
   if (!Modules)
     return Modules.takeError();
   for (const ModuleFile &M : *Modules) {
+    HasSaved |= !M.Flags.empty();
     Llc Own = Compiler;
     Own.Flags.insert(Own.Flags.begin(), M.Flags.begin(), M.Flags.end());
     // The two managers give the same code, and forking costs less under this.
@@ -107,19 +109,20 @@ static Error addFiles(const std::string &Path, const Llc &Compiler,
 
 Expected<std::vector<TuningInput>> passport::tool::findTuningInputs(
     ArrayRef<std::string> Paths, StringRef Build, const Llc &Compiler,
-    const std::function<void(const Twine &)> &Note) {
+    const std::function<void(const Twine &)> &Note, bool &IsPartial) {
   for (const std::string &Flag : Compiler.Flags)
     if (choosesAdvice(Flag))
       return createStringError("tuning sets the advisors itself; leave out " +
                                quote(Flag));
   std::vector<TuningInput> Inputs;
-  if (!Build.empty())
-    if (Error E = addBuild(Build, !Paths.empty(), Compiler, Note, Inputs))
-      return E;
+  bool HasSaved = false;
   for (const std::string &Path : Paths)
     if (Error E = sys::fs::exists(CorpusDescription::getPath(Path))
                       ? addCorpus(Path, Compiler, Inputs)
-                      : addFiles(Path, Compiler, Inputs))
+                      : addFiles(Path, Compiler, HasSaved, Inputs))
+      return E;
+  if (!Build.empty())
+    if (Error E = addBuild(Build, HasSaved, Compiler, Note, IsPartial, Inputs))
       return E;
   return Inputs;
 }

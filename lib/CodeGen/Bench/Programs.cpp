@@ -124,8 +124,7 @@ static std::string findMismatch(const Output &Got, StringRef Wanted) {
     return Got.Status == TimedOut ? "it did not end" : describeFailure(Got);
   if (Got.Out == Wanted)
     return "";
-  auto Same = std::mismatch(Wanted.begin(), Wanted.end(), Got.Out.begin(),
-                            Got.Out.end());
+  auto Same = mismatch(Wanted, Got.Out);
   return "its output differs from stock's at line " +
          itostr(1 + std::count(Wanted.begin(), Same.first, '\n'));
 }

@@ -19,6 +19,7 @@ PASSPORT_EXPOSE(MakeProvider,
                 RegAllocEvictionAdvisorAnalysis::initializeProvider);
 PASSPORT_EXPOSE(MadeProvider, RegAllocEvictionAdvisorAnalysis::Provider);
 
+// NOLINTBEGIN(misc-use-internal-linkage): the linker knows them by these names.
 PASSPORT_API void
 constructEviction(void *Self, const MachineFunction &MF,
                   const RAGreedy &RA) asm("_ZN4llvm23RegAllocEvictionAdvisorC2E"
@@ -38,6 +39,7 @@ findCandidate(const RegAllocEvictionAdvisor *Self, const LiveInterval &Range,
                               "12LiveIntervalERKNS_15AllocationOrderEhRKNS_"
                               "8SmallSetINS_8RegisterELj16ESt"
                               "4lessIS8_EEE");
+// NOLINTEND(misc-use-internal-linkage)
 
 /// Both bases hold only references and plain values, so a copy of one of LLVM's
 /// making is as good as a new one. The derived class then sets its own vtable.

@@ -137,7 +137,7 @@ MCRegister ResidualEvictionAdvisor::tryFindEvictionCandidate(
     const LiveInterval &Range, const AllocationOrder &Order, uint8_t CostLimit,
     const SmallVirtRegSet &Fixed) const {
   SmallVector<LiveInterval *, 32> Changed;
-  if (Judge && Allowance->spend(Budget::ofAllocating(Range))) {
+  if (Judge && Allowance && Allowance->spend(Budget::ofAllocating(Range))) {
     scaleRivals(Range, Changed);
     if (!Allowance->spend(Changed.size() * 200))
       Changed.clear();

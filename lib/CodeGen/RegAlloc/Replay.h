@@ -17,12 +17,13 @@ public:
   /// An optimisation remark gives the answer too, once for each function.
   bool covers(const llvm::MachineFunction &MF);
 
-private:
+protected:
   Policy decide(const llvm::MachineFunction &, const llvm::LiveIntervals &,
                 const llvm::MachineBlockFrequencyInfo &) override {
     return Found.value_or(Policy());
   }
 
+private:
   std::shared_ptr<const Tuning> File;
   std::optional<unsigned> LookedUp;
   std::optional<Policy> Found;

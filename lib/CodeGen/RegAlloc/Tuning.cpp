@@ -3,6 +3,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/Fingerprint.h"
 #include "Support/InputFile.h"
+#include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -24,7 +25,8 @@ constexpr std::pair<StringLiteral, std::optional<Network> Model::*> Heads[] = {
 
 Tuning::Key Tuning::getKey(const MachineFunction &MF) {
   std::string Name = "\"";
-  for (unsigned char C : MF.getName())
+  // ThinLTO's suffix for a static function changes with the module's path.
+  for (unsigned char C : get_stable_name(MF.getName()))
     if (isPrint(char(C)) && !is_contained(StringRef(" \"\\"), C))
       Name += char(C);
     else
@@ -118,8 +120,9 @@ Expected<std::string> Tuning::addPolicy(const Model &From, unsigned Index) {
 void Tuning::add(const Key &Function, const Entry &Result) {
   // A file's functions come in order.
   Entry &Old = Functions.try_emplace(Functions.end(), Function, Result)->second;
-  if (std::tie(Old.Candidates, Result.After, Result.Before, Result.Policy) <
-      std::tie(Result.Candidates, Old.After, Old.Before, Old.Policy))
+  if (std::tie(Old.Candidates, Result.After, Result.Before, Result.Policy,
+               Result.Set) <
+      std::tie(Result.Candidates, Old.After, Old.Before, Old.Policy, Old.Set))
     Old = Result;
 }
 
@@ -131,8 +134,8 @@ std::string Tuning::print() const {
   for (const auto &[Function, E] : Functions) {
     OS << "function " << Function.first << ' '
        << format_hex_no_prefix(Function.second, 16) << ' ' << E.Policy << ' '
-       << E.Candidates << ' ' << toText(E.Before) << ' ' << toText(E.After)
-       << '\n';
+       << E.Candidates << '/' << format_hex_no_prefix(E.Set, 6) << ' '
+       << toText(E.Before) << ' ' << toText(E.After) << '\n';
     Used.insert(E.Policy);
   }
   for (const auto &[Label, M] : Policies)
@@ -158,10 +161,12 @@ static Error parseLine(ArrayRef<StringRef> Words, Tuning &T) {
     uint64_t Hash = 0;
     Tuning::Entry E;
     if (Words.size() != 7 || !Words[1].starts_with('"') ||
-        Words[2].getAsInteger(16, Hash) || !fromText(Words[4], E.Candidates) ||
+        Words[2].getAsInteger(16, Hash) ||
+        !fromText(Words[4].split('/').first, E.Candidates) ||
+        Words[4].split('/').second.getAsInteger(16, E.Set) ||
         !fromText(Words[5], E.Before) || !fromText(Words[6], E.After))
       return createStringError(
-          "expected 'function \"NAME\" HASH POLICY CANDIDATES BEFORE AFTER'");
+          "expected 'function \"NAME\" HASH POLICY COUNT/SET BEFORE AFTER'");
     E.Policy = Words[3];
     T.add({Words[1].str(), Hash}, E);
     return Error::success();

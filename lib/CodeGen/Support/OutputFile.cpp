@@ -34,6 +34,8 @@ Error passport::replaceFile(StringRef Path, StringRef Bytes) {
       sys::fs::TempFile::create(Target + ".%%%%%%");
   if (!File)
     return File.takeError();
+  if (ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Target))
+    (void)sys::fs::setPermissions(File->FD, *Mode);
   std::error_code EC = writeAll(File->FD, Bytes);
   if (!EC)
     return File->keep(Target);

@@ -1,4 +1,5 @@
 #include "Tune/Tuner.h"
+#include "Tune/Candidates.h"
 #include "Tune/Checkpoint.h"
 #include "Tune/Files.h"
 #include "Tune/ModelWriter.h"
@@ -11,6 +12,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
+#include "llvm/Support/xxhash.h"
 #include <mutex>
 
 using namespace llvm;
@@ -41,9 +43,11 @@ struct Report {
 class Tuner {
 public:
   explicit Tuner(const TuningOptions &Opts)
-      : Opts(Opts), Candidates(serialise(Opts.Candidates)),
+      : Opts(Opts),
+        Candidates(serialise(takePolicies(Opts.Candidates, Opts.Count))),
         Journal(Opts.File + ".journal"),
-        Prefix(Checkpoint::makeKey({Candidates}) + "-") {}
+        Prefix(Checkpoint::makeKey({Candidates}) + "-"),
+        Set(xxh3_64bits(serialise(Opts.Candidates)) >> 40) {}
 
   Error resume();
   Error run(ArrayRef<TuningInput> Inputs);
@@ -51,6 +55,7 @@ public:
 
 private:
   Expected<std::vector<Report>> readReports(StringRef Path) const;
+  Error forEachInJournal(function_ref<Error(StringRef)> Visit) const;
   Tuning::Entry judge(const Report &R) const;
   Error compile(const TuningInput &Input, std::vector<std::string> Options);
 
@@ -62,8 +67,9 @@ private:
   const TuningOptions &Opts;
   /// Reports count only under the candidates that their names start with.
   const std::string Candidates, Journal, Prefix;
+  const unsigned Set;
   std::vector<std::string> Labels;
-  /// All from earlier runs, and that part which needs no more tuning.
+  /// The file as it was, and all that needs no more tuning.
   Tuning Old, Known;
   std::mutex Lock;
   TuningResult Result;
@@ -109,38 +115,46 @@ Tuning::Entry Tuner::judge(const Report &R) const {
     (void)absl::SimpleAtod(absl::StrFormat("%.6g", Score * R.Calls), &Score);
     return Score;
   };
-  return {Winner ? Labels[Winner - 1] : Tuning::Stock.str(),
-          unsigned(Labels.size()), Round(R.Scores[0]), Round(R.Scores[Winner])};
+  return {Winner ? Labels[Winner - 1] : Tuning::Stock.str(), Opts.Count, Set,
+          Round(R.Scores[0]), Round(R.Scores[Winner])};
+}
+
+Error Tuner::forEachInJournal(function_ref<Error(StringRef)> Visit) const {
+  std::error_code EC;
+  for (sys::fs::directory_iterator File(Journal, EC), End; !EC && File != End;
+       File.increment(EC))
+    if (is_contained({".jsonl", ".done"}, sys::path::extension(File->path())))
+      if (Error E = Visit(File->path()))
+        return E;
+  return fileError(Journal, EC);
 }
 
 Error Tuner::resume() {
   if (sys::fs::exists(Opts.File))
     if (Error E = readTuning(Opts.File).moveInto(Old))
       return E;
-  for (unsigned I : seq(Opts.Candidates.countPolicies()))
+  for (unsigned I : seq(Opts.Count))
     if (Error E =
             Old.addPolicy(Opts.Candidates, I).moveInto(Labels.emplace_back()))
       return E;
   if (Error E = fileError(Opts.File, sys::fs::create_directory(Journal)))
     return E;
 
-  std::error_code EC;
-  for (sys::fs::directory_iterator File(Journal, EC), End; !EC && File != End;
-       File.increment(EC)) {
-    if (!sys::path::filename(File->path()).starts_with(Prefix))
-      continue;
-    Expected<std::vector<Report>> Reports = readReports(File->path());
+  Known.Policies = Result.Written.Policies = Old.Policies;
+  for (const auto &[Function, Entry] : Old.Functions)
+    if (Entry.Set == Set && Entry.Candidates >= Opts.Count)
+      Known.add(Function, Entry);
+  return forEachInJournal([&](StringRef Path) -> Error {
+    if (!sys::path::filename(Path).starts_with(Prefix))
+      return Error::success();
+    Expected<std::vector<Report>> Reports = readReports(Path);
     if (!Reports)
       return Reports.takeError();
     for (const Report &R : *Reports)
       if (!R.Scores.empty())
-        Old.add(R.Function, judge(R));
-  }
-  Known.Policies = Result.Written.Policies = Old.Policies;
-  for (const auto &[Function, Entry] : Old.Functions)
-    if (Entry.Candidates >= Labels.size())
-      Known.add(Function, Entry);
-  return fileError(Journal, EC);
+        Known.add(R.Function, judge(R));
+    return Error::success();
+  });
 }
 
 Error Tuner::compile(const TuningInput &Input,
@@ -205,15 +219,21 @@ Error Tuner::run(ArrayRef<TuningInput> Inputs) {
 }
 
 Expected<TuningResult> Tuner::finish() {
-  for (const auto &[Function, Entry] : Old.Functions)
-    if (!Result.IsComplete)
-      Result.Written.add(Function, Entry);
-    else
-      Result.Dropped += !Result.Written.Functions.count(Function);
+  auto &Written = Result.Written.Functions;
+  Result.Reached = Written.size();
+  if (!Result.IsComplete || Opts.IsPartial || Written.empty())
+    for (const Tuning *Earlier : {&Known, &Old})
+      Written.insert(Earlier->Functions.begin(), Earlier->Functions.end());
+  for (const auto &Entry : Old.Functions)
+    Result.Dropped += !Written.count(Entry.first);
   if (Error E = writeFile(Opts.File, Result.Written.print()))
     return E;
-  if (Result.IsComplete)
-    (void)sys::fs::remove_directories(Journal);
+  if (Result.IsComplete) {
+    consumeError(forEachInJournal([](StringRef Path) {
+      return errorCodeToError(sys::fs::remove(Path));
+    }));
+    (void)sys::fs::remove(Journal);
+  }
   return std::move(Result);
 }
 

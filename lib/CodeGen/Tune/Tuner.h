@@ -18,19 +18,25 @@ struct TuningInput {
 };
 
 struct TuningOptions {
-  /// The tuning file. What it holds already is not tuned again.
+  /// The tuning file. What it holds of these candidates is not tuned again.
   std::string File;
   /// The first policy is LLVM's heuristic.
   Model Candidates;
+  /// How many of them to try.
+  unsigned Count = 1;
+  /// The inputs are known to lack some of the program, so nothing is dropped.
+  bool IsPartial = false;
   unsigned Jobs = 0;
   absl::Time Deadline = absl::InfiniteFuture();
 };
 
 struct TuningResult {
   Tuning Written;
-  /// Functions that were tried in this run, and that have left the file.
-  size_t Tried = 0, Dropped = 0;
-  /// False if time ran out. Then nothing is dropped.
+  /// Functions that the inputs have, that were tried in this run, and that have
+  /// left the file.
+  size_t Reached = 0, Tried = 0, Dropped = 0;
+  /// False if time ran out. Then nothing is dropped, nor is it if the inputs
+  /// have no function to allocate.
   bool IsComplete = true;
 };
 
