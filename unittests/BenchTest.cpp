@@ -3,15 +3,15 @@
 
 using namespace passport::bench;
 
-namespace {
-
 /// The numbers from \p Count down to 1.
-std::vector<double> countDown(unsigned Count) {
+static std::vector<double> countDown(unsigned Count) {
   std::vector<double> Samples;
   for (; Count; --Count)
     Samples.push_back(Count);
   return Samples;
 }
+
+namespace {
 
 TEST(Bench, IntervalHasTheRanksOfTheSignTest) {
   EXPECT_FALSE(estimateMedian(countDown(MinSamples - 1)));
