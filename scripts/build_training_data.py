@@ -116,6 +116,8 @@ def main() -> int:
     out = arguments.out.resolve()
 
     install_tools()
+    # Some sources use __DATE__ and __TIME__.
+    os.environ["SOURCE_DATE_EPOCH"] = "0"
     work = []
     for project in projects:
         if not arguments.only or project.name in arguments.only:
