@@ -130,7 +130,9 @@ static Error addFiles(Experiment &Plan, const std::string &Path) {
 }
 
 static Error addInputs(Experiment &Plan) {
-  auto IsManifest = [](StringRef Path) { return Path.ends_with(".json"); };
+  auto IsManifest = [](StringRef Path) {
+    return Path.ends_with_insensitive(".json");
+  };
   if (!IsManifest(Paths.front()) && (Profiled || !Only.empty()))
     return createStringError("--profile and --workloads need a manifest");
   for (const std::string &Path : Paths) {
