@@ -62,6 +62,8 @@ def seeded(
             [source.gauss(0, spread) for _ in range(rows)],
         )
 
+    if hidden < 1:
+        return Network(features, [layer(outputs, len(features))])
     return Network(features, [layer(hidden, len(features)), layer(outputs, hidden)])
 
 
@@ -107,7 +109,8 @@ def main() -> None:
     parser.add_argument("--kind", choices=INPUTS, default="residual", help="default: %(default)s")
     parser.add_argument("--costs", type=float, nargs="+", metavar="COST",
                         help="of a callee-saved register, for each policy")
-    parser.add_argument("--hidden", type=int, default=8, metavar="N", help="units (default: 8)")
+    parser.add_argument("--hidden", type=int, default=8, metavar="N",
+                        help="units, or 0 for linear networks (default: 8)")
     parser.add_argument("--targets", default="any", help="architectures, with commas between")
     parser.add_argument("--only", choices=["eviction", "priority"], help="write one network")
     parser.add_argument("-o", dest="output", type=Path, required=True)
