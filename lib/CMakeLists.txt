@@ -2,64 +2,66 @@ passport_embed(default.safetensors EmbeddedModel.inc)
 
 # Everything but the plugin's options and hooks. The unit tests link this.
 add_library(PassportCodeGen OBJECT
+  CodeGen/Check/Checker.cpp
+  CodeGen/Check/Fingerprint.cpp
+  CodeGen/Check/Saver.cpp
+  CodeGen/Check/Staleness.cpp
+  CodeGen/Check/Tracer.cpp
   CodeGen/Compat/Allocator.cpp
-  CodeGen/Compat/Checks.cpp
-  CodeGen/Compat/Lending.cpp
-  CodeGen/Compat/Managers.cpp
+  CodeGen/Compat/AnalysisLoan.cpp
+  CodeGen/Compat/Assumptions.cpp
+  CodeGen/Compat/LegacySchedule.cpp
+  CodeGen/Compat/NewPassManager.cpp
   CodeGen/Compat/PassArguments.cpp
-  CodeGen/Compat/Schedule.cpp
   CodeGen/Compat/Symbols.cpp
+  CodeGen/Compat/TakeOver.cpp
+  CodeGen/Driver/Advisors.cpp
   CodeGen/Driver/Compilation.cpp
   CodeGen/Driver/Pipeline.cpp
   CodeGen/Driver/Setup.cpp
-  CodeGen/Inspect/Saver.cpp
-  CodeGen/Inspect/Tracer.cpp
-  CodeGen/Pipeline/Adaptors.cpp
-  CodeGen/Pipeline/Bookkeeping.cpp
-  CodeGen/Pipeline/Builder.cpp
-  CodeGen/Pipeline/ChangeReports.cpp
-  CodeGen/Pipeline/Checker.cpp
-  CodeGen/Pipeline/FunctionSteps.cpp
-  CodeGen/Pipeline/Placement.cpp
-  CodeGen/Pipeline/Plan.cpp
-  CodeGen/Pipeline/PlanReport.cpp
-  CodeGen/Pipeline/RunState.cpp
-  CodeGen/Pipeline/SharedAnalyses.cpp
-  CodeGen/Pipeline/SpareResults.cpp
-  CodeGen/Pipeline/Staleness.cpp
-  CodeGen/Pipeline/TakeOver.cpp
-  CodeGen/Pipeline/TwinMaker.cpp
-  CodeGen/Pipeline/Twins.cpp
+  CodeGen/NewPM/Adaptors.cpp
+  CodeGen/NewPM/AnalysisLifetimes.cpp
+  CodeGen/NewPM/ChangeReports.cpp
+  CodeGen/NewPM/FunctionSteps.cpp
+  CodeGen/NewPM/Placement.cpp
+  CodeGen/NewPM/Plan.cpp
+  CodeGen/NewPM/PlanBuilder.cpp
+  CodeGen/NewPM/PlanReport.cpp
+  CodeGen/NewPM/RunState.cpp
+  CodeGen/NewPM/SharedAnalyses.cpp
+  CodeGen/NewPM/SpareResults.cpp
+  CodeGen/NewPM/TwinFactory.cpp
+  CodeGen/NewPM/TwinTable.cpp
+  CodeGen/Port/AnalysisRegistration.cpp
   CodeGen/Port/DeclaredPass.cpp
-  CodeGen/Port/Exposure.cpp
   CodeGen/Port/HandPorted.cpp
   CodeGen/Port/Inserter.cpp
   CodeGen/Port/LLVMAnalyses.cpp
   CodeGen/Port/Registry.cpp
-  CodeGen/RegAlloc/Advisors.cpp
-  CodeGen/RegAlloc/Asking.cpp
   CodeGen/RegAlloc/Budget.cpp
-  CodeGen/RegAlloc/Channel.cpp
-  CodeGen/RegAlloc/Development.cpp
-  CodeGen/RegAlloc/Features.cpp
   CodeGen/RegAlloc/FunctionFeatures.cpp
-  CodeGen/RegAlloc/Inference.cpp
-  CodeGen/RegAlloc/Model.cpp
-  CodeGen/RegAlloc/Network.cpp
-  CodeGen/RegAlloc/Picker.cpp
-  CodeGen/RegAlloc/Release.cpp
-  CodeGen/RegAlloc/Replay.cpp
-  CodeGen/RegAlloc/Safetensors.cpp
+  CodeGen/RegAlloc/MLGO/Channel.cpp
+  CodeGen/RegAlloc/MLGO/DevelopmentProvider.cpp
+  CodeGen/RegAlloc/MLGO/ModelRunner.cpp
+  CodeGen/RegAlloc/MLGO/RunnerAdvisor.cpp
+  CodeGen/RegAlloc/MLGO/Tensors.cpp
+  CodeGen/RegAlloc/MLGO/TrainingLog.cpp
+  CodeGen/RegAlloc/PolicySelector.cpp
+  CodeGen/RegAlloc/RangeFeatures.cpp
+  CodeGen/RegAlloc/ResidualAdvisors.cpp
+  CodeGen/RegAlloc/RewardAndReport.cpp
   CodeGen/RegAlloc/Score.cpp
-  CodeGen/RegAlloc/Scoring.cpp
-  CodeGen/RegAlloc/Tensors.cpp
-  CodeGen/RegAlloc/TrainingLog.cpp
-  CodeGen/RegAlloc/Trials.cpp
-  CodeGen/RegAlloc/Tuning.cpp
-  CodeGen/Support/Diagnostics.cpp
-  CodeGen/Support/Fingerprint.cpp
-  CodeGen/Support/Forks.cpp
-  CodeGen/Support/OutputFile.cpp
+  CodeGen/Tuning/Forks.cpp
+  CodeGen/Tuning/Replay.cpp
+  CodeGen/Tuning/TrialRunner.cpp
+  CodeGen/Tuning/TuningFile.cpp
+  Model/ModelReader.cpp
+  Model/ModelWriter.cpp
+  Model/Network.cpp
+  Model/Safetensors.cpp
+  Support/Diagnostics.cpp
+  Support/Files.cpp
+  Support/OutputFile.cpp
 )
 include(CheckLibraryExists)
 get_target_property(llvm_library LLVM LOCATION)
@@ -70,7 +72,7 @@ if(NOT PASSPORT_LLVM_EXPORTS_ADVISORS)
   target_sources(PassportCodeGen PRIVATE CodeGen/Compat/HiddenAdvisors.cpp)
 endif()
 target_include_directories(PassportCodeGen
-  PUBLIC "${PROJECT_SOURCE_DIR}/include" CodeGen
+  PUBLIC "${PROJECT_SOURCE_DIR}/include" . CodeGen
   PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(PassportCodeGen PUBLIC Passport::LLVM)
 # A fused multiply-add rounds differently, and a model must decide alike on every CPU.
@@ -93,7 +95,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   target_compile_options(PassportCodeGen PRIVATE -Os)
   get_target_property(hot PassportCodeGen SOURCES)
   list(FILTER hot INCLUDE REGEX
-    "/(Adaptors|Bookkeeping|Budget|(Function)?Features|Fingerprint|FunctionSteps|Inference|Lending|Managers|Network|Release|SharedAnalyses|SpareResults)\\.cpp$")
+    "/(Adaptors|AnalysisLifetimes|AnalysisLoan|Budget|Fingerprint|Function(Features|Steps)|Identity|ModelRunner|Network|NewPassManager|RangeFeatures|ResidualAdvisors|SharedAnalyses|SpareResults)\\.cpp$")
   set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 

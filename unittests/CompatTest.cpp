@@ -1,14 +1,14 @@
 // A test for each assumption about LLVM's private parts.
 
 #include "Compat/Allocator.h"
-#include "Compat/Checks.h"
-#include "Compat/Lending.h"
+#include "Compat/AnalysisLoan.h"
+#include "Compat/Assumptions.h"
+#include "Compat/LegacySchedule.h"
 #include "Compat/MachineAnalyses.h"
 #include "Compat/PassArguments.h"
-#include "Compat/Schedule.h"
 #include "Compat/Symbols.h"
 #include "Harness.h"
-#include "RegAlloc/Tensors.h"
+#include "RegAlloc/MLGO/Tensors.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/Config/llvm-config.h"
 

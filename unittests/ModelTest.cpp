@@ -1,5 +1,5 @@
 #include "passport/Model.h"
-#include "RegAlloc/Features.h"
+#include "RegAlloc/RangeFeatures.h"
 #include "llvm/TargetParser/Triple.h"
 #include "gmock/gmock.h"
 #include <cmath>

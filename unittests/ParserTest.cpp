@@ -2,7 +2,7 @@
 // sample whose name starts with "bad-" must be refused.
 
 #include "Properties.h"
-#include "Tune/Files.h"
+#include "Support/Files.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

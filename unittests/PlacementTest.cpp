@@ -1,6 +1,6 @@
-#include "Pipeline/Placement.h"
+#include "NewPM/Placement.h"
 #include "Harness.h"
-#include "Pipeline/Twins.h"
+#include "NewPM/TwinTable.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;

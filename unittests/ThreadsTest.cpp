@@ -1,8 +1,8 @@
 // What threads share. The "tsan" preset runs these under ThreadSanitizer.
 
 #include "Harness.h"
+#include "Process/Process.h"
 #include "Support/OutputFile.h"
-#include "Tune/Process.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

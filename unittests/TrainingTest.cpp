@@ -1,8 +1,8 @@
 // The trainer's arithmetic, on problems whose answers are known.
 
-#include "Tune/Chooser.h"
-#include "Tune/ModelWriter.h"
-#include "Tune/Search.h"
+#include "Model/ModelWriter.h"
+#include "Train/Classifier.h"
+#include "Train/PolicySearch.h"
 #include "gmock/gmock.h"
 
 using namespace llvm;

@@ -2,8 +2,8 @@
 // pass before the allocator, on the module's first function.
 
 #include "Micro.h"
-#include "RegAlloc/Features.h"
 #include "RegAlloc/FunctionFeatures.h"
+#include "RegAlloc/RangeFeatures.h"
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"

@@ -2,7 +2,7 @@
 // one for each range in question, a priority one, and a function one choice.
 
 #include "Micro.h"
-#include "RegAlloc/Features.h"
+#include "RegAlloc/RangeFeatures.h"
 #include <numeric>
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 add_library(PassportProperties OBJECT Properties.cpp)
 target_include_directories(PassportProperties PUBLIC .)
-target_link_libraries(PassportProperties PUBLIC PassportBench)
+target_link_libraries(PassportProperties PUBLIC PassportTool)
 
 # Every build compiles it, so that it stays whole. Only a sanitized one can use it.
 add_library(PassportFuzzMain OBJECT Main.cpp)

@@ -1,31 +1,81 @@
 find_package(absl REQUIRED)
-add_subdirectory("${PROJECT_SOURCE_DIR}/lib/CodeGen/Tune" Tune)
-add_subdirectory("${PROJECT_SOURCE_DIR}/lib/CodeGen/Bench" Bench)
+find_package(NLopt REQUIRED)
+passport_embed(candidates.safetensors EmbeddedCandidates.inc)
+
+# Everything but the subcommands' options. The unit tests link this, and no host does.
+add_library(PassportTool STATIC
+  Bench/Experiment.cpp
+  Bench/HTMLReport.cpp
+  Bench/JSONReport.cpp
+  Bench/Manifest.cpp
+  Bench/Meters.cpp
+  Bench/ModuleCompiler.cpp
+  Bench/Programs.cpp
+  Bench/Summary.cpp
+  Bench/TextReport.cpp
+  Bench/WorkFolder.cpp
+  Corpus/BitcodeInputs.cpp
+  Corpus/CompileCommands.cpp
+  Corpus/Corpus.cpp
+  Corpus/CorpusWriter.cpp
+  Diff/Divergence.cpp
+  Diff/Reduce.cpp
+  Process/Clang.cpp
+  Process/Llc.cpp
+  Process/Process.cpp
+  Train/Batches.cpp
+  Train/Candidates.cpp
+  Train/Checkpoint.cpp
+  Train/Classifier.cpp
+  Train/FunctionExtractor.cpp
+  Train/LearningCurve.cpp
+  Train/Minimise.cpp
+  Train/PolicyEvaluator.cpp
+  Train/PolicySearch.cpp
+  Train/Trainer.cpp
+  Tune/TuneInputs.cpp
+  Tune/Tuner.cpp
+)
+target_include_directories(PassportTool PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(PassportTool
+  PUBLIC PassportCodeGen absl::btree absl::str_format absl::time
+  PRIVATE NLopt::nlopt)
+target_precompile_headers(PassportTool PRIVATE
+  <absl/container/btree_set.h>
+  <absl/strings/str_format.h>
+  <absl/time/clock.h>
+  <llvm/ADT/StringExtras.h>
+  <llvm/Support/CommandLine.h>
+  <llvm/Support/FileSystem.h>
+  <llvm/Support/JSON.h>
+  <random>)
 
 add_executable(passport
-  Bench.cpp
-  Check.cpp
-  Corpus.cpp
-  Diff.cpp
-  Doctor.cpp
-  Flags.cpp
-  Llc.cpp
+  Bench/BenchCommand.cpp
+  Build/DoctorCommand.cpp
+  Build/FlagsCommand.cpp
+  Corpus/CorpusCommand.cpp
+  Diff/CheckCommand.cpp
+  Diff/DiffCommand.cpp
+  Diff/PipelineCommand.cpp
+  Diff/StatusCommand.cpp
   Main.cpp
-  Merge.cpp
-  Parting.cpp
-  Pipeline.cpp
-  Reduce.cpp
-  Status.cpp
-  Train.cpp
-  Tune.cpp
-  TuneInputs.cpp
+  Train/TrainCommand.cpp
+  Tune/MergeCommand.cpp
+  Tune/TuneCommand.cpp
 )
 add_executable(Passport::passport ALIAS passport)
-# It spends its time waiting for other programs.
-target_compile_options(passport PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_definitions(passport PRIVATE
-  PASSPORT_VERSION="${PROJECT_VERSION}"
-  PASSPORT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
-target_link_libraries(passport PRIVATE PassportBench PassportTune)
+target_link_libraries(passport PRIVATE PassportTool)
+target_precompile_headers(passport REUSE_FROM PassportTool)
 # It runs llc with the plugin, and does not link it.
 add_dependencies(passport Passport)
+
+foreach(target IN ITEMS PassportTool passport)
+  # The command spends its time waiting for other programs, but for fitting networks.
+  target_compile_options(${target} PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O1>)
+  target_compile_definitions(${target} PRIVATE
+    PASSPORT_VERSION="${PROJECT_VERSION}"
+    PASSPORT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
+endforeach()
+set_source_files_properties(Train/Classifier.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)

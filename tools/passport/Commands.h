@@ -3,7 +3,7 @@
 #ifndef PASSPORT_TOOL_COMMANDS_H
 #define PASSPORT_TOOL_COMMANDS_H
 
-#include "Llc.h"
+#include "Process/Llc.h"
 #include "passport/Tuning.h"
 #include "llvm/Support/CommandLine.h"
 #include <mutex>

@@ -1,5 +1,5 @@
 #include "Compat/Allocator.h"
-#include "Compat/Checks.h"
+#include "Compat/Assumptions.h"
 #include "Compat/HostOptions.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CommandLine.h"

@@ -4,7 +4,7 @@
 // by what it does export.
 
 #include "Compat/Allocator.h"
-#include "Compat/Expose.h"
+#include "Compat/PrivateMember.h"
 #include "Support/Diagnostics.h"
 #include "passport/detail/Export.h"
 #include "llvm/Analysis/NoInferenceModelRunner.h"

@@ -3,7 +3,7 @@
 #ifndef PASSPORT_COMPAT_HOSTOPTIONS_H
 #define PASSPORT_COMPAT_HOSTOPTIONS_H
 
-#include "Compat/Checks.h"
+#include "Compat/Assumptions.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace passport::compat {

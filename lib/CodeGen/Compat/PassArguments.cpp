@@ -1,5 +1,5 @@
 #include "Compat/PassArguments.h"
-#include "Compat/Checks.h"
+#include "Compat/Assumptions.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"

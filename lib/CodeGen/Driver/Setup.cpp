@@ -1,5 +1,5 @@
 #include "Driver/Setup.h"
-#include "Compat/Checks.h"
+#include "Compat/Assumptions.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringSet.h"

@@ -5,7 +5,7 @@
 #ifndef PASSPORT_PORT_DECLAREDPASS_H
 #define PASSPORT_PORT_DECLAREDPASS_H
 
-#include "Compat/Managers.h"
+#include "Compat/NewPassManager.h"
 #include "passport/MachinePass.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 

@@ -1,5 +1,5 @@
 #include "Port/Inserter.h"
-#include "Compat/Schedule.h"
+#include "Compat/LegacySchedule.h"
 #include "Port/DeclaredPass.h"
 #include "Support/Diagnostics.h"
 #include "llvm/CodeGen/TargetPassConfig.h"

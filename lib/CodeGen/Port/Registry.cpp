@@ -1,4 +1,4 @@
-#include "Compat/Schedule.h"
+#include "Compat/LegacySchedule.h"
 #include "Support/Diagnostics.h"
 #include "passport/MachinePass.h"
 #include "llvm/PassInfo.h"

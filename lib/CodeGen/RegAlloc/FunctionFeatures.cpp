@@ -1,5 +1,5 @@
 #include "RegAlloc/FunctionFeatures.h"
-#include "RegAlloc/Features.h"
+#include "RegAlloc/RangeFeatures.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"

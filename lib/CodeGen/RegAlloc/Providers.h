@@ -3,8 +3,8 @@
 #ifndef PASSPORT_REGALLOC_PROVIDERS_H
 #define PASSPORT_REGALLOC_PROVIDERS_H
 
-#include "RegAlloc/Picker.h"
-#include "RegAlloc/TrainingLog.h"
+#include "RegAlloc/MLGO/TrainingLog.h"
+#include "RegAlloc/PolicySelector.h"
 #include "passport/Advisor.h"
 
 namespace passport {

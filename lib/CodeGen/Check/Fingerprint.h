@@ -1,0 +1,29 @@
+// Hashes that tell whether a pass changed a function, and whether two processes
+// made the same one. They cost far less than printing it.
+
+#ifndef PASSPORT_CHECK_FINGERPRINT_H
+#define PASSPORT_CHECK_FINGERPRINT_H
+
+#include <cstdint>
+
+namespace llvm {
+class Function;
+class MachineFunction;
+} // namespace llvm
+
+namespace passport {
+
+uint64_t fingerprint(const llvm::Function &F);
+
+/// LLVM's stableHashValue leaves out branch targets, register numbers and the
+/// frame, which are just where two ports of a pass tend to part.
+uint64_t fingerprint(const llvm::MachineFunction &MF);
+
+/// Covers what allocation depends on, the subtarget too, and nothing that debug
+/// information, the host or other functions change. Tuning files store it, so
+/// it must stay as it is.
+uint64_t fingerprintForAllocation(const llvm::MachineFunction &MF);
+
+} // namespace passport
+
+#endif // PASSPORT_CHECK_FINGERPRINT_H

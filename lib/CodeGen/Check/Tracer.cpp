@@ -1,0 +1,131 @@
+#include "Check/Fingerprint.h"
+#include "Check/Inspector.h"
+#include "Compat/LegacySchedule.h"
+#include "Support/Diagnostics.h"
+#include "Support/OutputFile.h"
+#include "llvm/CodeGen/MIRPrinter.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace passport;
+
+namespace {
+
+class Tracer final : public Inspector {
+public:
+  explicit Tracer(const InspectOptions &Opts) : Opts(Opts) {}
+
+  Error begin(Module &M, PMTopLevelManager &Top) override;
+  Error finish(Module &M) override;
+  void record(unsigned PassIndex, Function &F);
+
+private:
+  struct History {
+    std::string Name;
+    std::vector<unsigned> Passes;
+    std::vector<int64_t> Prints;
+  };
+
+  const InspectOptions &Opts;
+  MachineModuleInfo *MMI = nullptr;
+  std::vector<std::string> Passes;
+  std::vector<History> Functions;
+  StringMap<unsigned> Named;
+  DenseMap<const Function *, unsigned> Unnamed;
+  std::string Shown;
+};
+
+template <typename BaseT> class Probe : public BaseT {
+public:
+  static inline char ID;
+
+  StringRef getPassName() const override { return "passport-trace"; }
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    AU.setPreservesAll();
+  }
+
+  Probe(Tracer &Trace, unsigned PassIndex)
+      : BaseT(ID), Trace(Trace), PassIndex(PassIndex) {}
+
+protected:
+  Tracer &Trace;
+  unsigned PassIndex;
+};
+
+struct FunctionProbe final : Probe<FunctionPass> {
+  using Probe::Probe;
+  bool runOnFunction(Function &F) override {
+    Trace.record(PassIndex, F);
+    return false;
+  }
+};
+
+struct ModuleProbe final : Probe<ModulePass> {
+  using Probe::Probe;
+  bool runOnModule(Module &M) override {
+    for (Function &F : M)
+      Trace.record(PassIndex, F);
+    return false;
+  }
+};
+
+} // namespace
+
+Error Tracer::begin(Module &, PMTopLevelManager &Top) {
+  if (MMI)
+    return Error::success();
+  MMI = &compat::findImmutable<MachineModuleInfoWrapperPass>(Top)->getMMI();
+  for (Pass *P : compat::listScheduled(Top)) {
+    bool OnModule = P->getPassKind() == PT_Module;
+    if ((!OnModule && P->getPassKind() != PT_Function) ||
+        compat::isAnalysis(*P) || compat::freesMachineFunction(*P))
+      continue;
+    unsigned Index = Passes.size();
+    Passes.push_back(compat::nameOf(*P));
+    compat::slipIn(OnModule ? static_cast<Pass *>(new ModuleProbe(*this, Index))
+                            : new FunctionProbe(*this, Index),
+                   *P, /*After=*/true);
+  }
+  return Error::success();
+}
+
+void Tracer::record(unsigned PassIndex, Function &F) {
+  if (F.isDeclarationForLinker())
+    return;
+  unsigned Fresh = Functions.size();
+  unsigned Index = F.hasName()
+                       ? Named.try_emplace(F.getName(), Fresh).first->second
+                       : Unnamed.try_emplace(&F, Fresh).first->second;
+  if (Index == Fresh)
+    Functions.push_back({toJSONText(F.getNameOrAsOperand()), {}, {}});
+
+  const MachineFunction *MF = MMI->getMachineFunction(F);
+  History &Of = Functions[Index];
+  Of.Passes.push_back(PassIndex);
+  Of.Prints.push_back(int64_t(MF ? fingerprint(*MF) : fingerprint(F)));
+  if (Opts.TraceShow.empty() ||
+      Opts.TraceShow != std::to_string(PassIndex) + ":" + Of.Name)
+    return;
+  raw_string_ostream OS(Shown);
+  if (MF)
+    printMIR(OS, *MMI, *MF);
+  else
+    F.print(OS);
+}
+
+Error Tracer::finish(Module &) {
+  json::Array Histories;
+  for (const History &Of : Functions)
+    Histories.push_back(json::Object{
+        {"name", Of.Name}, {"passes", Of.Passes}, {"prints", Of.Prints}});
+  return appendRecord(Opts.TraceFile,
+                      json::Object{{"passes", Passes},
+                                   {"functions", std::move(Histories)},
+                                   {"shown", toJSONText(Shown)}});
+}
+
+std::unique_ptr<Inspector> passport::createTracer(const InspectOptions &Opts) {
+  return std::make_unique<Tracer>(Opts);
+}

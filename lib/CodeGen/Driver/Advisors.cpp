@@ -1,0 +1,293 @@
+// Turns options into providers.
+
+#include "Compat/Allocator.h"
+#include "RegAlloc/RewardAndReport.h"
+#include "Support/Diagnostics.h"
+#include "Support/OutputFile.h"
+#include "Tuning/Replay.h"
+#include "Tuning/TrialRunner.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace passport;
+
+using Choice = Advisors::Choice;
+
+namespace {
+
+/// One of the two kinds of advice.
+struct Lever {
+  StringLiteral Name, ModeFlag, ModelFlag, LogFlag, ChannelFlag;
+  std::optional<Network> Model::*Net;
+};
+
+} // namespace
+
+constexpr Lever EvictionLever = {"eviction",
+                                 "-regalloc-enable-advisor",
+                                 "-regalloc-model",
+                                 "-regalloc-training-log",
+                                 "-regalloc-evict-interactive-channel-base",
+                                 &Model::Eviction};
+constexpr Lever PriorityLever = {"priority",
+                                 "-regalloc-enable-priority-advisor",
+                                 "-regalloc-priority-model",
+                                 "-regalloc-priority-training-log",
+                                 "-regalloc-priority-interactive-channel-base",
+                                 &Model::Priority};
+
+static bool isLearned(AdvisorMode Mode) {
+  return Mode == AdvisorMode::Release || Mode == AdvisorMode::Development;
+}
+
+static Error needsMode(const Lever &L, StringRef Flag) {
+  return createStringError(Flag + " has no effect without " + L.ModeFlag +
+                           "=release or =development");
+}
+
+static Error loadModel(const Lever &L, Choice &C) {
+  Expected<Model> M = C.ModelPath.empty()
+                          ? Model::parse(Model::getEmbeddedFile())
+                          : Model::load(C.ModelPath);
+  // The costs of callee-saved registers go with eviction.
+  if (M && !((*M).*L.Net) &&
+      (&L != &EvictionLever || *max_element(M->CalleeSavedCosts) == 0))
+    M = createStringError("it has no " + L.Name + " network");
+  if (!M)
+    return createStringError(L.ModelFlag + ": cannot load " +
+                             quote(C.ModelPath) + ": " +
+                             toString(M.takeError()));
+  C.Policy = std::make_shared<Model>(std::move(*M));
+  return Error::success();
+}
+
+static Error checkChannel(const Lever &L, const Choice &C) {
+  if (!isLearned(C.Mode))
+    return needsMode(L, L.ChannelFlag);
+  if (!C.ModelPath.empty())
+    return createStringError(L.ChannelFlag + " and " + L.ModelFlag +
+                             " cannot both decide");
+  for (const std::string &End : {C.Channel + ".in", C.Channel + ".out"})
+    if (!sys::fs::exists(End))
+      return createStringError(L.ChannelFlag + ": " + quote(End) +
+                               " does not exist; make it with mkfifo");
+  return Error::success();
+}
+
+/// \p Follows is what applies where the options name no mode.
+static Expected<Choice> resolve(const Lever &L, const AdvisorOptions &Given,
+                                const Choice &Follows) {
+  Choice C{Given.Mode.value_or(Follows.Mode), nullptr, Given.Model, Given.Log,
+           Given.Channel};
+  if (!C.ModelPath.empty() && !isLearned(C.Mode))
+    return needsMode(L, L.ModelFlag);
+  if (!C.Log.empty() && C.Mode != AdvisorMode::Development)
+    return createStringError(L.LogFlag + " has no effect without " +
+                             L.ModeFlag + "=development");
+
+  if (!C.Channel.empty()) {
+    if (Error E = checkChannel(L, C))
+      return E;
+  } else if (C.ModelPath.empty() && !Given.Mode) {
+    C.Policy = Follows.Policy;
+    C.ModelPath = Follows.ModelPath;
+  } else if (!C.ModelPath.empty() || C.Mode == AdvisorMode::Release) {
+    if (Follows.Policy && Follows.ModelPath == C.ModelPath &&
+        (*Follows.Policy).*L.Net)
+      C.Policy = Follows.Policy;
+    else if (Error E = loadModel(L, C))
+      return E;
+  }
+  return C;
+}
+
+static Error needsWork(const Lever &L) {
+  return createStringError(L.ModeFlag + "=development needs " + L.LogFlag +
+                           " or " + L.ModelFlag);
+}
+
+static bool hasWork(const AdvisorOptions &Given) {
+  return !Given.Model.empty() || !Given.Log.empty() || !Given.Channel.empty();
+}
+
+static Error checkModes(const Options &Opts) {
+  if (Opts.Eviction.Mode == AdvisorMode::Dummy)
+    return createStringError("there is no dummy eviction advisor");
+  if (Opts.Eviction.Mode == AdvisorMode::Development &&
+      !hasWork(Opts.Eviction) &&
+      (Opts.Priority.Mode || !hasWork(Opts.Priority)))
+    return needsWork(EvictionLever);
+  if (Opts.Priority.Mode == AdvisorMode::Development && !hasWork(Opts.Priority))
+    return needsWork(PriorityLever);
+  return Error::success();
+}
+
+static Error startOutputs(const Options &Opts) {
+  if (!Opts.Eviction.Log.empty())
+    if (Error E =
+            TrainingLog::start(Opts.Eviction.Log, TensorFormat::forEviction()))
+      return E;
+  if (!Opts.Priority.Log.empty())
+    if (Error E =
+            TrainingLog::start(Opts.Priority.Log, TensorFormat::forPriority()))
+      return E;
+  for (const std::string &Path : {Opts.ScoreFile, Opts.Trials.File})
+    if (Error E = Path.empty() ? Error::success() : startOutput(Path, ""))
+      return E;
+  return Error::success();
+}
+
+Expected<Advisors> Advisors::create(const Options &Opts) {
+  Advisors A;
+  A.ScoreFile = Opts.ScoreFile;
+  A.Trials = Opts.Trials;
+  if (!Opts.TuningFile.empty()) {
+    Expected<Tuning> File = Tuning::load(Opts.TuningFile);
+    if (!File)
+      return createStringError("-passport-tuning: cannot load " +
+                               quote(Opts.TuningFile) + ": " +
+                               toString(File.takeError()));
+    A.Tuned = std::make_shared<Tuning>(std::move(*File));
+  }
+  if (Error E = resolve(EvictionLever, Opts.Eviction, {}).moveInto(A.Eviction))
+    return E;
+  if (Error E = resolve(PriorityLever, Opts.Priority, A.Eviction)
+                    .moveInto(A.Priority))
+    return E;
+  if (Error E = checkModes(Opts))
+    return E;
+  if (Error E = compat::checkRegAllocScore())
+    return E;
+  if (Error E = startOutputs(Opts))
+    return E;
+  return A;
+}
+
+/// Null unless a model of this kind is to decide.
+static std::shared_ptr<const Model> getModel(Model::Kind Kind, const Choice &C,
+                                             const Registry &R) {
+  if (!C.Policy || C.Policy->Is != Kind)
+    return nullptr;
+  const Triple &Target = R.getTargetMachine().getTargetTriple();
+  if (C.Policy->supports(Target))
+    return C.Policy;
+  // The embedded model's policy for other targets is the heuristic.
+  if (!C.ModelPath.empty())
+    R.fail(createStringError("the model " + quote(C.ModelPath) + " is for " +
+                             join(C.Policy->Targets, ", ") + ", not for " +
+                             Target.getArchName()));
+  return nullptr;
+}
+
+static std::shared_ptr<const Network>
+getMLGONetwork(const Lever &L, const Choice &C, const Registry &R) {
+  std::shared_ptr<const Model> M = getModel(Model::Kind::MLGO, C, R);
+  if (!M)
+    return nullptr;
+  const std::optional<Network> &Net = (*M).*L.Net;
+  return {M, Net ? &*Net : nullptr};
+}
+
+/// Adds the provider that decides, under tuning and a log if there are any. \p
+/// MakeLocal makes it, unless there is a channel or a model of the MLGO kind.
+template <typename BaseT, typename DevelopmentT, auto MakeChannel,
+          auto MakeMLGO, typename FactoryT>
+static void addAdvice(Registry &R, const Lever &L, const Choice &C,
+                      bool IsWanted, const FactoryT &MakeLocal) {
+  ErrorHandler OnError = [&R](Error E) { R.fail(std::move(E)); };
+  auto MakeUntuned = [MakeLocal, OnError, Base = C.Channel,
+                      Net = getMLGONetwork(L, C, R)](
+                         Module &M) -> Expected<std::unique_ptr<BaseT>> {
+    if (Net)
+      return MakeMLGO(M.getContext(), Net);
+    if (Base.empty())
+      return MakeLocal(M);
+    return MakeChannel(M.getContext(), Base, OnError);
+  };
+  auto MakeDecider = [&R, MakeUntuned,
+                      OnError](Module &M) -> Expected<std::unique_ptr<BaseT>> {
+    Expected<std::unique_ptr<BaseT>> Untuned = MakeUntuned(M);
+    if (!Untuned || !R.hasProvider<Replay>())
+      return Untuned;
+    return createReplaying(M.getContext(), *R.getProvider<Replay>(M),
+                           std::move(*Untuned), OnError);
+  };
+  if (!C.Log.empty())
+    R.addProvider<BaseT>(
+        [MakeDecider,
+         Log = C.Log](Module &M) -> Expected<std::unique_ptr<DevelopmentT>> {
+          Expected<std::unique_ptr<BaseT>> Decider = MakeDecider(M);
+          if (!Decider)
+            return Decider.takeError();
+          return DevelopmentT::create(M.getContext(), std::move(*Decider), Log);
+        });
+  else if (IsWanted || R.hasProvider<Replay>() ||
+           C.Mode != AdvisorMode::Default || !R.hasProvider<BaseT>())
+    R.addProvider<BaseT>(MakeDecider);
+}
+
+void Advisors::addTo(Registry &R) const {
+  bool WantsReward = !Eviction.Log.empty() || !Priority.Log.empty() ||
+                     R.hasProvider<EvictionProvider>() ||
+                     R.hasProvider<PriorityProvider>();
+  auto Evicts = getModel(Model::Kind::Residual, Eviction, R);
+  auto Orders = getModel(Model::Kind::Residual, Priority, R);
+  if (Tuned && Trials.File.empty())
+    R.addProvider<Replay>(
+        [File = Tuned](Module &) { return std::make_unique<Replay>(File); });
+  if (!Trials.File.empty())
+    addTrials(R, Trials, Evicts, Tuned);
+  else if (Evicts)
+    R.addProvider<Picker>(
+        [Evicts](Module &) { return std::make_unique<Picker>(Evicts); });
+  bool Picks = R.hasProvider<Picker>();
+  bool Follows = Picks && Orders == Evicts && Priority.Mode == Eviction.Mode;
+
+  addAdvice<EvictionProvider, DevelopmentEvictionProvider,
+            createEvictionChannel, createMLGOEviction>(
+      R, EvictionLever, Eviction, Picks,
+      [&R, Picks](Module &M) -> std::unique_ptr<EvictionProvider> {
+        if (Picks)
+          return std::make_unique<ReleaseEvictionProvider>(
+              M.getContext(), *R.getProvider<Picker>(M),
+              [&R](Error E) { R.fail(std::move(E)); });
+        return std::make_unique<DefaultEvictionProvider>(M.getContext());
+      });
+  addAdvice<PriorityProvider, DevelopmentPriorityProvider,
+            createPriorityChannel, createMLGOPriority>(
+      R, PriorityLever, Priority, Follows,
+      [&R, Follows, Orders,
+       Mode = Priority.Mode](Module &M) -> std::unique_ptr<PriorityProvider> {
+        if (Follows)
+          return std::make_unique<ReleasePriorityProvider>(
+              *R.getProvider<Picker>(M));
+        if (Orders)
+          return std::make_unique<ReleasePriorityProvider>(Orders);
+        if (Mode == AdvisorMode::Dummy)
+          return std::make_unique<
+              DefaultPriorityProvider<DummyPriorityAdvisor>>();
+        return std::make_unique<DefaultPriorityProvider<>>();
+      });
+  if (WantsReward)
+    addRewardPass(R);
+  if (!ScoreFile.empty())
+    addScoreReport(R, ScoreFile);
+}
+
+Error Advisors::checkPipeline(ArrayRef<std::string> Passes,
+                              CodeGenOptLevel Level) const {
+  auto Has = [&](StringRef Name) { return is_contained(Passes, Name); };
+  // -O0 is asked for no effort, and so for no advice.
+  if ((Tuned || isLearned(Eviction.Mode) || isLearned(Priority.Mode)) &&
+      !Has("greedy") && Level != CodeGenOptLevel::None &&
+      (Has("regallocfast") || Has("regallocbasic") ||
+       Has("PBQP Register Allocator")))
+    return createStringError("only the greedy allocator takes advice, and this "
+                             "pipeline has another");
+  if (!ScoreFile.empty() && !Has(ScoreReportPass))
+    return createStringError(
+        "-passport-score: this pipeline does not reach the "
+        "point where the final score is taken");
+  return Error::success();
+}

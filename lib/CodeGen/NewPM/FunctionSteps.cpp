@@ -1,0 +1,307 @@
+#include "NewPM/FunctionSteps.h"
+#include "Compat/LegacySchedule.h"
+#include "NewPM/ChangeReports.h"
+#include "NewPM/TwinTable.h"
+#include "Support/Diagnostics.h"
+#include "llvm/CodeGen/StackProtector.h"
+
+using namespace llvm;
+using namespace passport;
+
+static Function &functionOf(Function &F) { return F; }
+static Function &functionOf(MachineFunction &MF) { return MF.getFunction(); }
+
+static void preserve(PreservedAnalyses &PA, shared::Set Members) {
+  shared::forEach(Members, [&](unsigned I) { PA.preserve(shared::keyOf(I)); });
+}
+
+namespace {
+
+/// Runs a step between the plan's states before and after it.
+template <typename UnitT> class PlannedStep : public compat::AnyPass<UnitT> {
+public:
+  PlannedStep(RunState &State, Bookkeeping Books)
+      : State(State), Books(std::move(Books)),
+        Results(State.getResults<UnitT>()) {}
+
+  PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) final {
+    Results.Spares.beginStep(/*MayChangeGraph=*/!Books.Planned->Shared);
+    if (Books.Sees & Mine & ~Results.getShared(Unit))
+      recompute(Unit, AM);
+    if (State.Failed)
+      return PreservedAnalyses::all();
+    PassManagerPrettyStackEntry Trace(Books.Legacy, functionOf(Unit));
+    PreservedAnalyses PA = execute(Unit, AM);
+    Books.settleLegacy();
+    followPlan(Unit, PA);
+    return PA;
+  }
+
+  /// The plan has already left out what should not run.
+  bool isRequired() const final { return true; }
+
+protected:
+  static constexpr bool IsIR = std::is_same_v<UnitT, Function>;
+  static constexpr shared::Set Mine = IsIR ? shared::IR : ~shared::IR;
+
+  virtual PreservedAnalyses execute(UnitT &, AnalysisManager<UnitT> &) = 0;
+
+  RunState &State;
+  const Bookkeeping Books;
+  ResultTracker<UnitT> &Results;
+
+private:
+  void recompute(UnitT &Unit, AnalysisManager<UnitT> &AM);
+  void followPlan(UnitT &Unit, PreservedAnalyses &PA);
+};
+
+/// A step that does not call the legacy pass, and so must do for it what
+/// MachineFunctionPass would have.
+template <typename UnitT> class StandInStep : public PlannedStep<UnitT> {
+public:
+  StandInStep(RunState &State, Bookkeeping Books)
+      : PlannedStep<UnitT>(State, std::move(Books)) {
+    if (this->Books.Planned->Is == Step::Kind::MachinePass)
+      Properties = compat::propertiesOf(
+          *static_cast<MachineFunctionPass *>(this->Books.Legacy));
+  }
+
+protected:
+  template <typename FnT> void standIn(UnitT &Unit, FnT Body) {
+    auto Run = [&] {
+      if constexpr (!PlannedStep<UnitT>::IsIR) {
+        this->State.PropertiesAtStart = Unit.getProperties();
+        Unit.getProperties().reset(Properties.Clears);
+      }
+      Body();
+      if constexpr (!PlannedStep<UnitT>::IsIR)
+        Unit.getProperties().set(Properties.Sets);
+    };
+    if (this->State.ReportsChanges)
+      reportChanges(*this->Books.Legacy, Unit, Run);
+    else
+      Run();
+  }
+
+private:
+  compat::PropertyChanges Properties;
+};
+
+template <typename UnitT> class NativeStep final : public StandInStep<UnitT> {
+public:
+  NativeStep(RunState &State, Bookkeeping Books, StepPass<UnitT> Twin)
+      : StandInStep<UnitT>(State, std::move(Books)), Twin(std::move(Twin)) {
+    const passport::Twin *Entry = findTwin(this->Books.Planned->Name);
+    Underclaims = Entry && Entry->has(passport::Twin::Underclaims);
+  }
+
+  StringRef name() const override { return Twin->name(); }
+  void printPipeline(raw_ostream &OS,
+                     function_ref<StringRef(StringRef)> MapName) override {
+    Twin->printPipeline(OS, MapName);
+  }
+
+protected:
+  PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
+    ++this->State.Counts.Native;
+    this->State.LastTwin = this->Books.Planned->Name;
+    PreservedAnalyses PA;
+    this->standIn(Unit, [&] { PA = Twin->run(Unit, AM); });
+    if (Underclaims)
+      preserve(PA, this->Books.Keeps);
+    return PA;
+  }
+
+private:
+  StepPass<UnitT> Twin;
+  bool Underclaims;
+};
+
+/// Computes a shared analysis where the legacy manager would. The place matters
+/// because some analyses, such as live variables, also edit the code.
+template <typename UnitT> class AnalysisStep final : public StandInStep<UnitT> {
+public:
+  AnalysisStep(RunState &State, Bookkeeping Books)
+      : StandInStep<UnitT>(State, std::move(Books)),
+        Index(this->Books.Planned->Shared.value_or(0)),
+        Name(this->Books.Planned->getRequiredName()) {}
+
+  StringRef name() const override { return Name; }
+  void printPipeline(raw_ostream &OS,
+                     function_ref<StringRef(StringRef)>) override {
+    OS << Name;
+  }
+
+protected:
+  PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
+    // Among machine passes the IR is fixed, and its analyses come on demand.
+    shared::Set Bit = (1U << Index) & this->Mine;
+    if (this->Results.getShared(Unit) & Bit)
+      this->Results.drop(Unit, Bit);
+    if (Bit)
+      this->standIn(Unit, [&] { shared::compute(Index, Unit, AM); });
+    return PreservedAnalyses::all();
+  }
+
+private:
+  unsigned Index;
+  std::string Name;
+};
+
+/// Calls a legacy pass, and lends it the shared analyses for that one call.
+template <typename UnitT> class AdaptedStep final : public PlannedStep<UnitT> {
+public:
+  AdaptedStep(RunState &State, Bookkeeping Books)
+      : PlannedStep<UnitT>(State, std::move(Books)),
+        Legacy(*static_cast<FunctionPass *>(this->Books.Legacy)),
+        Manager(compat::managerOf(Legacy)),
+        Name(this->Books.Planned->getAdaptedName()) {}
+
+  StringRef name() const override { return Name; }
+  void printPipeline(raw_ostream &OS,
+                     function_ref<StringRef(StringRef)>) override {
+    OS << Name;
+  }
+
+protected:
+  PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override;
+
+private:
+  Pass *borrow(const Bookkeeping::Loan &Loan, UnitT &Unit,
+               AnalysisManager<UnitT> &AM);
+
+  FunctionPass &Legacy;
+  PMDataManager &Manager;
+  std::string Name;
+};
+
+} // namespace
+
+// A twin preserved less than its legacy pass does.
+template <typename UnitT>
+void PlannedStep<UnitT>::recompute(UnitT &Unit, AnalysisManager<UnitT> &AM) {
+  shared::Set Needed = Books.Sees & Mine;
+  // Those that come later may point into what was lost.
+  unsigned First = countr_zero(Needed & ~Results.getShared(Unit));
+  shared::Set Stale = Needed & (~0U << First);
+  if (Stale & shared::irreplaceable())
+    return State.fail(createStringError(
+        "the native twin of " + quote(State.LastTwin) +
+        " invalidated the register allocator's state in function " +
+        quote(Unit.getName()) + "; run it with -passport-legacy"));
+  Results.drop(Unit, Stale);
+  shared::forEach(Needed, [&](unsigned I) { shared::compute(I, Unit, AM); });
+}
+
+template <typename UnitT>
+void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
+  shared::Set Held = Results.getShared(Unit);
+  shared::Set Expired = Held & ~Books.Keeps;
+  bool Others = Results.hasOthers(Unit);
+  // With nothing that could go stale, spare the manager its walk.
+  if (!Held && !Others) {
+    if (!PA.areAllPreserved())
+      PA = PreservedAnalyses::all();
+    return;
+  }
+  if (!Expired && !(IsIR && Others) && PA.areAllPreserved())
+    return;
+
+  Results.Spares.collect(Unit, Expired);
+  if constexpr (IsIR) {
+    // The legacy schedule would compute the others afresh for their next user.
+    PreservedAnalyses Kept;
+    Kept.preserve<SSPLayoutAnalysis>();
+    shared::forEach(Held & ~Expired, [&](unsigned I) {
+      auto Checker = PA.getChecker(shared::keyOf(I));
+      if (Checker.preserved() || Checker.template preservedSet<CFGAnalyses>())
+        Kept.preserve(shared::keyOf(I));
+    });
+    PA = std::move(Kept);
+  } else {
+    shared::forEach(Expired, [&](unsigned I) { PA.abandon(shared::keyOf(I)); });
+    preserve(PA, Books.KeepsHidden);
+  }
+  Results.forget();
+}
+
+template <typename UnitT>
+Pass *AdaptedStep<UnitT>::borrow(const Bookkeeping::Loan &Loan, UnitT &Unit,
+                                 AnalysisManager<UnitT> &AM) {
+  if constexpr (!PlannedStep<UnitT>::IsIR) {
+    if (Loan.Shared >= shared::NumIR) {
+      void *&Result = this->State.Loans[Loan.Shared];
+      Result = shared::compute(Loan.Shared, Unit, AM);
+      return shared::lend(Loan.Shared, *Loan.Wrapper, Result);
+    }
+  }
+  shared::exchange(Loan.Shared, *Loan.Wrapper, functionOf(Unit),
+                   this->State.FAM);
+  return Loan.Wrapper;
+}
+
+template <typename UnitT>
+PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
+                                              AnalysisManager<UnitT> &AM) {
+  RunState &State = this->State;
+  const Bookkeeping &Books = this->Books;
+  Function &F = functionOf(Unit);
+  State.Counts.Adapted += !Books.Planned->IsAnalysis;
+
+  // Loops are computed from dominators, so they must be lent first.
+  auto &Visible = *Manager.getAvailableAnalysis();
+  for (const Bookkeeping::Loan &Loan : reverse(Books.Loans))
+    Visible[Loan.Wrapper->getPassID()] = borrow(Loan, Unit, AM);
+  // A resolver answers with the first binding that it was ever given.
+  Legacy.getResolver()->clearAnalysisImpls();
+  Manager.initializeAnalysisImpl(&Legacy);
+
+  if (PlannedStep<UnitT>::IsIR && State.ReportsChanges)
+    reportChanges(Legacy, F, [&] { Legacy.runOnFunction(F); });
+  else
+    Legacy.runOnFunction(F);
+
+  for (const Bookkeeping::Loan &Loan : Books.Loans) {
+    Visible.erase(Loan.Wrapper->getPassID());
+    if (Loan.Shared < shared::NumIR)
+      shared::exchange(Loan.Shared, *Loan.Wrapper, F, State.FAM);
+  }
+
+  // Legacy machine passes often misreport whether they changed anything, which
+  // their own manager's fixed schedule forgives. So that result is not used.
+  if (Books.Planned->PreservesAll || !this->Results.hasOthers(Unit))
+    return PreservedAnalyses::all();
+  PreservedAnalyses PA;
+  preserve(PA, Books.Keeps);
+  return PA;
+}
+
+namespace passport {
+
+template <typename UnitT>
+StepPass<UnitT> makeNativeStep(RunState &State, Bookkeeping Books,
+                               StepPass<UnitT> Twin) {
+  return std::make_unique<NativeStep<UnitT>>(State, std::move(Books),
+                                             std::move(Twin));
+}
+
+template <typename UnitT>
+StepPass<UnitT> makeAnalysisStep(RunState &State, Bookkeeping Books) {
+  return std::make_unique<AnalysisStep<UnitT>>(State, std::move(Books));
+}
+
+template <typename UnitT>
+StepPass<UnitT> makeAdaptedStep(RunState &State, Bookkeeping Books) {
+  return std::make_unique<AdaptedStep<UnitT>>(State, std::move(Books));
+}
+
+template StepPass<Function> makeNativeStep(RunState &, Bookkeeping,
+                                           StepPass<Function>);
+template StepPass<Function> makeAnalysisStep(RunState &, Bookkeeping);
+template StepPass<Function> makeAdaptedStep(RunState &, Bookkeeping);
+template StepPass<MachineFunction> makeNativeStep(RunState &, Bookkeeping,
+                                                  StepPass<MachineFunction>);
+template StepPass<MachineFunction> makeAnalysisStep(RunState &, Bookkeeping);
+template StepPass<MachineFunction> makeAdaptedStep(RunState &, Bookkeeping);
+
+} // namespace passport

@@ -1,0 +1,256 @@
+#include "NewPM/PlanBuilder.h"
+#include "Check/Checker.h"
+#include "Compat/LegacySchedule.h"
+#include "NewPM/Adaptors.h"
+#include "NewPM/PlanReport.h"
+#include "NewPM/TwinFactory.h"
+#include "llvm/CodeGen/LibcallLoweringInfo.h"
+#include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
+#include "llvm/MC/MCStreamer.h"
+#include "llvm/Passes/CodeGenPassBuilder.h"
+
+using namespace llvm;
+using namespace passport;
+
+using Kind = Step::Kind;
+using Side = Placement::Side;
+
+namespace {
+
+/// A CodeGenPassBuilder for every target at once: where a target's own would
+/// list its passes, this one follows the plan.
+class PlanBuilder : public CodeGenPassBuilder<PlanBuilder, TargetMachine> {
+public:
+  PlanBuilder(const Schedule &Planned, RunState &State, Checker *Checks);
+
+  Expected<ModulePassManager> build();
+
+  // The hooks of the base class. The plan has all of their passes.
+  void addIRPasses(PassManagerWrapper &) const {}
+  void addCodeGenPrepare(PassManagerWrapper &) const {}
+  void addISelPrepare(PassManagerWrapper &) const {}
+  void addAsmPrinter(PassManagerWrapper &, const CreateMCStreamer &) const {}
+  Error addInstSelector(PassManagerWrapper &) const { return nothing(); }
+  Error addIRTranslator(PassManagerWrapper &) const { return nothing(); }
+  Error addLegalizeMachineIR(PassManagerWrapper &) const { return nothing(); }
+  Error addRegBankSelect(PassManagerWrapper &) const { return nothing(); }
+  Error addGlobalInstructionSelect(PassManagerWrapper &) const {
+    return nothing();
+  }
+  Error addMachinePasses(PassManagerWrapper &PMW) const;
+
+private:
+  static Error nothing() { return Error::success(); }
+  static CGPassBuilderOption getOptions();
+
+  ArrayRef<Placement> getPlacements(FunctionTraits Traits) const;
+  template <typename UnitT>
+  void addStep(PassManager<UnitT> &PM, Side On, Bookkeeping Books) const;
+  MachineCodePassAdaptor
+  makeMachineCode(ArrayRef<Placement> Placed,
+                  MutableArrayRef<Bookkeeping> Steps) const;
+  FunctionPassManager makeFunctionPasses(unsigned Group,
+                                         FunctionTraits Traits) const;
+  FunctionGroupPassManager makeGroup(unsigned Group) const;
+  CallGraphPassAdaptor makeCallGraphGroup(unsigned Group) const;
+
+  const Plan &Steps;
+  ArrayRef<Pass *> Passes;
+  const Schedule &Planned;
+  RunState &State;
+  Checker *Checks;
+  mutable std::vector<Placement> Placements[FunctionTraits::NumKinds];
+  mutable bool Built = false;
+};
+
+} // namespace
+
+CGPassBuilderOption PlanBuilder::getOptions() {
+  CGPassBuilderOption Options;
+  Options.DisableVerify = true;
+  return Options;
+}
+
+PlanBuilder::PlanBuilder(const Schedule &Planned, RunState &State,
+                         Checker *Checks)
+    : CodeGenPassBuilder(State.Extensions.getTargetMachine(), getOptions(),
+                         &State.PIC),
+      Steps(Planned.Steps), Passes(Planned.Passes), Planned(Planned),
+      State(State), Checks(Checks) {
+  // The base class adds these outside any hook.
+  disablePass<LowerEmuTLSPass, PreISelIntrinsicLoweringPass, ExpandIRInstsPass,
+              SjLjEHPreparePass, DwarfEHPreparePass, WinEHPreparePass,
+              WasmEHPreparePass, LowerInvokePass, UnreachableBlockElimPass,
+              FinalizeISelPass, ResetMachineFunctionPass>();
+}
+
+ArrayRef<Placement> PlanBuilder::getPlacements(FunctionTraits Traits) const {
+  std::vector<Placement> &Placed = Placements[Traits.getKind()];
+  if (Placed.empty())
+    Placed = place(Steps, State.Opts, Traits);
+  return Placed;
+}
+
+template <typename UnitT>
+void PlanBuilder::addStep(PassManager<UnitT> &PM, Side On,
+                          Bookkeeping Books) const {
+  auto &List = compat::passesOf(PM);
+  // An IR pass that comes between machine passes can only be adapted.
+  bool Fits = std::is_same_v<UnitT, MachineFunction> ==
+              (Books.Planned->Is == Kind::MachinePass);
+  if (Books.Planned->Shared)
+    List.push_back(makeAnalysisStep<UnitT>(State, std::move(Books)));
+  else if (On == Side::Adapted || !Fits)
+    List.push_back(makeAdaptedStep<UnitT>(State, std::move(Books)));
+  else if (auto Twin = makeTwin<UnitT>(State, Planned, Books.Index)) {
+    if (Checks)
+      Twin = Checks->watch(*Books.Planned, *Books.Legacy, std::move(Twin));
+    List.push_back(makeNativeStep(State, std::move(Books), std::move(Twin)));
+  }
+}
+
+MachineCodePassAdaptor
+PlanBuilder::makeMachineCode(ArrayRef<Placement> Placed,
+                             MutableArrayRef<Bookkeeping> Run) const {
+  ArrayRef<Pass *> Earlier = Passes.take_front(Run.front().Index);
+  auto IsEarlier = [&](Pass *P) { return is_contained(Earlier, P); };
+  Bookkeeping IfNoCode;
+  IfNoCode.Legacy = Run.front().Legacy;
+
+  MachineFunctionPassManager PM;
+  for (Bookkeeping &Books : Run) {
+    copy_if(Books.Hides, std::back_inserter(IfNoCode.Hides), IsEarlier);
+    copy_if(Books.Releases, std::back_inserter(IfNoCode.Releases), IsEarlier);
+    if (Books.Planned->Name == "greedy") {
+      PM.addPass(RequireAnalysisPass<RegAllocEvictionAdvisorAnalysis,
+                                     MachineFunction>());
+      PM.addPass(RequireAnalysisPass<RegAllocPriorityAdvisorAnalysis,
+                                     MachineFunction>());
+    }
+    Side On = Placed[Books.Index].On;
+    addStep(PM, On, std::move(Books));
+  }
+  return {State, std::move(PM), std::move(IfNoCode)};
+}
+
+FunctionPassManager
+PlanBuilder::makeFunctionPasses(unsigned Group, FunctionTraits Traits) const {
+  auto IsMachine = [](const Bookkeeping &Books) {
+    return Books.Planned->Is == Kind::MachinePass;
+  };
+  auto FreesCode = [](const Bookkeeping &Books) {
+    return compat::freesMachineFunction(*Books.Legacy);
+  };
+
+  ArrayRef<Placement> Placed = getPlacements(Traits);
+  std::vector<Bookkeeping> All = planBookkeeping(Planned, Placed, Group);
+  FunctionPassManager PM;
+  for (MutableArrayRef<Bookkeeping> Rest = All; !Rest.empty();) {
+    if (IsMachine(Rest.front())) {
+      size_t Length = Rest.take_until(FreesCode).size();
+      PM.addPass(makeMachineCode(Placed, Rest.take_front(Length)));
+      Rest = Rest.drop_front(Length);
+      continue;
+    }
+    Side On = Placed[Rest.front().Index].On;
+    addStep(PM, On, std::move(Rest.consume_front()));
+  }
+  return PM;
+}
+
+FunctionGroupPassManager PlanBuilder::makeGroup(unsigned Group) const {
+  return {State, [this, Group](FunctionTraits Traits) {
+            return makeFunctionPasses(Group, Traits);
+          }};
+}
+
+CallGraphPassAdaptor PlanBuilder::makeCallGraphGroup(unsigned Group) const {
+  std::vector<CallGraphPassAdaptor::Member> Members;
+  for (unsigned I = Group + 1; I != Steps[Group].End; I = Steps[I].End) {
+    Members.push_back({Passes[I], std::nullopt});
+    if (Steps[I].isGroup())
+      Members.back().Functions = makeGroup(I);
+  }
+  return {State, *Passes[Group], std::move(Members)};
+}
+
+Error PlanBuilder::addMachinePasses(PassManagerWrapper &PMW) const {
+  // The plan has already obeyed -start-* and -stop-*.
+  constexpr bool Force = true;
+  // Twins expect to find this one cached.
+  addModulePass(RequireAnalysisPass<LibcallLoweringModuleAnalysis, Module>(),
+                PMW, Force);
+  if (!State.Opts.Passes.empty()) {
+    Expected<MachineFunctionPassManager> Named = parseMachinePasses(State);
+    if (!Named)
+      return Named.takeError();
+    addFunctionPass(MachineCodePassAdaptor(State, std::move(*Named), {}), PMW,
+                    Force);
+    flushFPMsToMPM(PMW);
+  }
+  for (unsigned I = 0; I != Steps.size(); I = Steps[I].End) {
+    if (Steps[I].Is == Kind::EachSCC) {
+      addModulePass(makeCallGraphGroup(I), PMW, Force);
+      continue;
+    }
+    StepPass<Module> Twin;
+    if (Steps[I].Is == Kind::EachFunction) {
+      addFunctionPass(makeGroup(I), PMW, Force);
+      flushFPMsToMPM(PMW);
+    } else if (getPlacements(State.Plain)[I].On == Side::Native) {
+      Twin = makeTwin<Module>(State, Planned, I);
+    }
+    ModulePassManager PM;
+    compat::passesOf(PM).push_back(
+        makeModuleStep(State, Steps[I], *Passes[I], std::move(Twin)));
+    addModulePass(std::move(PM), PMW, Force);
+  }
+  Built = true;
+  return Error::success();
+}
+
+Expected<ModulePassManager> PlanBuilder::build() {
+  ModulePassManager MPM;
+  // The planned assembly printer holds the real stream.
+  raw_null_ostream Unused;
+  Error E = buildPipeline(MPM, Unused, nullptr, CodeGenFileType::Null);
+  if (!Built)
+    return E;
+  // All that can fail later is the search for -start-* and -stop-*.
+  consumeError(std::move(E));
+  return MPM;
+}
+
+Error passport::runPlan(Module &M, const Schedule &Planned, RunState &State) {
+  if (Error E = checkForcedPasses(Planned.Steps, State.Opts))
+    return E;
+
+  // The base class chooses a selector and IPRA again, and reads
+  // -fast-isel=false as true. The legacy configuration's choices stand.
+  TargetMachine &TM = State.Extensions.getTargetMachine();
+  const TargetOptions Chosen = TM.Options;
+  const bool FastAtO0 = TM.getO0WantsFastISel();
+  std::optional<Checker> Checks;
+  if (!State.Opts.CheckFile.empty())
+    Checks.emplace(State, Planned);
+  PlanBuilder Builder(Planned, State, Checks ? &*Checks : nullptr);
+  Expected<ModulePassManager> MPM = Builder.build();
+  TM.Options = Chosen;
+  TM.setO0WantsFastISel(FastAtO0);
+  if (!MPM)
+    return MPM.takeError();
+
+  if (State.Opts.PrintPipeline) {
+    MPM->printPipeline(outs(), [&](StringRef Class) {
+      StringRef Name = State.PIC.getPassNameForClassName(Class);
+      return Name.empty() ? Class : Name;
+    });
+    outs() << '\n';
+    outs().flush();
+  }
+  if (!State.Opts.PlanFile.empty())
+    if (Error E = writePlan(State, Planned))
+      return E;
+  MPM->run(M, State.MAM);
+  return Checks ? Checks->finish() : Error::success();
+}

@@ -1,0 +1,70 @@
+// Keeps the results in an analysis manager in step with the plan.
+
+#ifndef PASSPORT_NEWPM_RESULTTRACKER_H
+#define PASSPORT_NEWPM_RESULTTRACKER_H
+
+#include "Compat/NewPassManager.h"
+#include "NewPM/SpareResults.h"
+
+namespace passport {
+
+template <typename UnitT> class ResultTracker {
+public:
+  explicit ResultTracker(llvm::AnalysisManager<UnitT> &AM)
+      : Spares(AM), AM(AM) {
+    for (unsigned I : llvm::seq(shared::count()))
+      Bits[shared::keyOf(I)] = 1U << I;
+  }
+
+  /// Marks a result that goes stale only when one that it points to is dropped.
+  void addStable(llvm::AnalysisKey *Key) { Bits[Key] = 0; }
+
+  /// The shared results held for \p Unit.
+  shared::Set getShared(UnitT &Unit) { return getHeld(Unit) & ~Other; }
+
+  /// Whether it holds a result that is neither shared nor stable.
+  bool hasOthers(UnitT &Unit) { return (getHeld(Unit) & Other) != 0; }
+
+  void drop(UnitT &Unit, shared::Set Members) {
+    llvm::PreservedAnalyses PA = llvm::PreservedAnalyses::all();
+    shared::forEach(Members, [&](unsigned I) { PA.abandon(shared::keyOf(I)); });
+    AM.invalidate(Unit, PA);
+    forget();
+  }
+
+  /// Call when results may be dropped, and others computed, before next asking.
+  void forget() { Count = ~0U; }
+
+  /// Drops all that is known of \p Unit.
+  void finish(UnitT &Unit) {
+    AM.clear(Unit, Unit.getName());
+    Spares.clear();
+    forget();
+  }
+
+  SpareResults<UnitT> Spares;
+
+private:
+  static constexpr shared::Set Other = 1U << (shared::Capacity - 1);
+
+  // This is asked round every pass, and most passes compute nothing.
+  shared::Set getHeld(UnitT &Unit) {
+    unsigned Now = compat::countResults(AM);
+    if (std::exchange(Count, Now) != Now) {
+      Held = 0;
+      compat::forEachResult(AM, Unit, [&](llvm::AnalysisKey *Key) {
+        Held |= Bits.lookup_or(Key, Other);
+      });
+    }
+    return Held;
+  }
+
+  llvm::AnalysisManager<UnitT> &AM;
+  llvm::DenseMap<llvm::AnalysisKey *, shared::Set> Bits;
+  shared::Set Held = 0;
+  unsigned Count = ~0U;
+};
+
+} // namespace passport
+
+#endif // PASSPORT_NEWPM_RESULTTRACKER_H

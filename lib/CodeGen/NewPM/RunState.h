@@ -1,0 +1,84 @@
+// The new pass manager's state for one compilation.
+
+#ifndef PASSPORT_NEWPM_RUNSTATE_H
+#define PASSPORT_NEWPM_RUNSTATE_H
+
+#include "NewPM/Placement.h"
+#include "NewPM/ResultTracker.h"
+#include "passport/MachinePass.h"
+#include "passport/Options.h"
+#include "llvm/Passes/PassBuilder.h"
+
+namespace llvm {
+class MachineModuleInfo;
+class PMTopLevelManager;
+class TargetPassConfig;
+} // namespace llvm
+
+namespace passport {
+
+/// How many times a pass ran on each side. Analyses are not counted.
+struct RunCounts {
+  uint64_t Native = 0, Adapted = 0;
+};
+
+class RunState {
+public:
+  RunState(llvm::Module &M, llvm::PMTopLevelManager &Legacy, const Registry &R,
+           const PipelineOptions &Opts);
+  RunState(const RunState &) = delete;
+  RunState &operator=(const RunState &) = delete;
+  ~RunState();
+
+  /// Ends the compilation. If the handler returns, no further step runs.
+  void fail(llvm::Error E) {
+    Failed = true;
+    Extensions.fail(std::move(E));
+  }
+
+  template <typename UnitT> ResultTracker<UnitT> &getResults() {
+    if constexpr (std::is_same_v<UnitT, llvm::Function>)
+      return IRResults;
+    else
+      return MachineResults;
+  }
+
+  const Registry &Extensions;
+  const PipelineOptions &Opts;
+  const llvm::TargetPassConfig &Config;
+  llvm::MachineModuleInfo &MMI;
+  /// Those of a function with no attributes.
+  const FunctionTraits Plain;
+  /// Whether size remarks or -print-changed are on.
+  const bool ReportsChanges;
+
+  llvm::PassInstrumentationCallbacks PIC;
+  llvm::PassBuilder PB;
+  // Inner managers come first, as the outer ones' proxies clear them.
+  llvm::MachineFunctionAnalysisManager MFAM;
+  llvm::LoopAnalysisManager LAM;
+  llvm::FunctionAnalysisManager FAM;
+  llvm::CGSCCAnalysisManager CGAM;
+  llvm::ModuleAnalysisManager MAM;
+
+  /// Where a lent machine analysis's pointer rests; see shared::lend.
+  void *Loans[shared::Capacity] = {};
+  /// The twin that is running or ran last, to be named in errors.
+  llvm::StringRef LastTwin;
+  /// The machine function's properties when that twin's step began.
+  llvm::MachineFunctionProperties PropertiesAtStart;
+  RunCounts Counts;
+  bool Failed = false;
+
+private:
+  struct Instruments;
+  void registerAnalyses(llvm::PMTopLevelManager &Legacy);
+
+  std::unique_ptr<Instruments> Instrumentation;
+  ResultTracker<llvm::Function> IRResults;
+  ResultTracker<llvm::MachineFunction> MachineResults;
+};
+
+} // namespace passport
+
+#endif // PASSPORT_NEWPM_RUNSTATE_H

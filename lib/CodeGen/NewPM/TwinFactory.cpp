@@ -1,0 +1,87 @@
+#include "NewPM/TwinFactory.h"
+#include "NewPM/TwinTable.h"
+#include "Port/DeclaredPass.h"
+#include "Support/Diagnostics.h"
+
+using namespace llvm;
+using namespace passport;
+
+namespace {
+
+template <typename UnitT>
+class Renamed final : public compat::WrappingPass<UnitT> {
+public:
+  Renamed(StringRef Name, StepPass<UnitT> Twin)
+      : compat::WrappingPass<UnitT>(std::move(Twin)), Name(Name) {}
+
+  StringRef name() const override { return Name; }
+  void printPipeline(raw_ostream &OS,
+                     function_ref<StringRef(StringRef)>) override {
+    OS << Name;
+  }
+
+private:
+  StringRef Name;
+};
+
+} // namespace
+
+template <typename UnitT>
+StepPass<UnitT> passport::makeTwin(RunState &State, const Schedule &Planned,
+                                   unsigned Index) {
+  const Pass &Legacy = *Planned.Passes[Index];
+  const Twin *Entry = findTwin(Planned.Steps[Index].Name);
+  TwinSource From{Legacy, State.Config};
+  PassManager<UnitT> PM;
+  if constexpr (std::is_same_v<UnitT, MachineFunction>) {
+    if (Planned.Steps[Index].HasOwnTwin)
+      return makeOwnTwin(*State.Extensions.findPass(Legacy.getPassID()),
+                         &Legacy);
+    if (Entry->Add)
+      Entry->Add(PM, From);
+  }
+  if (PM.isEmpty())
+    if (Error E = State.PB.parsePassPipeline(PM, Entry->getText(From))) {
+      State.fail(createStringError("cannot make the twin of " +
+                                   quote(Entry->Name) + ": " +
+                                   toString(std::move(E))));
+      return nullptr;
+    }
+  StepPass<UnitT> Made = std::move(compat::passesOf(PM).front());
+  if (Entry->has(Twin::Misnamed))
+    return std::make_unique<Renamed<UnitT>>(Entry->Name, std::move(Made));
+  return Made;
+}
+
+template StepPass<Module> passport::makeTwin(RunState &, const Schedule &,
+                                             unsigned);
+template StepPass<Function> passport::makeTwin(RunState &, const Schedule &,
+                                               unsigned);
+template StepPass<MachineFunction>
+passport::makeTwin(RunState &, const Schedule &, unsigned);
+
+Expected<MachineFunctionPassManager>
+passport::parseMachinePasses(RunState &State) {
+  State.PB.registerPipelineParsingCallback(
+      [&State](StringRef Name, MachineFunctionPassManager &PM,
+               ArrayRef<PassBuilder::PipelineElement>) {
+        for (const Registry::PassEntry &Entry : State.Extensions.passes())
+          if (auto Twin =
+                  Entry.Declared->Name == Name ? makeOwnTwin(Entry) : nullptr) {
+            compat::passesOf(PM).push_back(std::move(Twin));
+            return true;
+          }
+        return false;
+      });
+  State.PIC.registerBeforeNonSkippedPassCallback(
+      [&State](StringRef Name, const Any &) { State.LastTwin = Name; });
+
+  StringRef Text = State.Opts.Passes;
+  for (StringRef Wrapper : {"module(", "function(", "machine-function("})
+    if (Text.ends_with(")") && Text.consume_front(Wrapper))
+      Text = Text.drop_back();
+  MachineFunctionPassManager PM;
+  if (Error E = State.PB.parsePassPipeline(PM, Text))
+    return createStringError("-passes: " + toString(std::move(E)));
+  return PM;
+}

@@ -1,0 +1,133 @@
+// Runs a model of the MLGO kind in process, on the tensors that LLVM's ML
+// advisors fill.
+
+#include "Compat/Allocator.h"
+#include "RegAlloc/Budget.h"
+#include "RegAlloc/MLGO/RunnerAdvisor.h"
+#include "RegAlloc/Providers.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace passport;
+
+namespace {
+
+class ModelRunner final : public DecidingRunner {
+public:
+  ModelRunner(LLVMContext &Ctx, const TensorFormat &Format,
+              std::shared_ptr<const Network> Net)
+      : DecidingRunner(Ctx, Format), Net(std::move(Net)) {}
+
+  /// LLVM calls this for each round of allocation.
+  void switchContext(StringRef) override { Allowance.reset(); }
+
+  bool accepts(const MachineFunction &MF, const LiveInterval &Range,
+               size_t Registers) override {
+    if (!Allowance)
+      Allowance.emplace(MF, "eviction");
+    // LLVM fills a column for each register, and then the network reads it.
+    uint64_t PerColumn = Budget::ofInference(*Net);
+    return Registers <= EvictNothing &&
+           Allowance->spend((2 * Budget::ofAllocating(Range)) +
+                            (Registers * PerColumn));
+  }
+
+protected:
+  void *evaluateUntyped() override {
+    if (getFormat().isEviction()) {
+      Best = findBestColumn();
+      return &Best;
+    }
+    // LLVM converts it to unsigned. The limit is the last float below 2^32.
+    Priority = std::clamp(getOutput(0), 0.0F, 0x1.fffffep31F);
+    return &Priority;
+  }
+
+private:
+  /// NaN counts as the least of outputs.
+  float getOutput(int64_t Column) const {
+    SmallVector<float, 32> Values;
+    for (unsigned Input : Net->Inputs)
+      Values.push_back(getInput(Input, Column));
+    float Output = Net->evaluate(Values);
+    return std::isnan(Output) ? -HUGE_VALF : Output;
+  }
+
+  int64_t findBestColumn() const {
+    int64_t Leader = getLegalColumn();
+    float Lead = getOutput(Leader);
+    for (int64_t Column = Leader + 1; Column <= EvictNothing; ++Column) {
+      if (!isLegal(Column))
+        continue;
+      if (float Score = getOutput(Column); Score > Lead) {
+        Leader = Column;
+        Lead = Score;
+      }
+    }
+    return Leader;
+  }
+
+  std::shared_ptr<const Network> Net;
+  std::optional<Budget> Allowance;
+  int64_t Best = 0;
+  float Priority = 0;
+};
+
+class ModelPriorityAdvisor final : public HeuristicPriorityAdvisor {
+public:
+  ModelPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
+                       SlotIndexes &Indexes, PriorityAdvisorPtr Asker,
+                       uint64_t InferenceWork)
+      : HeuristicPriorityAdvisor(MF, RA, Indexes), Asker(std::move(Asker)),
+        InferenceWork(InferenceWork), Allowance(MF, "priority") {}
+
+  unsigned getPriority(const LiveInterval &Range) const override {
+    return Allowance.spend(InferenceWork + Budget::ofAllocating(Range))
+               ? Asker->getPriority(Range)
+               : HeuristicPriorityAdvisor::getPriority(Range);
+  }
+
+private:
+  PriorityAdvisorPtr Asker;
+  uint64_t InferenceWork;
+  mutable Budget Allowance;
+};
+
+class ModelPriorityProvider final : public PriorityProvider {
+public:
+  ModelPriorityProvider(std::unique_ptr<PriorityProvider> Asker,
+                        uint64_t InferenceWork)
+      : PriorityProvider(AdvisorMode::Release), Asker(std::move(Asker)),
+        InferenceWork(InferenceWork) {}
+
+  PriorityAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
+                                SlotIndexes &Indexes) override {
+    return std::make_unique<ModelPriorityAdvisor>(
+        MF, RA, Indexes, Asker->getAdvisor(MF, RA, Indexes), InferenceWork);
+  }
+
+private:
+  std::unique_ptr<PriorityProvider> Asker;
+  uint64_t InferenceWork;
+};
+
+} // namespace
+
+Expected<std::unique_ptr<EvictionProvider>>
+passport::createMLGOEviction(LLVMContext &Ctx,
+                             std::shared_ptr<const Network> Net) {
+  return createAskingProvider(
+      Ctx, std::make_unique<ModelRunner>(Ctx, TensorFormat::forEviction(),
+                                         std::move(Net)));
+}
+
+Expected<std::unique_ptr<PriorityProvider>>
+passport::createMLGOPriority(LLVMContext &Ctx,
+                             std::shared_ptr<const Network> Net) {
+  uint64_t Work = Budget::ofInference(*Net);
+  auto Asker = compat::createMLPriorityProvider(std::make_unique<ModelRunner>(
+      Ctx, TensorFormat::forPriority(), std::move(Net)));
+  if (!Asker)
+    return Asker.takeError();
+  return std::make_unique<ModelPriorityProvider>(std::move(*Asker), Work);
+}

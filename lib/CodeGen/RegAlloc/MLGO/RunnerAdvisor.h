@@ -1,0 +1,28 @@
+// LLVM's ML eviction advisor, deciding by a runner of ours: a model or a
+// channel. LLVM masks the columns and caps the evictions of each range.
+
+#ifndef PASSPORT_REGALLOC_MLGO_RUNNERADVISOR_H
+#define PASSPORT_REGALLOC_MLGO_RUNNERADVISOR_H
+
+#include "RegAlloc/MLGO/Tensors.h"
+#include "passport/Advisor.h"
+
+namespace passport {
+
+class DecidingRunner : public TensorRunner {
+public:
+  using TensorRunner::TensorRunner;
+
+  /// Whether it takes on an eviction for \p Range, among this many registers.
+  /// It must not if they outnumber the columns. The heuristic decides the rest.
+  virtual bool accepts(const llvm::MachineFunction &MF,
+                       const llvm::LiveInterval &Range, size_t Registers) = 0;
+};
+
+llvm::Expected<std::unique_ptr<EvictionProvider>>
+createAskingProvider(llvm::LLVMContext &Ctx,
+                     std::unique_ptr<DecidingRunner> Runner);
+
+} // namespace passport
+
+#endif // PASSPORT_REGALLOC_MLGO_RUNNERADVISOR_H

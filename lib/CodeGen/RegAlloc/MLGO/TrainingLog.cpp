@@ -1,0 +1,76 @@
+#include "RegAlloc/MLGO/TrainingLog.h"
+#include "Support/Diagnostics.h"
+#include "Support/OutputFile.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace passport;
+
+static std::vector<TensorSpec> withDecision(const TensorFormat &Format) {
+  std::vector<TensorSpec> All = Format.Inputs;
+  All.push_back(Format.Decision);
+  return All;
+}
+
+TrainingLog::TrainingLog(StringRef Path, const TensorFormat &Format)
+    : Path(Path),
+      Writer(std::make_unique<raw_string_ostream>(Bytes), withDecision(Format),
+             TensorSpec::createSpec<float>("reward", {1}),
+             /*IncludeReward=*/true),
+      HeaderSize(Bytes.size()) {}
+
+Error TrainingLog::start(StringRef Path, const TensorFormat &Format) {
+  return startOutput(Path, TrainingLog(Path, Format).Bytes);
+}
+
+void TrainingLog::beginFunction(const Function &F) {
+  if (std::exchange(Current, &F) == &F)
+    return;
+  checkRewarded();
+  // Readers group decisions by context, so a module's functions each need their
+  // own.
+  std::string Base = F.hasName() ? toJSONText(F.getName()) : "__unnamed";
+  std::string Name = Base;
+  for (size_t N = Contexts.size();
+       Contexts.contains(Name) ||
+       (Name != F.getName() && F.getParent()->getFunction(Name));
+       ++N)
+    Name = Base + "." + std::to_string(N);
+  Contexts.insert(Name);
+  Writer.switchContext(Name);
+}
+
+void TrainingLog::addDecision(TensorRunner &Tensors, const void *Decision) {
+  if (std::exchange(AwaitsReward, true))
+    Writer.logReward<float>(0);
+  Writer.startObservation();
+  Tensors.writeInputs(Writer);
+  Writer.logTensorValue(Tensors.getFormat().Inputs.size(),
+                        static_cast<const char *>(Decision));
+  Writer.endObservation();
+}
+
+void TrainingLog::endFunction(function_ref<float()> GetReward) {
+  if (std::exchange(AwaitsReward, false))
+    Writer.logReward<float>(GetReward());
+}
+
+void TrainingLog::checkRewarded() {
+  if (std::exchange(AwaitsReward, false))
+    fail("function " + quote(Writer.currentContext()) +
+         " has no reward, as the pipeline stops before allocation ends");
+}
+
+void TrainingLog::fail(const Twine &Reason) {
+  if (Failure.empty())
+    Failure = Reason.str();
+}
+
+Error TrainingLog::finish() {
+  checkRewarded();
+  if (!Failure.empty())
+    return createStringError("cannot log to " + quote(Path) + ": " + Failure);
+  StringRef All = Bytes;
+  return appendOutput(Path, All.take_front(HeaderSize),
+                      All.drop_front(HeaderSize));
+}

@@ -1,0 +1,35 @@
+#include "RegAlloc/PolicySelector.h"
+#include "RegAlloc/Budget.h"
+#include "RegAlloc/Frequencies.h"
+#include "RegAlloc/FunctionFeatures.h"
+
+using namespace llvm;
+using namespace passport;
+
+Policy Picker::pick(const MachineFunction &MF, const LiveIntervals &LIS,
+                    const MachineBlockFrequencyInfo *Frequencies) {
+  if (std::exchange(FunctionNumber, MF.getFunctionNumber()) ==
+      MF.getFunctionNumber())
+    return Picked;
+  // The dominator tree only reads the function.
+  Picked =
+      Frequencies
+          ? decide(MF, LIS, *Frequencies)
+          : decide(MF, LIS,
+                   FreshFrequencies(const_cast<MachineFunction &>(MF)).Blocks);
+  return Picked;
+}
+
+Policy Picker::decide(const MachineFunction &MF, const LiveIntervals &LIS,
+                      const MachineBlockFrequencyInfo &Frequencies) {
+  if (!Own || !Own->Choice)
+    return {Own.get(), 0};
+  const Network &Choice = *Own->Choice;
+  if (!Budget::affordsChoice(MF, Choice))
+    return {};
+  std::vector<float> All = measureFunction(MF, LIS, Frequencies);
+  SmallVector<float, 32> Values;
+  for (unsigned Input : Choice.Inputs)
+    Values.push_back(All[Input]);
+  return {Own.get(), Choice.findGreatest(Values)};
+}

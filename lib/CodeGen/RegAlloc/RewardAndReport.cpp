@@ -1,0 +1,73 @@
+#include "RegAlloc/RewardAndReport.h"
+#include "Support/Diagnostics.h"
+#include "Support/OutputFile.h"
+#include "passport/Advisor.h"
+#include "passport/Score.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace passport;
+
+namespace {
+
+struct OfferReward {
+  static constexpr StringLiteral Name = "passport-reward";
+  static constexpr bool Mandatory = true;
+  using Preserves = Analyses<AllAnalyses>;
+
+  bool run(MachineFunction &MF, EvictionProvider &Eviction,
+           PriorityProvider &Priority) {
+    std::optional<float> Reward;
+    auto GetReward = [&] {
+      return Reward ? *Reward : Reward.emplace(computeScore(MF).Value);
+    };
+    Eviction.logRewardIfNeeded(MF, GetReward);
+    Priority.logRewardIfNeeded(MF, GetReward);
+    return false;
+  }
+};
+
+struct ScoreReport {
+  std::string Path, Lines;
+
+  Error finish() const { return appendOutput(Path, "", Lines); }
+};
+
+struct ReportScore {
+  static constexpr StringLiteral Name = ScoreReportPass;
+  static constexpr bool Mandatory = true;
+  using Preserves = Analyses<AllAnalyses>;
+
+  bool run(MachineFunction &MF, ScoreReport &Report) {
+    Score S = computeScore(MF);
+    raw_string_ostream(Report.Lines)
+        << json::Value(json::Object{{"function", toJSONText(MF.getName())},
+                                    {"score", S.Value},
+                                    {"spills", S.Spills},
+                                    {"reloads", S.Reloads}})
+        << '\n';
+    return false;
+  }
+};
+
+} // namespace
+
+void passport::addRewardPass(Registry &R) {
+  R.addPass<OfferReward>(R.hasPass("virtregrewriter") ? after("virtregrewriter")
+                                                      : Position());
+}
+
+void passport::addScoreReport(Registry &R, StringRef Path) {
+  R.addProvider<ScoreReport>([Path = Path.str()](Module &) {
+    return std::make_unique<ScoreReport>(ScoreReport{Path, ""});
+  });
+  if (std::optional<Position> Point = findFinalPoint(R))
+    R.addPass<ReportScore>(*Point);
+}
+
+std::optional<Position> passport::findFinalPoint(const Registry &R) {
+  for (StringRef Point : {"machine-latecleanup", "prologepilog"})
+    if (R.hasPass(Point))
+      return after(Point);
+  return std::nullopt;
+}

@@ -1,0 +1,50 @@
+#include "Tuning/Forks.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/Signals.h"
+#include <sys/single_threaded.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace passport;
+
+Error Forks::start(MutableArrayRef<char> Result) {
+  if (!__libc_single_threaded)
+    return createStringError("this process has threads, and so cannot fork");
+  if (Error E = wait(std::max(Width, 1U) - 1))
+    return E;
+  int Ends[2];
+  if (pipe(Ends))
+    return errorCodeToError(errnoAsErrorCode());
+  pid_t Process = fork();
+  if (Process == 0) {
+    // A crash must not remove the parent's output.
+    sys::unregisterHandlers();
+    Parent = Ends[1];
+    return Error::success();
+  }
+  std::error_code EC = Process < 0 ? errnoAsErrorCode() : std::error_code();
+  close(Ends[1]);
+  if (EC)
+    close(Ends[0]);
+  else
+    Running.push_back({Process, Ends[0], Result});
+  return errorCodeToError(EC);
+}
+
+Error Forks::wait(size_t UntilRunning) {
+  bool Failed = false;
+  for (; Running.size() > UntilRunning; Running.pop_front()) {
+    auto [Process, Pipe, Result] = Running.front();
+    Failed |= sys::RetryAfterSignal(-1, read, Pipe, Result.data(),
+                                    Result.size()) != ssize_t(Result.size());
+    close(Pipe);
+    sys::RetryAfterSignal(-1, waitpid, Process, nullptr, 0);
+  }
+  return Failed ? createStringError("a copy of the compiler failed")
+                : Error::success();
+}
+
+void Forks::exit(ArrayRef<char> Result) const {
+  _exit(write(Parent, Result.data(), Result.size()) < 0);
+}

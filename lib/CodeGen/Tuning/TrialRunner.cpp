@@ -1,0 +1,211 @@
+#include "Tuning/TrialRunner.h"
+#include "RegAlloc/Frequencies.h"
+#include "RegAlloc/FunctionFeatures.h"
+#include "RegAlloc/RewardAndReport.h"
+#include "Support/Diagnostics.h"
+#include "Support/OutputFile.h"
+#include "Tuning/Forks.h"
+#include "passport/Score.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace passport;
+
+namespace {
+
+struct Outcome {
+  double Score = 0, Executed = 0;
+  uint64_t Size = 0;
+  unsigned Spills = 0, Saves = 0;
+
+  MutableArrayRef<char> getBytes() {
+    return {reinterpret_cast<char *>(this), sizeof(Outcome)};
+  }
+};
+
+class Trials final : public Picker {
+public:
+  Trials(const TrialOptions &Opts, std::shared_ptr<const Model> Policies,
+         std::shared_ptr<const Tuning> Known, const Registry &R)
+      : Picker(std::move(Policies)), Opts(Opts), Known(std::move(Known)), R(R),
+        Children(Opts.Jobs) {}
+
+  void end(MachineFunction &MF);
+
+protected:
+  Policy decide(const MachineFunction &MF, const LiveIntervals &LIS,
+                const MachineBlockFrequencyInfo &Frequencies) override;
+
+private:
+  /// In a child, it returns the policy to run.
+  Expected<Policy> tryAll(const MachineFunction &MF,
+                          const MachineBlockFrequencyInfo &Frequencies);
+  Expected<unsigned> countWorthy(const MachineFunction &MF,
+                                 const MachineBlockFrequencyInfo &Frequencies);
+  void write(json::Object Line) const;
+
+  TrialOptions Opts;
+  std::shared_ptr<const Tuning> Known;
+  const Registry &R;
+  Forks Children;
+  std::optional<ProfileSummaryInfo> Profile;
+  /// Of the function in hand. A neutral policy's outcome is the heuristic's.
+  std::optional<json::Object> Record;
+  std::vector<std::optional<Outcome>> Outcomes;
+};
+
+struct EndTrial {
+  static constexpr StringLiteral Name = "passport-trial";
+  static constexpr bool Mandatory = true;
+  using Preserves = Analyses<AllAnalyses>;
+
+  bool run(MachineFunction &MF, Picker &Tried) {
+    static_cast<Trials &>(Tried).end(MF);
+    return false;
+  }
+};
+
+} // namespace
+
+void Trials::write(json::Object Line) const {
+  // At once, so that a killed run loses only the function in hand.
+  if (Error E = appendRecord(Opts.File, std::move(Line)))
+    R.fail(std::move(E));
+}
+
+Expected<unsigned>
+Trials::countWorthy(const MachineFunction &MF,
+                    const MachineBlockFrequencyInfo &Frequencies) {
+  unsigned All = Own ? Own->countPolicies() : 0;
+  unsigned Few = std::min(All, FewPolicies);
+  if (!Known)
+    return All;
+  if (MF.getFunction().hasProfileData()) {
+    uint64_t Hottest = 0;
+    for (const MachineBasicBlock &Block : MF)
+      Hottest = std::max(Hottest,
+                         Frequencies.getBlockProfileCount(&Block).value_or(0));
+    if (!Profile)
+      Profile.emplace(*MF.getFunction().getParent());
+    if (Hottest == 0)
+      return 0;
+    return Profile->isColdCount(Hottest) ? Few : All;
+  }
+  Outcome Stock;
+  if (Error E = Children.start(Stock.getBytes()))
+    return E;
+  if (Children.isChild())
+    return 0;
+  if (Error E = Children.wait())
+    return E;
+  if (Stock.Spills)
+    return All;
+  return Stock.Saves ? Few : 0;
+}
+
+Expected<Policy> Trials::tryAll(const MachineFunction &MF,
+                                const MachineBlockFrequencyInfo &Frequencies) {
+  if (Known && MF.getTarget().Options.EnableIPRA)
+    return createStringError("under -enable-ipra, each function's registers "
+                             "depend on those of the others");
+  Expected<unsigned> Count = countWorthy(MF, Frequencies);
+  if (!Count)
+    return Count.takeError();
+  Outcomes.assign(*Count, std::nullopt);
+  for (auto [Index, Result] : enumerate(Outcomes)) {
+    if (Own->isNeutral(Index))
+      continue;
+    if (Error E = Children.start(Result.emplace().getBytes()))
+      return E;
+    if (Children.isChild())
+      return Policy{Own.get(), unsigned(Index)};
+  }
+  if (Error E = Children.isChild() ? Error::success() : Children.wait())
+    return E;
+  return Policy();
+}
+
+Policy Trials::decide(const MachineFunction &MF, const LiveIntervals &LIS,
+                      const MachineBlockFrequencyInfo &Frequencies) {
+  Tuning::Key Key = Tuning::getKey(MF);
+  json::Object Line{{"function", toJSONText(MF.getName())},
+                    {"key", Key.first},
+                    {"hash", utohexstr(Key.second)}};
+  if ((Known && Known->Functions.count(Key)) ||
+      (Opts.Until && std::time(nullptr) >= *Opts.Until)) {
+    write(std::move(Line));
+    return {};
+  }
+  if (!Known)
+    Line["features"] = measureFunction(MF, LIS, Frequencies);
+  if (auto Calls = MF.getFunction().getEntryCount())
+    Line["calls"] = double(Calls->getCount());
+  Record = std::move(Line);
+
+  Expected<Policy> ToRun = tryAll(MF, Frequencies);
+  if (ToRun)
+    return *ToRun;
+  R.fail(createStringError("cannot try policies on function " +
+                           quote(MF.getName()) + ": " +
+                           toString(ToRun.takeError())));
+  return {};
+}
+
+static Outcome measure(MachineFunction &MF) {
+  FreshFrequencies Frequencies(MF);
+  Score Final = computeScore(MF, Frequencies.Blocks);
+  Outcome O;
+  O.Score = Final.Value;
+  O.Spills = Final.Spills;
+  for (const MachineBasicBlock &Block : MF) {
+    size_t Size = count_if(
+        Block, [](const MachineInstr &MI) { return !MI.isMetaInstruction(); });
+    O.Size += Size;
+    O.Executed += double(Size) *
+                  Frequencies.Blocks.getBlockFreqRelativeToEntryBlock(&Block);
+  }
+  // The callee-saved registers that the allocator chose to use.
+  MCRegister Link = MF.getSubtarget().getRegisterInfo()->getRARegister();
+  for (const CalleeSavedInfo &S : MF.getFrameInfo().getCalleeSavedInfo())
+    O.Saves += S.getReg() != Link && !MF.getRegInfo().isReserved(S.getReg());
+  return O;
+}
+
+void Trials::end(MachineFunction &MF) {
+  if (!Record)
+    return;
+  json::Object Line = std::move(*Record);
+  Record.reset();
+  Outcome Here = measure(MF);
+  if (Children.isChild())
+    Children.exit(MF.getProperties().hasFailedRegAlloc() ? ArrayRef<char>()
+                                                         : Here.getBytes());
+  auto List = [&](auto Outcome::*Field) {
+    json::Array Values{Here.*Field};
+    for (const std::optional<Outcome> &Result : Outcomes)
+      Values.emplace_back(Result.value_or(Here).*Field);
+    return Values;
+  };
+  Line["scores"] = List(&Outcome::Score);
+  Line["executed"] = List(&Outcome::Executed);
+  Line["sizes"] = List(&Outcome::Size);
+  Line["spills"] = Here.Spills;
+  Line["saves"] = Here.Saves;
+  write(std::move(Line));
+}
+
+void passport::addTrials(Registry &R, const TrialOptions &Opts,
+                         std::shared_ptr<const Model> Policies,
+                         std::shared_ptr<const Tuning> Known) {
+  R.addProvider<Picker>([&R, Opts, Policies = std::move(Policies),
+                         Known = std::move(Known)](Module &) {
+    return std::make_unique<Trials>(Opts, Policies, Known, R);
+  });
+  if (std::optional<Position> Point = findFinalPoint(R))
+    R.addPass<EndTrial>(*Point);
+}

@@ -1,0 +1,99 @@
+#include "Support/Files.h"
+#include "Support/Diagnostics.h"
+#include "Support/InputFile.h"
+#include "Support/OutputFile.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+constexpr uint64_t MaxFileSize = 1 << 30;
+constexpr int MaxJSONDepth = 64;
+
+Error passport::fileError(StringRef Path, const Twine &Why) {
+  return createStringError(quote(Path) + ": " + Why);
+}
+
+Error passport::fileError(StringRef Path, std::error_code EC) {
+  return EC ? fileError(Path, EC.message()) : Error::success();
+}
+
+Error passport::fileError(StringRef Path, Error E) {
+  return E ? fileError(Path, toString(std::move(E))) : Error::success();
+}
+
+std::string passport::makeAbsolute(StringRef Path, StringRef Base) {
+  SmallString<128> Full(sys::path::is_absolute(Path) ? "" : Base);
+  sys::path::append(Full, Path);
+  (void)sys::fs::make_absolute(Full);
+  sys::path::remove_dots(Full);
+  return std::string(Full);
+}
+
+Error passport::checkFile(StringRef Path) {
+  bool Regular = false;
+  if (std::error_code EC = sys::fs::is_regular_file(Path, Regular))
+    return fileError(Path, EC);
+  return Regular ? Error::success() : fileError(Path, "not a regular file");
+}
+
+Expected<std::string> passport::readFile(StringRef Path) {
+  Expected<std::unique_ptr<MemoryBuffer>> File = readInput(Path, MaxFileSize);
+  if (!File)
+    return fileError(Path, File.takeError());
+  return (*File)->getBuffer().str();
+}
+
+Expected<std::string> passport::readText(StringRef Path) {
+  constexpr StringLiteral Mark = "\xEF\xBB\xBF";
+  Expected<std::string> Text = readFile(Path);
+  if (Text && StringRef(*Text).starts_with(Mark))
+    Text->erase(0, Mark.size());
+  return Text;
+}
+
+/// LLVM's parser recurses with no limit.
+static bool nestsTooDeeply(StringRef Text) {
+  int Depth = 0;
+  bool InString = false;
+  for (size_t I = 0; I < Text.size() && Depth <= MaxJSONDepth; ++I) {
+    char C = Text[I];
+    if (C == '\\')
+      ++I;
+    else if (C == '"')
+      InString = !InString;
+    else if (!InString)
+      Depth += int(C == '[' || C == '{') - int(C == ']' || C == '}');
+  }
+  return Depth > MaxJSONDepth;
+}
+
+Expected<json::Value> passport::readJSON(StringRef Path) {
+  Expected<std::string> Text = readText(Path);
+  if (!Text)
+    return Text.takeError();
+  if (Text->empty())
+    return fileError(Path, "the file is empty");
+  if (nestsTooDeeply(*Text))
+    return fileError(Path, "the JSON nests more than " + Twine(MaxJSONDepth) +
+                               " levels deep");
+  Expected<json::Value> Value = json::parse(*Text);
+  if (!Value)
+    return fileError(Path, "not JSON: " + toString(Value.takeError()));
+  return Value;
+}
+
+Error passport::checkWritable(StringRef Path) {
+  if (Path.empty())
+    return createStringError("an output needs a file name");
+  if (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
+    return fileError(Path, sys::fs::is_directory(Path)
+                               ? "it is a folder"
+                               : "it is not a regular file");
+  Expected<sys::fs::TempFile> Beside =
+      sys::fs::TempFile::create(Path + ".%%%%%%");
+  return fileError(Path, Beside ? Beside->discard() : Beside.takeError());
+}
+
+Error passport::writeFile(StringRef Path, StringRef Bytes) {
+  return fileError(Path, replaceFile(Path, Bytes));
+}

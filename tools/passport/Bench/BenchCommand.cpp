@@ -1,0 +1,267 @@
+#include "Bench/Experiment.h"
+#include "Bench/Report.h"
+#include "Bench/Summary.h"
+#include "Commands.h"
+#include "Corpus/Corpus.h"
+#include "Process/Clang.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "Tune/TuneInputs.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::bench;
+using namespace passport::tool;
+
+namespace {
+enum class Kind { Stock, Flag, Basic, Release, Tuned };
+} // namespace
+
+static cl::SubCommand
+    Command("bench", "Compare ways to allocate registers, as in: "
+                     "passport bench a.bc b.bc --html report.html -- -O2");
+static cl::list<std::string>
+    Paths(cl::Positional, cl::OneOrMore, cl::sub(Command),
+          cl::desc("<modules, folders, a corpus, or a manifest.json>"));
+static cl::list<Kind> Kinds(
+    "configs", cl::CommaSeparated, cl::sub(Command),
+    cl::desc("Compare these with stock (default: all)"),
+    cl::values(clEnumValN(Kind::Stock, "stock", "LLVM as it is; always run"),
+               clEnumValN(Kind::Flag, "flag", "stock with the best of --costs"),
+               clEnumValN(Kind::Basic, "basic", "LLVM's basic allocator"),
+               clEnumValN(Kind::Release, "release", "the embedded model"),
+               clEnumValN(Kind::Tuned, "tuned", "a tuning file, replayed")));
+static cl::list<std::string>
+    Others("also", cl::sub(Command), cl::value_desc("name=flags"),
+           cl::desc("Compare these flags of llc's too"));
+static cl::list<Manager>
+    Managers("manager", cl::CommaSeparated, cl::sub(Command),
+             cl::desc("Compile under either or both (default: legacy)"),
+             cl::values(clEnumValN(Manager::Legacy, "legacy", "LLVM's own"),
+                        clEnumValN(Manager::New, "new", "the new manager")));
+// LLVM counts one execution of the entry block as 16384.
+static cl::list<unsigned>
+    Costs("costs", cl::CommaSeparated, cl::sub(Command),
+          cl::list_init<unsigned>({2048, 4096, 8192, 16384, 20480, 32768}),
+          cl::value_desc("n,..."),
+          cl::desc("Values of -regalloc-csr-first-time-cost to try"));
+static cl::opt<std::string>
+    TuningFile("tuning", cl::sub(Command), cl::value_desc("file"),
+               cl::desc("Replay this file (default: tune the inputs first)"));
+static cl::opt<unsigned>
+    Candidates("candidates", cl::init(16), cl::sub(Command),
+               cl::value_desc("n"),
+               cl::desc("Tune with this many candidates (default: 16)"));
+static cl::list<std::string> Only("workloads", cl::CommaSeparated,
+                                  cl::sub(Command), cl::value_desc("name,..."),
+                                  cl::desc("Only these of the manifest"));
+static cl::opt<bool> Profiled("profile", cl::sub(Command),
+                              cl::desc("Build the workloads with a profile"));
+static cl::opt<unsigned>
+    Repeats("repeats", cl::init(31), cl::sub(Command), cl::value_desc("n"),
+            cl::desc("Rounds of timed runs, or 0 (default: 31)"));
+static cl::opt<bool>
+    NoCompileCounts("no-compile-counts", cl::sub(Command),
+                    cl::desc("Do not run the compiler under cachegrind"));
+static cl::opt<bool>
+    NoRunCounts("no-run-counts", cl::sub(Command),
+                cl::desc("Do not run the programs under cachegrind"));
+static cl::opt<std::string> JSONFile("json", cl::sub(Command),
+                                     cl::value_desc("file"),
+                                     cl::desc("Write every measurement here"));
+static cl::opt<std::string> PageFile("html", cl::sub(Command),
+                                     cl::value_desc("file"),
+                                     cl::desc("Write a page with plots here"));
+static cl::opt<std::string>
+    Keep("keep", cl::sub(Command), cl::value_desc("folder"),
+         cl::desc("Leave the bitcode, tuning file and programs here"));
+static cl::opt<unsigned>
+    Jobs("jobs", cl::sub(Command), cl::value_desc("n"),
+         cl::desc("Run this many compilers at once (default: one per core)"));
+
+cl::SubCommand &passport::tool::getBenchCommand() { return Command; }
+
+static Error addWorkloads(Experiment &Plan, StringRef Manifest) {
+  if (Error E = readManifest(Manifest).moveInto(Plan.Workloads))
+    return E;
+  auto Names =
+      to_vector(map_range(Plan.Workloads, std::mem_fn(&Workload::Name)));
+  for (const std::string &Name : Only)
+    if (!is_contained(Names, Name))
+      return fileError(Manifest,
+                       "no workload " + quote(Name) + suggest(Name, Names));
+  erase_if(Plan.Workloads, [](const Workload &W) {
+    return !Only.empty() && !is_contained(Only, W.Name);
+  });
+  for (const Workload &W : Plan.Workloads)
+    if (Profiled && W.ProfileArguments == W.Arguments)
+      WithColor::note(errs(), "passport")
+          << quote(W.Name)
+          << " is profiled on the input that is measured, which flatters it\n";
+  // As clang compiles the sources. The user's flags come later, and so win.
+  std::vector<std::string> &Flags = Plan.With.LlcFlags;
+  Flags.insert(Flags.begin(), {"-O2", "-relocation-model=pic"});
+  return Error::success();
+}
+
+static Error addCorpus(Experiment &Plan, StringRef Folder) {
+  Expected<Corpus> Read = Corpus::read(Folder);
+  if (!Read)
+    return Read.takeError();
+  Plan.CorpusFolder = makeAbsolute(Folder);
+  for (const CorpusModule &M : Read->Modules)
+    Plan.Units.push_back({M.Name, M.Project, M.Bitcode, /*ByClang=*/true,
+                          dropFlags(M.getClangArguments(""), {"-o"})});
+  return Error::success();
+}
+
+static Error addFiles(Experiment &Plan, const std::string &Path) {
+  Expected<std::vector<ModuleFile>> Modules = findModules(Path);
+  if (!Modules)
+    return Modules.takeError();
+  for (const ModuleFile &M : *Modules)
+    Plan.Units.push_back(
+        {M.Path, Path, makeAbsolute(M.Path), /*ByClang=*/false, M.Flags});
+  return Error::success();
+}
+
+static Error addInputs(Experiment &Plan) {
+  auto IsManifest = [](StringRef Path) {
+    return Path.ends_with_insensitive(".json");
+  };
+  if (!IsManifest(Paths.front()) && (Profiled || !Only.empty()))
+    return createStringError("--profile and --workloads need a manifest");
+  for (const std::string &Path : Paths) {
+    if (IsManifest(Path) || sys::fs::exists(CorpusDescription::getPath(Path))) {
+      if (Paths.size() > 1)
+        return fileError(Path, "a manifest or corpus must be the only input");
+      return IsManifest(Path) ? addWorkloads(Plan, Path)
+                              : addCorpus(Plan, Path);
+    }
+    if (Error E = addFiles(Plan, Path))
+      return E;
+  }
+  return Error::success();
+}
+
+static Error addConfigurations(Experiment &Plan) {
+  auto Wants = [](Kind K) { return Kinds.empty() || is_contained(Kinds, K); };
+  Plan.BestFlag = Wants(Kind::Flag);
+  Plan.Basic = Wants(Kind::Basic);
+  Plan.Release = Wants(Kind::Release);
+  Plan.Tuned = Wants(Kind::Tuned);
+  Plan.UnderNew = is_contained(Managers, Manager::New);
+  Plan.UnderLegacy = !Plan.UnderNew || is_contained(Managers, Manager::Legacy);
+  if (!TuningFile.empty())
+    if (Error E = Plan.Tuned ? checkFile(TuningFile)
+                             : createStringError("--tuning needs 'tuned' "
+                                                 "among --configs"))
+      return E;
+
+  StringSet<> Taken = {"stock", "flag", "basic", "release", "tuned"};
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  for (StringRef Other : Others) {
+    auto [Name, Text] = Other.split('=');
+    SmallVector<const char *> Flags;
+    cl::TokenizeGNUCommandLine(Text, Saver, Flags);
+    if (Flags.empty() || Name.starts_with('-'))
+      return createStringError("--also takes NAME=FLAGS, not " + quote(Other));
+    if (Error E = checkPlainName(Name))
+      return E;
+    if (!Taken.insert(Name).second)
+      return createStringError("--also: the name " + quote(Name) + " is taken");
+    Plan.Others.push_back(
+        {Name.str(), {Flags.begin(), Flags.end()}, /*NeedsPlugin=*/true});
+  }
+  return Error::success();
+}
+
+/// What is given to every configuration must leave stock as it is.
+static Error checkSharedFlags(const Llc &Compiler) {
+  if (!sys::Process::GetEnv("PASSPORT_OPTIONS").value_or("").empty())
+    return createStringError("PASSPORT_OPTIONS would change stock too; unset "
+                             "it, and use --also");
+  for (StringRef Flag : Compiler.Flags) {
+    StringRef Name = Flag.ltrim('-').split('=').first;
+    if (Name == "enable-new-pm" || Name == "passport-new-pm")
+      return createStringError("use --manager=new, not " + quote(Flag));
+    if (Name == "o" || Name == "filetype")
+      return createStringError("bench writes its own objects, so it takes no " +
+                               quote(Flag));
+    if (Flag.starts_with('-') &&
+        (Name.starts_with("passport-") || choosesAdvice(Flag)))
+      return createStringError(quote(Flag) +
+                               " would change stock too; use --also");
+  }
+  return Error::success();
+}
+
+static Error checkOptions() {
+  if (Repeats && Repeats < MinSamples)
+    return createStringError("--repeats takes 0, or at least " +
+                             Twine(MinSamples) + " for a 95% interval");
+  if (!JSONFile.empty() && makeAbsolute(JSONFile) == makeAbsolute(PageFile))
+    return createStringError("--json and --html need a file each");
+  for (StringRef File : {StringRef(JSONFile), StringRef(PageFile)}) {
+    if (File.empty())
+      continue;
+    if (any_of(Paths,
+               [&](StringRef In) { return sys::fs::equivalent(In, File); }))
+      return fileError(File, "it is an input");
+    if (Error E = checkWritable(File))
+      return E;
+  }
+  return Error::success();
+}
+
+static Expected<Experiment> makePlan(const Llc &Compiler) {
+  if (Error E = checkSharedFlags(Compiler))
+    return E;
+  if (Error E = checkOptions())
+    return E;
+  Experiment Plan;
+  Plan.With = {makeAbsolute(Compiler.Tools), Compiler.Passport,
+               Compiler.Plugins, Compiler.Flags};
+  Plan.Self = Compiler.Self;
+  Plan.Costs.assign(Costs.begin(), Costs.end());
+  Plan.TuningFile = TuningFile;
+  Plan.Candidates = Candidates;
+  Plan.Profiled = Profiled;
+  Plan.CountCompiles = !NoCompileCounts;
+  Plan.CountRuns = !NoRunCounts;
+  Plan.Repeats = Repeats;
+  Plan.Jobs = Jobs;
+  Plan.Keep = Keep;
+  if (Error E = addConfigurations(Plan))
+    return E;
+  if (Error E = addInputs(Plan))
+    return E;
+  return Plan;
+}
+
+Expected<Status> passport::tool::runBench(const Llc &Compiler) {
+  Expected<Experiment> Plan = makePlan(Compiler);
+  if (!Plan)
+    return Plan.takeError();
+  Expected<Results> All = conduct(*Plan);
+  if (!All)
+    return All.takeError();
+
+  // The files come first, so that a closed pipe does not lose them.
+  Error Written =
+      JSONFile.empty() ? Error::success() : writeFile(JSONFile, toJSON(*All));
+  if (!Written && !PageFile.empty())
+    Written = writeFile(PageFile, toPage(*All));
+  outs() << toText(*All);
+  if (Written)
+    return Written;
+  for (const Outcome &Of : All->Outcomes)
+    if (any_of(Of.Programs, [](const Ran &R) { return !R.Mismatch.empty(); }))
+      return Found;
+  return Clean;
+}

@@ -1,0 +1,56 @@
+#include "Commands.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tool;
+
+static cl::SubCommand Command("flags",
+                              "Print the flags that load the plugin, as in: "
+                              "llc $(passport flags llc) -enable-new-pm in.bc");
+static cl::opt<std::string> Host(cl::Positional, cl::Required, cl::sub(Command),
+                                 cl::desc("<llc, clang, lld or lli>"));
+
+cl::SubCommand &passport::tool::getFlagsCommand() { return Command; }
+
+std::vector<std::string> passport::tool::getLoadingFlags(StringRef Host,
+                                                         StringRef Plugin) {
+  if (Host == "llc")
+    return {"-load-pass-plugin=" + Plugin.str()};
+  if (Host == "clang")
+    return {"-fpass-plugin=" + Plugin.str()};
+  if (Host == "lld")
+    return {"-mllvm", "-load=" + Plugin.str()};
+  if (Host == "lli")
+    return {"-load=" + Plugin.str()};
+  return {};
+}
+
+/// A shell and a response file both read this back.
+static std::string escape(StringRef Word) {
+  std::string Text;
+  for (char C : Word) {
+    if (isASCII(C) && !isAlnum(C) && !StringRef("+,-./:=@_").contains(C))
+      Text += '\\';
+    Text += C;
+  }
+  return Text;
+}
+
+Expected<Status> passport::tool::runFlags(const Llc &Compiler) {
+  if (getLoadingFlags(Host, "").empty())
+    return createStringError("the host is llc, clang, lld or lli, not " +
+                             quote(Host));
+  std::vector<std::string> Words;
+  for (const std::string &Plugin : concat<const std::string>(
+           ArrayRef(Compiler.Passport), Compiler.Plugins)) {
+    if (Error E = checkFile(Plugin))
+      return E;
+    append_range(Words, getLoadingFlags(Host, makeAbsolute(Plugin)));
+  }
+  append_range(Words, Compiler.Flags);
+  outs() << join(map_range(Words, escape), " ") << '\n';
+  return Clean;
+}

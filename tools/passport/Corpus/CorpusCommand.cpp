@@ -1,0 +1,112 @@
+#include "Commands.h"
+#include "Corpus/BitcodeInputs.h"
+#include "Corpus/CompileCommands.h"
+#include "Support/Diagnostics.h"
+#include "absl/container/btree_map.h"
+#include "absl/strings/str_format.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tool;
+
+static cl::SubCommand
+    Command("corpus",
+            "Make or check a training corpus in MLGO's layout, as in: "
+            "passport corpus -o corpus --project zlib -p zlib/build");
+static cl::list<std::string>
+    Paths(cl::Positional, cl::sub(Command),
+          cl::desc("<.bc or .ll files, folders or corpora> -- <clang flags>"));
+static cl::opt<std::string>
+    Folder("o", cl::sub(Command), cl::value_desc("folder"),
+           cl::desc("Make this corpus, or add to it; without -o, the input is "
+                    "a corpus to check"));
+static cl::opt<std::string>
+    Build("p", cl::sub(Command), cl::value_desc("build"),
+          cl::desc("Compile the entries of this compile_commands.json, or of "
+                   "the one in this folder"));
+static cl::opt<std::string>
+    Project("project", cl::sub(Command), cl::value_desc("name"),
+            cl::desc("Put the new modules in this project"));
+static cl::opt<unsigned>
+    Jobs("jobs", cl::sub(Command), cl::value_desc("n"),
+         cl::desc("Work on this many modules at once (default: one per core)"));
+
+constexpr size_t MaxRows = 20;
+
+cl::SubCommand &passport::tool::getCorpusCommand() { return Command; }
+
+static std::string countOf(size_t Count, StringRef Noun) {
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
+static void printTally(StringRef Noun, ArrayRef<std::string> Values) {
+  absl::btree_map<std::string, size_t> Counts;
+  for (const std::string &Value : Values)
+    ++Counts[Value.empty() ? "(none)" : Value];
+  outs() << countOf(Counts.size(), Noun) << '\n';
+  size_t Row = 0;
+  for (const auto &[Name, Count] : Counts)
+    if (++Row <= MaxRows)
+      outs() << absl::StrFormat("%8d  %s\n", Count, Name);
+  if (Row > MaxRows)
+    outs() << "          and " << Row - MaxRows << " more\n";
+}
+
+static Expected<Status> check(StringRef Path) {
+  Expected<Corpus> Read = Corpus::read(Path);
+  if (!Read)
+    return Read.takeError();
+  ArrayRef<CorpusModule> Modules = Read->Modules;
+  std::vector<std::string> Projects(Modules.size()), Targets(Modules.size());
+  if (Error E = runInParallel("checking", Modules.size(), Jobs, [&](size_t I) {
+        Projects[I] = Modules[I].Project;
+        return verifyBitcode(Modules[I]).moveInto(Targets[I]);
+      }))
+    return E;
+  outs() << countOf(Modules.size(), "module")
+         << (Modules.front().ThinLTOIndex.empty() ? "\n" : ", with ThinLTO\n");
+  printTally("project", Projects);
+  printTally("target", Targets);
+  return Clean;
+}
+
+static Expected<Status> add(const Clang &Compiler,
+                            ArrayRef<std::string> Flags) {
+  Notes Departures;
+  Expected<std::vector<ModuleSource>> Sources =
+      Build.empty()
+          ? findBitcode(Paths, Folder, Compiler, Flags)
+          : readCompileCommands(Build, Compiler, Flags, std::ref(Departures));
+  if (!Sources)
+    return Sources.takeError();
+  if (!Project.empty())
+    for (ModuleSource &Source : *Sources)
+      Source.Name.insert(0, Project + "/");
+
+  Expected<size_t> Total = addToCorpus(Folder, *Sources, Jobs);
+  if (!Total)
+    return Total.takeError();
+  Departures.print();
+  outs() << "wrote " << countOf(Sources->size(), "module") << "; "
+         << quote(Folder) << " has " << *Total << '\n';
+  return Clean;
+}
+
+Expected<Status> passport::tool::runCorpus(const Llc &Compiler) {
+  if (Folder.empty()) {
+    if (Paths.size() != 1 || !Build.empty() || !Project.empty() ||
+        !Compiler.Flags.empty())
+      return createStringError("name a corpus to write with -o, or one corpus "
+                               "alone to check it");
+    return check(Paths.front());
+  }
+  if (Build.empty() == Paths.empty())
+    return createStringError("name either a build with -p, or bitcode files, "
+                             "folders or corpora");
+  if (Project.getNumOccurrences() &&
+      (is_contained({"", ".", ".."}, StringRef(Project)) ||
+       StringRef(Project).contains('/')))
+    return createStringError("--project takes the name of one folder, not " +
+                             quote(Project));
+  return add(Clang{Compiler.Tools + "/clang", ""}, Compiler.Flags);
+}

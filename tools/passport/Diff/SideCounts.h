@@ -1,0 +1,32 @@
+#ifndef PASSPORT_DIFF_SIDECOUNTS_H
+#define PASSPORT_DIFF_SIDECOUNTS_H
+
+#include "Process/Llc.h"
+
+namespace passport::tool {
+
+/// The passes of a plan, by side. Analyses and groups are not counted.
+struct Sides {
+  unsigned Native = 0;
+  /// Adapted passes that have a twin, and those that have none.
+  unsigned HeldBack = 0, Unported = 0;
+
+  explicit Sides(const llvm::json::Object &Plan) {
+    for (const llvm::json::Value &Step : *Plan.getArray("steps")) {
+      const llvm::json::Object &S = *Step.getAsObject();
+      if (S.getBoolean("analysis") == true ||
+          textOf(S, "kind").starts_with("each-"))
+        continue;
+      if (textOf(S, "side") == "native")
+        ++Native;
+      else
+        ++(S.getBoolean("has_twin") == true ? HeldBack : Unported);
+    }
+  }
+
+  unsigned getAdapted() const { return HeldBack + Unported; }
+};
+
+} // namespace passport::tool
+
+#endif // PASSPORT_DIFF_SIDECOUNTS_H

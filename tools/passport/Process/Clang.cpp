@@ -1,0 +1,111 @@
+#include "Process/Clang.h"
+#include "Process/Process.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+using namespace passport;
+
+std::vector<std::string> passport::dropFlags(ArrayRef<std::string> Arguments,
+                                             ArrayRef<StringRef> Flags) {
+  std::vector<std::string> Kept;
+  while (!Arguments.empty()) {
+    StringRef Word = Arguments.consume_front();
+    StringRef Name = Word.split('=').first;
+    if (is_contained(Flags, Word) && !Word.ends_with('='))
+      Arguments = Arguments.drop_front(Arguments.empty() ? 0 : 1);
+    else if (none_of(Flags, [&](StringRef F) { return F.rtrim('=') == Name; }))
+      Kept.push_back(Word.str());
+  }
+  return Kept;
+}
+
+std::vector<std::string>
+passport::dropOutputs(ArrayRef<std::string> Arguments) {
+  return dropFlags(
+      Arguments,
+      {"-o", "-split-dwarf-file", "-split-dwarf-output", "-dependency-file",
+       "-MT", "-dependency-dot", "-module-dependency-dir",
+       "-header-include-file", "-serialize-diagnostic-file",
+       "-diagnostic-log-file", "-opt-record-file", "-stack-usage-file",
+       "-coverage-notes-file=", "-ftime-trace=", "-stats-file=", "-save-temps=",
+       "-fthin-link-bitcode=", "-fmodule-output="});
+}
+
+bool passport::choosesAdvice(StringRef Option) {
+  StringRef Name = Option.ltrim('-').split('=').first;
+  return Name == "passport-tuning" ||
+         (Name.starts_with("regalloc-") &&
+          (Name.ends_with("-advisor") || Name.ends_with("-model") ||
+           Name.ends_with("-training-log") || Name.ends_with("-channel-base")));
+}
+
+std::vector<std::string> passport::dropAdvice(ArrayRef<std::string> Arguments) {
+  std::vector<std::string> Kept;
+  for (StringRef Word : Arguments)
+    if (!Kept.empty() && Kept.back() == "-mllvm" &&
+        (choosesAdvice(Word) || Word.ltrim('-').starts_with("passport-")))
+      Kept.pop_back();
+    else
+      Kept.push_back(Word.str());
+  return Kept;
+}
+
+static Expected<Output> invoke(const Clang &Compiler,
+                               ArrayRef<std::string> Arguments) {
+  std::vector<std::string> Command;
+  // Clang's own -working-directory does not reach profiles or plugins.
+  if (!Compiler.Folder.empty())
+    Command = {"/usr/bin/env", "-C", Compiler.Folder};
+  Command.push_back(Compiler.Path);
+  append_range(Command, Arguments);
+  Expected<Output> Result = execute(Command);
+  if (!Result || Result->Status == 0)
+    return Result;
+  for (StringRef Line : split(Result->Errors, '\n'))
+    if (Line.contains("error: "))
+      return createStringError(Line);
+  StringRef First = StringRef(Result->Errors).split('\n').first;
+  return createStringError(
+      "cannot compile with " + Compiler.Path + ": " +
+      (Result->Status < 0 || First.empty() ? "it failed or crashed" : First));
+}
+
+Expected<std::string> Clang::run(ArrayRef<std::string> Arguments) const {
+  Expected<Output> Result = invoke(*this, Arguments);
+  if (!Result)
+    return Result.takeError();
+  return std::move(Result->Out);
+}
+
+static bool isSameFile(StringRef Path, StringRef Plain) {
+  SmallString<128> Short(Path);
+  sys::path::remove_dots(Short, /*remove_dot_dot=*/true);
+  return Short == Plain || sys::fs::equivalent(Path, Plain);
+}
+
+Expected<std::vector<std::string>>
+Clang::expand(std::vector<std::string> Arguments, StringRef Source) const {
+  // What another compiler accepted must not fail on one of clang's warnings.
+  append_values(Arguments, "-c", "-Wno-everything", "-fno-color-diagnostics",
+                "-###");
+  Expected<Output> Result = invoke(*this, Arguments);
+  if (!Result)
+    return Result.takeError();
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  for (StringRef Line : split(Result->Errors, '\n')) {
+    SmallVector<const char *> Words;
+    cl::TokenizeGNUCommandLine(Line, Saver, Words);
+    if (Words.size() > 4 && StringRef(Words[1]) == "-cc1" &&
+        StringRef(Words[Words.size() - 3]) == "-x" &&
+        isSameFile(makeAbsolute(Words.back(), Folder), Source))
+      return dropOutputs(
+          std::vector<std::string>(Words.begin() + 1, Words.end()));
+  }
+  return createStringError("its command does not compile it");
+}

@@ -1,0 +1,49 @@
+// Runs clang, and edits its command lines. Only its driver knows which -cc1
+// flags a target needs, so it is asked for them.
+
+#ifndef PASSPORT_PROCESS_CLANG_H
+#define PASSPORT_PROCESS_CLANG_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace passport {
+
+struct Clang {
+  /// Absolute, if there is a folder.
+  std::string Path;
+  /// Where it runs; empty for the current folder.
+  std::string Folder;
+
+  /// Its standard output. A failure is its first error, on one line.
+  llvm::Expected<std::string> run(llvm::ArrayRef<std::string> Arguments) const;
+
+  /// The -cc1 arguments with which the driver would compile \p Source, less the
+  /// flags that write files. The last three are "-x LANGUAGE FILE".
+  llvm::Expected<std::vector<std::string>>
+  expand(std::vector<std::string> Arguments, llvm::StringRef Source) const;
+};
+
+inline bool isFrontendCommand(llvm::ArrayRef<std::string> Arguments) {
+  return !Arguments.empty() && Arguments.front() == "-cc1";
+}
+
+/// \p Arguments less \p Flags and their values. A flag that ends in "=" has its
+/// value joined to it.
+std::vector<std::string> dropFlags(llvm::ArrayRef<std::string> Arguments,
+                                   llvm::ArrayRef<llvm::StringRef> Flags);
+
+/// \p Arguments less the -cc1 flags that name a file to write.
+std::vector<std::string> dropOutputs(llvm::ArrayRef<std::string> Arguments);
+
+/// Whether this option of LLVM's sets an advisor, or needs Passport's plugin
+/// to.
+bool choosesAdvice(llvm::StringRef Option);
+
+/// \p Arguments less the options that advise the allocator or are Passport's. A
+/// build that uses a model or a tuning file can then be trained on or tuned.
+std::vector<std::string> dropAdvice(llvm::ArrayRef<std::string> Arguments);
+
+} // namespace passport
+
+#endif // PASSPORT_PROCESS_CLANG_H

@@ -1,0 +1,64 @@
+#include "Process/Llc.h"
+#include "Support/Diagnostics.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tool;
+
+static StringRef nameOf(StringRef Flag) {
+  return Flag.ltrim('-').split('=').first;
+}
+
+bool Llc::hasFlag(StringRef Name) const {
+  return is_contained(map_range(Flags, nameOf), Name);
+}
+
+/// The flags, less those that only the new manager takes.
+static std::vector<std::string> forLegacy(ArrayRef<std::string> Flags) {
+  std::vector<std::string> Kept;
+  while (!Flags.empty()) {
+    const std::string &Flag = Flags.consume_front();
+    StringRef Name = nameOf(Flag);
+    if (Name == "passport-native" || Name == "passport-legacy") {
+      if (!is_contained(Flag, '=') && !Flags.empty())
+        Flags.consume_front();
+    } else if (Name != "enable-new-pm" && Name != "passport-new-pm") {
+      Kept.push_back(Flag);
+    }
+  }
+  return Kept;
+}
+
+Expected<Output> Llc::run(Manager Under, StringRef Input,
+                          ArrayRef<std::string> Extra) const {
+  bool New = Under == Manager::New;
+  std::vector<std::string> Command = {Tools + "/llc",
+                                      "-load-pass-plugin=" + Passport};
+  for (const std::string &Plugin : Plugins)
+    Command.push_back("-load-pass-plugin=" + Plugin);
+  append_range(Command, New ? Flags : forLegacy(Flags));
+  append_range(Command, Extra);
+  append_values(Command, New ? "-passport-new-pm" : "-passport-new-pm=false",
+                "-passport-summary", "-o", "-");
+  // With no input, llc reads an empty module from its standard input.
+  if (!Input.empty())
+    append_values(Command, "--", Input.str());
+
+  Expected<Output> Result = execute(Command);
+  StringRef Name = New ? "the new pass manager" : "the legacy pass manager";
+  if (!Result || (Result->Status == 0 &&
+                  StringRef(Result->Errors).contains((Name + " ran").str())))
+    return Result;
+  return createStringError(
+      (Input.empty() ? "" : quote(Input) + ": ") + "under " + Name + ": " +
+      (Result->Status ? Result->getHeadline() : "llc compiled nothing"));
+}
+
+Expected<json::Object> Llc::getPlan(ArrayRef<std::string> Extra) const {
+  ScratchFile Plan;
+  std::vector<std::string> All = Extra;
+  All.push_back("-passport-plan=" + Plan.getPath());
+  if (Error E = run(Manager::New, "", All).takeError())
+    return E;
+  return std::move(Plan.readRecords().front());
+}

@@ -1,0 +1,69 @@
+#include "Train/Checkpoint.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/BLAKE3.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace passport;
+
+constexpr StringLiteral Format = "passport-checkpoint";
+constexpr int64_t Version = 1;
+
+static Error writeJSON(StringRef Path, const json::Value &Value) {
+  return writeFile(Path, formatv("{0}\n", Value).str());
+}
+
+Expected<Checkpoint> Checkpoint::open(StringRef Folder) {
+  Checkpoint C(makeAbsolute(Folder));
+  std::string Path = (Folder + "/checkpoint.json").str();
+  if (!sys::fs::exists(Path)) {
+    if (Error E = fileError(Folder, sys::fs::create_directories(Folder)))
+      return E;
+    if (Error E = writeJSON(
+            Path, json::Object{{"format", Format}, {"version", Version}}))
+      return E;
+  }
+  Expected<json::Value> Header = readJSON(Path);
+  if (!Header)
+    return Header.takeError();
+  const json::Object *Fields = Header->getAsObject();
+  if (!Fields || Fields->getString("format") != Format)
+    return fileError(Path, "it is not a checkpoint of Passport's");
+  if (Fields->getInteger("version") != Version)
+    return fileError(Path, "its format version is not " + Twine(Version) +
+                               ", which this Passport reads");
+  return C;
+}
+
+std::string Checkpoint::makeKey(ArrayRef<std::string> Sources) {
+  BLAKE3 Hash;
+  Hash.update(LLVM_VERSION_STRING);
+  for (const std::string &Source : Sources) {
+    Hash.update("/" + std::to_string(Source.size()) + "/");
+    Hash.update(Source);
+  }
+  return toHex(Hash.final<16>(), /*LowerCase=*/true);
+}
+
+Error Checkpoint::damaged(StringRef Key) const {
+  return fileError(getPath(Key, ".json"),
+                   "this entry is damaged; remove it to have it made again");
+}
+
+Error Checkpoint::fetch(
+    StringRef Key, function_ref<Expected<json::Value>()> Make,
+    function_ref<bool(const json::Value &, json::Path)> Read) const {
+  std::string Path = getPath(Key, ".json");
+  if (!sys::fs::exists(Path)) {
+    Expected<json::Value> Made = Make();
+    if (Error E = Made ? writeJSON(Path, *Made) : Made.takeError())
+      return E;
+  }
+  // A new entry is read back too, so that both kinds of run see the same.
+  std::optional<json::Value> Value = expectedToOptional(readJSON(Path));
+  json::Path::Root Root;
+  return Value && Read(*Value, Root) ? Error::success() : damaged(Key);
+}

@@ -1,0 +1,56 @@
+// A checkpoint is a folder of finished work. Each entry is named by a hash of
+// all that it was made from, and appears whole or not at all. A run that starts
+// again takes the same steps and finds them done, so it ends as an unbroken one
+// does, wherever the last was killed.
+
+#ifndef PASSPORT_TRAIN_CHECKPOINT_H
+#define PASSPORT_TRAIN_CHECKPOINT_H
+
+#include "llvm/Support/JSON.h"
+
+namespace passport {
+
+class Checkpoint {
+public:
+  /// Makes the folder if there is none.
+  static llvm::Expected<Checkpoint> open(llvm::StringRef Folder);
+
+  /// The name of what is made from \p Sources, by this release of LLVM.
+  static std::string makeKey(llvm::ArrayRef<std::string> Sources);
+
+  std::string getPath(llvm::StringRef Key, llvm::StringRef Suffix) const {
+    return (Folder + "/" + Key + Suffix).str();
+  }
+
+  /// Reads the entry, after calling \p Make for it if it is absent.
+  template <typename T>
+  llvm::Expected<T>
+  get(llvm::StringRef Key,
+      llvm::function_ref<llvm::Expected<llvm::json::Value>()> Make) const {
+    T Result;
+    auto Read = [&](const llvm::json::Value &Value, llvm::json::Path Path) {
+      return fromJSON(Value, Result, Path);
+    };
+    if (llvm::Error E = fetch(Key, Make, Read))
+      return E;
+    return Result;
+  }
+
+  /// The error for an entry that makes no sense.
+  llvm::Error damaged(llvm::StringRef Key) const;
+
+private:
+  explicit Checkpoint(std::string Folder) : Folder(std::move(Folder)) {}
+
+  llvm::Error
+  fetch(llvm::StringRef Key,
+        llvm::function_ref<llvm::Expected<llvm::json::Value>()> Make,
+        llvm::function_ref<bool(const llvm::json::Value &, llvm::json::Path)>
+            Read) const;
+
+  std::string Folder;
+};
+
+} // namespace passport
+
+#endif // PASSPORT_TRAIN_CHECKPOINT_H
