@@ -24,7 +24,7 @@ TEST(Compat, AcceptsThisLLVMOnly) {
 }
 
 TEST(Compat, LentPointersReachTheResultThroughLLVMsGetters) {
-  EXPECT_EQ(toString(compat::checkLending()), "");
+  EXPECT_EQ(toString(compat::checkLoans()), "");
   alignas(64) char Storage[64] = {};
   ArrayRef<compat::LendableAnalysis> Rest = compat::getLendableAnalyses();
 #define ANALYSIS(RESULT, NEW, WRAPPER, GETTER, MEMBER)                         \

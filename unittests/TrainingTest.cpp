@@ -37,7 +37,7 @@ TEST(Search, OffersTheHeuristicFirst) {
     EXPECT_EQ(M.isNeutral(Policy), Policy == 0) << Policy;
 }
 
-TEST(Chooser, AbstainsWhereItCannotTell) {
+TEST(Classifier, AbstainsWhereItCannotTell) {
   // Policy 1 gains where the first feature is over 110. Elsewhere it mostly
   // gains too, but now and then loses much more. The second never varies.
   std::vector<Example> Examples;
@@ -46,7 +46,7 @@ TEST(Chooser, AbstainsWhereItCannotTell) {
     bool Loses = Feature <= 110 && I % 4 == 0;
     Examples.push_back({{double(Feature), 7}, {0, Loses ? 8.0 : -1.0}});
   }
-  Network Choice = fitChooser(Examples, 1e-4, /*Seed=*/1);
+  Network Choice = fitClassifier(Examples, 1e-4, /*Seed=*/1);
   EXPECT_EQ(Choice.findGreatest({103, 7}), 0U);
   EXPECT_EQ(Choice.findGreatest({117, 7}), 1U);
   EXPECT_EQ(Choice.findGreatest({117, -1000}), 1U);

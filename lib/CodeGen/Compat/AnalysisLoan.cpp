@@ -41,7 +41,7 @@ ArrayRef<LendableAnalysis> getLendableAnalyses() {
   return Table;
 }
 
-Error checkLending() {
+Error checkLoans() {
   static_assert(sizeof(std::unique_ptr<EdgeBundles>) == sizeof(void *));
   std::optional<MachineDominatorTree> Holder(std::in_place);
   if (static_cast<void *>(&*Holder) != &Holder)

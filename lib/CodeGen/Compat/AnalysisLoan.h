@@ -30,7 +30,7 @@ llvm::ArrayRef<LendableAnalysis> getLendableAnalyses();
 
 /// Checks where the standard library keeps what an optional or a unique_ptr
 /// holds. Where the wrappers keep theirs is checked by the compiler.
-llvm::Error checkLending();
+llvm::Error checkLoans();
 
 } // namespace passport::compat
 

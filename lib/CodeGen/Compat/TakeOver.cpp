@@ -62,7 +62,7 @@ private:
 
 Error passport::takeOver(PMTopLevelManager &Legacy, const Registry &R,
                          const PipelineOptions &Opts) {
-  if (Error E = compat::checkLending())
+  if (Error E = compat::checkLoans())
     return E;
   if (Error E = compat::checkPassArguments())
     return E;

@@ -210,8 +210,8 @@ static void addAdvice(Registry &R, const Lever &L, const Choice &C,
     Expected<std::unique_ptr<BaseT>> Untuned = MakeUntuned(M);
     if (!Untuned || !R.hasProvider<Replay>())
       return Untuned;
-    return createReplaying(M.getContext(), *R.getProvider<Replay>(M),
-                           std::move(*Untuned), OnError);
+    return createReplayProvider(M.getContext(), *R.getProvider<Replay>(M),
+                                std::move(*Untuned), OnError);
   };
   if (!C.Log.empty())
     R.addProvider<BaseT>(
@@ -239,18 +239,19 @@ void Advisors::addTo(Registry &R) const {
   if (!Trials.File.empty())
     addTrials(R, Trials, Evicts, Tuned);
   else if (Evicts)
-    R.addProvider<Picker>(
-        [Evicts](Module &) { return std::make_unique<Picker>(Evicts); });
-  bool Picks = R.hasProvider<Picker>();
-  bool Follows = Picks && Orders == Evicts && Priority.Mode == Eviction.Mode;
+    R.addProvider<PolicySelector>([Evicts](Module &) {
+      return std::make_unique<PolicySelector>(Evicts);
+    });
+  bool Selects = R.hasProvider<PolicySelector>();
+  bool Follows = Selects && Orders == Evicts && Priority.Mode == Eviction.Mode;
 
   addAdvice<EvictionProvider, DevelopmentEvictionProvider,
             createEvictionChannel, createMLGOEviction>(
-      R, EvictionLever, Eviction, Picks,
-      [&R, Picks](Module &M) -> std::unique_ptr<EvictionProvider> {
-        if (Picks)
+      R, EvictionLever, Eviction, Selects,
+      [&R, Selects](Module &M) -> std::unique_ptr<EvictionProvider> {
+        if (Selects)
           return std::make_unique<ReleaseEvictionProvider>(
-              M.getContext(), *R.getProvider<Picker>(M),
+              M.getContext(), *R.getProvider<PolicySelector>(M),
               [&R](Error E) { R.fail(std::move(E)); });
         return std::make_unique<DefaultEvictionProvider>(M.getContext());
       });
@@ -261,7 +262,7 @@ void Advisors::addTo(Registry &R) const {
        Mode = Priority.Mode](Module &M) -> std::unique_ptr<PriorityProvider> {
         if (Follows)
           return std::make_unique<ReleasePriorityProvider>(
-              *R.getProvider<Picker>(M));
+              *R.getProvider<PolicySelector>(M));
         if (Orders)
           return std::make_unique<ReleasePriorityProvider>(Orders);
         if (Mode == AdvisorMode::Dummy)

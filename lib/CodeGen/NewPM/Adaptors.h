@@ -26,7 +26,7 @@ public:
   /// \p IfNoCode settles earlier steps' analyses when the passes do not run.
   MachineCodePassAdaptor(RunState &State,
                          llvm::MachineFunctionPassManager Passes,
-                         Bookkeeping IfNoCode)
+                         AnalysisLifetimes IfNoCode)
       : State(&State), Passes(std::move(Passes)),
         IfNoCode(std::move(IfNoCode)) {}
 
@@ -37,7 +37,7 @@ public:
 private:
   RunState *State;
   llvm::MachineFunctionPassManager Passes;
-  Bookkeeping IfNoCode;
+  AnalysisLifetimes IfNoCode;
 };
 
 /// Runs one EachFunction group on a function, and frees its analyses.

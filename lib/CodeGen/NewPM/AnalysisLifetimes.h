@@ -8,7 +8,7 @@ namespace passport {
 
 /// What has to happen round one step for it to find, and leave, the analyses
 /// that the legacy manager would have.
-struct Bookkeeping {
+struct AnalysisLifetimes {
   struct Loan {
     unsigned Shared;
     llvm::Pass *Wrapper;
@@ -33,9 +33,9 @@ struct Bookkeeping {
 };
 
 /// An entry for each step of the group at \p Group that is not skipped.
-std::vector<Bookkeeping> planBookkeeping(const Schedule &S,
-                                         llvm::ArrayRef<Placement> Placed,
-                                         unsigned Group);
+std::vector<AnalysisLifetimes> planLifetimes(const Schedule &S,
+                                             llvm::ArrayRef<Placement> Placed,
+                                             unsigned Group);
 
 } // namespace passport
 

@@ -20,19 +20,19 @@ namespace {
 /// Runs a step between the plan's states before and after it.
 template <typename UnitT> class PlannedStep : public compat::AnyPass<UnitT> {
 public:
-  PlannedStep(RunState &State, Bookkeeping Books)
-      : State(State), Books(std::move(Books)),
+  PlannedStep(RunState &State, AnalysisLifetimes Lifetimes)
+      : State(State), Lifetimes(std::move(Lifetimes)),
         Results(State.getResults<UnitT>()) {}
 
   PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) final {
-    Results.Spares.beginStep(/*MayChangeGraph=*/!Books.Planned->Shared);
-    if (Books.Sees & Mine & ~Results.getShared(Unit))
+    Results.Spares.beginStep(/*MayChangeGraph=*/!Lifetimes.Planned->Shared);
+    if (Lifetimes.Sees & Mine & ~Results.getShared(Unit))
       recompute(Unit, AM);
     if (State.Failed)
       return PreservedAnalyses::all();
-    PassManagerPrettyStackEntry Trace(Books.Legacy, functionOf(Unit));
+    PassManagerPrettyStackEntry Trace(Lifetimes.Legacy, functionOf(Unit));
     PreservedAnalyses PA = execute(Unit, AM);
-    Books.settleLegacy();
+    Lifetimes.settleLegacy();
     followPlan(Unit, PA);
     return PA;
   }
@@ -47,7 +47,7 @@ protected:
   virtual PreservedAnalyses execute(UnitT &, AnalysisManager<UnitT> &) = 0;
 
   RunState &State;
-  const Bookkeeping Books;
+  const AnalysisLifetimes Lifetimes;
   ResultTracker<UnitT> &Results;
 
 private:
@@ -59,11 +59,11 @@ private:
 /// MachineFunctionPass would have.
 template <typename UnitT> class StandInStep : public PlannedStep<UnitT> {
 public:
-  StandInStep(RunState &State, Bookkeeping Books)
-      : PlannedStep<UnitT>(State, std::move(Books)) {
-    if (this->Books.Planned->Is == Step::Kind::MachinePass)
+  StandInStep(RunState &State, AnalysisLifetimes Lifetimes)
+      : PlannedStep<UnitT>(State, std::move(Lifetimes)) {
+    if (this->Lifetimes.Planned->Is == Step::Kind::MachinePass)
       Properties = compat::propertiesOf(
-          *static_cast<MachineFunctionPass *>(this->Books.Legacy));
+          *static_cast<MachineFunctionPass *>(this->Lifetimes.Legacy));
   }
 
 protected:
@@ -78,7 +78,7 @@ protected:
         Unit.getProperties().set(Properties.Sets);
     };
     if (this->State.ReportsChanges)
-      reportChanges(*this->Books.Legacy, Unit, Run);
+      reportChanges(*this->Lifetimes.Legacy, Unit, Run);
     else
       Run();
   }
@@ -89,9 +89,9 @@ private:
 
 template <typename UnitT> class NativeStep final : public StandInStep<UnitT> {
 public:
-  NativeStep(RunState &State, Bookkeeping Books, StepPass<UnitT> Twin)
-      : StandInStep<UnitT>(State, std::move(Books)), Twin(std::move(Twin)) {
-    const passport::Twin *Entry = findTwin(this->Books.Planned->Name);
+  NativeStep(RunState &State, AnalysisLifetimes Lifetimes, StepPass<UnitT> Twin)
+      : StandInStep<UnitT>(State, std::move(Lifetimes)), Twin(std::move(Twin)) {
+    const passport::Twin *Entry = findTwin(this->Lifetimes.Planned->Name);
     Underclaims = Entry && Entry->has(passport::Twin::Underclaims);
   }
 
@@ -104,11 +104,11 @@ public:
 protected:
   PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
     ++this->State.Counts.Native;
-    this->State.LastTwin = this->Books.Planned->Name;
+    this->State.LastTwin = this->Lifetimes.Planned->Name;
     PreservedAnalyses PA;
     this->standIn(Unit, [&] { PA = Twin->run(Unit, AM); });
     if (Underclaims)
-      preserve(PA, this->Books.Keeps);
+      preserve(PA, this->Lifetimes.Keeps);
     return PA;
   }
 
@@ -121,10 +121,10 @@ private:
 /// because some analyses, such as live variables, also edit the code.
 template <typename UnitT> class AnalysisStep final : public StandInStep<UnitT> {
 public:
-  AnalysisStep(RunState &State, Bookkeeping Books)
-      : StandInStep<UnitT>(State, std::move(Books)),
-        Index(this->Books.Planned->Shared.value_or(0)),
-        Name(this->Books.Planned->getRequiredName()) {}
+  AnalysisStep(RunState &State, AnalysisLifetimes Lifetimes)
+      : StandInStep<UnitT>(State, std::move(Lifetimes)),
+        Index(this->Lifetimes.Planned->Shared.value_or(0)),
+        Name(this->Lifetimes.Planned->getRequiredName()) {}
 
   StringRef name() const override { return Name; }
   void printPipeline(raw_ostream &OS,
@@ -151,11 +151,11 @@ private:
 /// Calls a legacy pass, and lends it the shared analyses for that one call.
 template <typename UnitT> class AdaptedStep final : public PlannedStep<UnitT> {
 public:
-  AdaptedStep(RunState &State, Bookkeeping Books)
-      : PlannedStep<UnitT>(State, std::move(Books)),
-        Legacy(*static_cast<FunctionPass *>(this->Books.Legacy)),
+  AdaptedStep(RunState &State, AnalysisLifetimes Lifetimes)
+      : PlannedStep<UnitT>(State, std::move(Lifetimes)),
+        Legacy(*static_cast<FunctionPass *>(this->Lifetimes.Legacy)),
         Manager(compat::managerOf(Legacy)),
-        Name(this->Books.Planned->getAdaptedName()) {}
+        Name(this->Lifetimes.Planned->getAdaptedName()) {}
 
   StringRef name() const override { return Name; }
   void printPipeline(raw_ostream &OS,
@@ -167,7 +167,7 @@ protected:
   PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override;
 
 private:
-  Pass *borrow(const Bookkeeping::Loan &Loan, UnitT &Unit,
+  Pass *borrow(const AnalysisLifetimes::Loan &Loan, UnitT &Unit,
                AnalysisManager<UnitT> &AM);
 
   FunctionPass &Legacy;
@@ -180,7 +180,7 @@ private:
 // A twin preserved less than its legacy pass does.
 template <typename UnitT>
 void PlannedStep<UnitT>::recompute(UnitT &Unit, AnalysisManager<UnitT> &AM) {
-  shared::Set Needed = Books.Sees & Mine;
+  shared::Set Needed = Lifetimes.Sees & Mine;
   // Those that come later may point into what was lost.
   unsigned First = countr_zero(Needed & ~Results.getShared(Unit));
   shared::Set Stale = Needed & (~0U << First);
@@ -196,7 +196,7 @@ void PlannedStep<UnitT>::recompute(UnitT &Unit, AnalysisManager<UnitT> &AM) {
 template <typename UnitT>
 void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
   shared::Set Held = Results.getShared(Unit);
-  shared::Set Expired = Held & ~Books.Keeps;
+  shared::Set Expired = Held & ~Lifetimes.Keeps;
   bool Others = Results.hasOthers(Unit);
   // With nothing that could go stale, spare the manager its walk.
   if (!Held && !Others) {
@@ -220,14 +220,14 @@ void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
     PA = std::move(Kept);
   } else {
     shared::forEach(Expired, [&](unsigned I) { PA.abandon(shared::keyOf(I)); });
-    preserve(PA, Books.KeepsHidden);
+    preserve(PA, Lifetimes.KeepsHidden);
   }
   Results.forget();
 }
 
 template <typename UnitT>
-Pass *AdaptedStep<UnitT>::borrow(const Bookkeeping::Loan &Loan, UnitT &Unit,
-                                 AnalysisManager<UnitT> &AM) {
+Pass *AdaptedStep<UnitT>::borrow(const AnalysisLifetimes::Loan &Loan,
+                                 UnitT &Unit, AnalysisManager<UnitT> &AM) {
   if constexpr (!PlannedStep<UnitT>::IsIR) {
     if (Loan.Shared >= shared::NumIR) {
       void *&Result = this->State.Loans[Loan.Shared];
@@ -244,13 +244,13 @@ template <typename UnitT>
 PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
                                               AnalysisManager<UnitT> &AM) {
   RunState &State = this->State;
-  const Bookkeeping &Books = this->Books;
+  const AnalysisLifetimes &Lifetimes = this->Lifetimes;
   Function &F = functionOf(Unit);
-  State.Counts.Adapted += !Books.Planned->IsAnalysis;
+  State.Counts.Adapted += !Lifetimes.Planned->IsAnalysis;
 
   // Loops are computed from dominators, so they must be lent first.
   auto &Visible = *Manager.getAvailableAnalysis();
-  for (const Bookkeeping::Loan &Loan : reverse(Books.Loans))
+  for (const AnalysisLifetimes::Loan &Loan : reverse(Lifetimes.Loans))
     Visible[Loan.Wrapper->getPassID()] = borrow(Loan, Unit, AM);
   // A resolver answers with the first binding that it was ever given.
   Legacy.getResolver()->clearAnalysisImpls();
@@ -261,7 +261,7 @@ PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
   else
     Legacy.runOnFunction(F);
 
-  for (const Bookkeeping::Loan &Loan : Books.Loans) {
+  for (const AnalysisLifetimes::Loan &Loan : Lifetimes.Loans) {
     Visible.erase(Loan.Wrapper->getPassID());
     if (Loan.Shared < shared::NumIR)
       shared::exchange(Loan.Shared, *Loan.Wrapper, F, State.FAM);
@@ -269,39 +269,41 @@ PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
 
   // Legacy machine passes often misreport whether they changed anything, which
   // their own manager's fixed schedule forgives. So that result is not used.
-  if (Books.Planned->PreservesAll || !this->Results.hasOthers(Unit))
+  if (Lifetimes.Planned->PreservesAll || !this->Results.hasOthers(Unit))
     return PreservedAnalyses::all();
   PreservedAnalyses PA;
-  preserve(PA, Books.Keeps);
+  preserve(PA, Lifetimes.Keeps);
   return PA;
 }
 
 namespace passport {
 
 template <typename UnitT>
-StepPass<UnitT> makeNativeStep(RunState &State, Bookkeeping Books,
+StepPass<UnitT> makeNativeStep(RunState &State, AnalysisLifetimes Lifetimes,
                                StepPass<UnitT> Twin) {
-  return std::make_unique<NativeStep<UnitT>>(State, std::move(Books),
+  return std::make_unique<NativeStep<UnitT>>(State, std::move(Lifetimes),
                                              std::move(Twin));
 }
 
 template <typename UnitT>
-StepPass<UnitT> makeAnalysisStep(RunState &State, Bookkeeping Books) {
-  return std::make_unique<AnalysisStep<UnitT>>(State, std::move(Books));
+StepPass<UnitT> makeAnalysisStep(RunState &State, AnalysisLifetimes Lifetimes) {
+  return std::make_unique<AnalysisStep<UnitT>>(State, std::move(Lifetimes));
 }
 
 template <typename UnitT>
-StepPass<UnitT> makeAdaptedStep(RunState &State, Bookkeeping Books) {
-  return std::make_unique<AdaptedStep<UnitT>>(State, std::move(Books));
+StepPass<UnitT> makeAdaptedStep(RunState &State, AnalysisLifetimes Lifetimes) {
+  return std::make_unique<AdaptedStep<UnitT>>(State, std::move(Lifetimes));
 }
 
-template StepPass<Function> makeNativeStep(RunState &, Bookkeeping,
+template StepPass<Function> makeNativeStep(RunState &, AnalysisLifetimes,
                                            StepPass<Function>);
-template StepPass<Function> makeAnalysisStep(RunState &, Bookkeeping);
-template StepPass<Function> makeAdaptedStep(RunState &, Bookkeeping);
-template StepPass<MachineFunction> makeNativeStep(RunState &, Bookkeeping,
+template StepPass<Function> makeAnalysisStep(RunState &, AnalysisLifetimes);
+template StepPass<Function> makeAdaptedStep(RunState &, AnalysisLifetimes);
+template StepPass<MachineFunction> makeNativeStep(RunState &, AnalysisLifetimes,
                                                   StepPass<MachineFunction>);
-template StepPass<MachineFunction> makeAnalysisStep(RunState &, Bookkeeping);
-template StepPass<MachineFunction> makeAdaptedStep(RunState &, Bookkeeping);
+template StepPass<MachineFunction> makeAnalysisStep(RunState &,
+                                                    AnalysisLifetimes);
+template StepPass<MachineFunction> makeAdaptedStep(RunState &,
+                                                   AnalysisLifetimes);
 
 } // namespace passport

@@ -14,12 +14,12 @@ template <typename UnitT>
 using StepPass = std::unique_ptr<compat::AnyPass<UnitT>>;
 
 template <typename UnitT>
-StepPass<UnitT> makeNativeStep(RunState &State, Bookkeeping Books,
+StepPass<UnitT> makeNativeStep(RunState &State, AnalysisLifetimes Lifetimes,
                                StepPass<UnitT> Twin);
 template <typename UnitT>
-StepPass<UnitT> makeAnalysisStep(RunState &State, Bookkeeping Books);
+StepPass<UnitT> makeAnalysisStep(RunState &State, AnalysisLifetimes Lifetimes);
 template <typename UnitT>
-StepPass<UnitT> makeAdaptedStep(RunState &State, Bookkeeping Books);
+StepPass<UnitT> makeAdaptedStep(RunState &State, AnalysisLifetimes Lifetimes);
 
 } // namespace passport
 

@@ -45,10 +45,11 @@ private:
 
   ArrayRef<Placement> getPlacements(FunctionTraits Traits) const;
   template <typename UnitT>
-  void addStep(PassManager<UnitT> &PM, Side On, Bookkeeping Books) const;
+  void addStep(PassManager<UnitT> &PM, Side On,
+               AnalysisLifetimes Lifetimes) const;
   MachineCodePassAdaptor
   makeMachineCode(ArrayRef<Placement> Placed,
-                  MutableArrayRef<Bookkeeping> Steps) const;
+                  MutableArrayRef<AnalysisLifetimes> Steps) const;
   FunctionPassManager makeFunctionPasses(unsigned Group,
                                          FunctionTraits Traits) const;
   FunctionGroupPassManager makeGroup(unsigned Group) const;
@@ -93,59 +94,62 @@ ArrayRef<Placement> PlanBuilder::getPlacements(FunctionTraits Traits) const {
 
 template <typename UnitT>
 void PlanBuilder::addStep(PassManager<UnitT> &PM, Side On,
-                          Bookkeeping Books) const {
+                          AnalysisLifetimes Lifetimes) const {
   auto &List = compat::passesOf(PM);
   // An IR pass that comes between machine passes can only be adapted.
   bool Fits = std::is_same_v<UnitT, MachineFunction> ==
-              (Books.Planned->Is == Kind::MachinePass);
-  if (Books.Planned->Shared)
-    List.push_back(makeAnalysisStep<UnitT>(State, std::move(Books)));
+              (Lifetimes.Planned->Is == Kind::MachinePass);
+  if (Lifetimes.Planned->Shared)
+    List.push_back(makeAnalysisStep<UnitT>(State, std::move(Lifetimes)));
   else if (On == Side::Adapted || !Fits)
-    List.push_back(makeAdaptedStep<UnitT>(State, std::move(Books)));
-  else if (auto Twin = makeTwin<UnitT>(State, Planned, Books.Index)) {
+    List.push_back(makeAdaptedStep<UnitT>(State, std::move(Lifetimes)));
+  else if (auto Twin = makeTwin<UnitT>(State, Planned, Lifetimes.Index)) {
     if (Checks)
-      Twin = Checks->watch(*Books.Planned, *Books.Legacy, std::move(Twin));
-    List.push_back(makeNativeStep(State, std::move(Books), std::move(Twin)));
+      Twin =
+          Checks->watch(*Lifetimes.Planned, *Lifetimes.Legacy, std::move(Twin));
+    List.push_back(
+        makeNativeStep(State, std::move(Lifetimes), std::move(Twin)));
   }
 }
 
 MachineCodePassAdaptor
 PlanBuilder::makeMachineCode(ArrayRef<Placement> Placed,
-                             MutableArrayRef<Bookkeeping> Run) const {
+                             MutableArrayRef<AnalysisLifetimes> Run) const {
   ArrayRef<Pass *> Earlier = Passes.take_front(Run.front().Index);
   auto IsEarlier = [&](Pass *P) { return is_contained(Earlier, P); };
-  Bookkeeping IfNoCode;
+  AnalysisLifetimes IfNoCode;
   IfNoCode.Legacy = Run.front().Legacy;
 
   MachineFunctionPassManager PM;
-  for (Bookkeeping &Books : Run) {
-    copy_if(Books.Hides, std::back_inserter(IfNoCode.Hides), IsEarlier);
-    copy_if(Books.Releases, std::back_inserter(IfNoCode.Releases), IsEarlier);
-    if (Books.Planned->Name == "greedy") {
+  for (AnalysisLifetimes &Lifetimes : Run) {
+    copy_if(Lifetimes.Hides, std::back_inserter(IfNoCode.Hides), IsEarlier);
+    copy_if(Lifetimes.Releases, std::back_inserter(IfNoCode.Releases),
+            IsEarlier);
+    if (Lifetimes.Planned->Name == "greedy") {
       PM.addPass(RequireAnalysisPass<RegAllocEvictionAdvisorAnalysis,
                                      MachineFunction>());
       PM.addPass(RequireAnalysisPass<RegAllocPriorityAdvisorAnalysis,
                                      MachineFunction>());
     }
-    Side On = Placed[Books.Index].On;
-    addStep(PM, On, std::move(Books));
+    Side On = Placed[Lifetimes.Index].On;
+    addStep(PM, On, std::move(Lifetimes));
   }
   return {State, std::move(PM), std::move(IfNoCode)};
 }
 
 FunctionPassManager
 PlanBuilder::makeFunctionPasses(unsigned Group, FunctionTraits Traits) const {
-  auto IsMachine = [](const Bookkeeping &Books) {
-    return Books.Planned->Is == Kind::MachinePass;
+  auto IsMachine = [](const AnalysisLifetimes &Lifetimes) {
+    return Lifetimes.Planned->Is == Kind::MachinePass;
   };
-  auto FreesCode = [](const Bookkeeping &Books) {
-    return compat::freesMachineFunction(*Books.Legacy);
+  auto FreesCode = [](const AnalysisLifetimes &Lifetimes) {
+    return compat::freesMachineFunction(*Lifetimes.Legacy);
   };
 
   ArrayRef<Placement> Placed = getPlacements(Traits);
-  std::vector<Bookkeeping> All = planBookkeeping(Planned, Placed, Group);
+  std::vector<AnalysisLifetimes> All = planLifetimes(Planned, Placed, Group);
   FunctionPassManager PM;
-  for (MutableArrayRef<Bookkeeping> Rest = All; !Rest.empty();) {
+  for (MutableArrayRef<AnalysisLifetimes> Rest = All; !Rest.empty();) {
     if (IsMachine(Rest.front())) {
       size_t Length = Rest.take_until(FreesCode).size();
       PM.addPass(makeMachineCode(Placed, Rest.take_front(Length)));

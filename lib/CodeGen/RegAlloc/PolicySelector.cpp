@@ -6,22 +6,24 @@
 using namespace llvm;
 using namespace passport;
 
-Policy Picker::pick(const MachineFunction &MF, const LiveIntervals &LIS,
-                    const MachineBlockFrequencyInfo *Frequencies) {
+Policy PolicySelector::select(const MachineFunction &MF,
+                              const LiveIntervals &LIS,
+                              const MachineBlockFrequencyInfo *Frequencies) {
   if (std::exchange(FunctionNumber, MF.getFunctionNumber()) ==
       MF.getFunctionNumber())
-    return Picked;
+    return Selected;
   // The dominator tree only reads the function.
-  Picked =
+  Selected =
       Frequencies
           ? decide(MF, LIS, *Frequencies)
           : decide(MF, LIS,
                    FreshFrequencies(const_cast<MachineFunction &>(MF)).Blocks);
-  return Picked;
+  return Selected;
 }
 
-Policy Picker::decide(const MachineFunction &MF, const LiveIntervals &LIS,
-                      const MachineBlockFrequencyInfo &Frequencies) {
+Policy PolicySelector::decide(const MachineFunction &MF,
+                              const LiveIntervals &LIS,
+                              const MachineBlockFrequencyInfo &Frequencies) {
   if (!Own || !Own->Choice)
     return {Own.get(), 0};
   const Network &Choice = *Own->Choice;

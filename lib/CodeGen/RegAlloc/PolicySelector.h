@@ -33,17 +33,18 @@ struct Policy {
   }
 };
 
-/// Picks by the model's own choice.
-class Picker {
+/// Selects by the model's own choice.
+class PolicySelector {
 public:
   /// \p Own may be null.
-  explicit Picker(std::shared_ptr<const Model> Own) : Own(std::move(Own)) {}
-  virtual ~Picker() = default;
+  explicit PolicySelector(std::shared_ptr<const Model> Own)
+      : Own(std::move(Own)) {}
+  virtual ~PolicySelector() = default;
 
   /// The first answer holds for every round of the function's allocation.
   /// Without \p Frequencies, it computes them.
-  Policy pick(const llvm::MachineFunction &MF, const llvm::LiveIntervals &LIS,
-              const llvm::MachineBlockFrequencyInfo *Frequencies);
+  Policy select(const llvm::MachineFunction &MF, const llvm::LiveIntervals &LIS,
+                const llvm::MachineBlockFrequencyInfo *Frequencies);
 
 protected:
   virtual Policy decide(const llvm::MachineFunction &MF,
@@ -54,7 +55,7 @@ protected:
 
 private:
   std::optional<unsigned> FunctionNumber;
-  Policy Picked;
+  Policy Selected;
 };
 
 } // namespace passport

@@ -39,12 +39,12 @@ public:
   }
 };
 
-// Release: the heuristic, corrected by the policy that is picked for each
+// Release: the heuristic, corrected by the policy that is selected for each
 // function.
 
 class ReleaseEvictionProvider final : public EvictionProvider {
 public:
-  ReleaseEvictionProvider(llvm::LLVMContext &Ctx, Picker &Policies,
+  ReleaseEvictionProvider(llvm::LLVMContext &Ctx, PolicySelector &Policies,
                           ErrorHandler OnError)
       : EvictionProvider(AdvisorMode::Release, Ctx), Policies(&Policies),
         OnError(std::move(OnError)) {}
@@ -55,27 +55,27 @@ public:
                                 llvm::MachineLoopInfo *) override;
 
 private:
-  Picker *Policies;
+  PolicySelector *Policies;
   ErrorHandler OnError;
 };
 
 class ReleasePriorityProvider final : public PriorityProvider {
 public:
-  /// Follows the eviction provider's picks.
-  explicit ReleasePriorityProvider(Picker &Shared)
+  /// Follows the eviction provider's selections.
+  explicit ReleasePriorityProvider(PolicySelector &Shared)
       : PriorityProvider(AdvisorMode::Release), Policies(&Shared) {}
   explicit ReleasePriorityProvider(std::shared_ptr<const Model> Own)
       : PriorityProvider(AdvisorMode::Release),
-        Alone(std::make_unique<Picker>(std::move(Own))), Policies(Alone.get()) {
-  }
+        Alone(std::make_unique<PolicySelector>(std::move(Own))),
+        Policies(Alone.get()) {}
 
   PriorityAdvisorPtr getAdvisor(const llvm::MachineFunction &MF,
                                 const llvm::RAGreedy &RA,
                                 llvm::SlotIndexes &Indexes) override;
 
 private:
-  std::unique_ptr<Picker> Alone;
-  Picker *Policies;
+  std::unique_ptr<PolicySelector> Alone;
+  PolicySelector *Policies;
 };
 
 // Release, with a model of the MLGO kind: its network decides.

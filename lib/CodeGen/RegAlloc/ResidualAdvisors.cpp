@@ -22,7 +22,8 @@ class ResidualEvictionAdvisor final : public HeuristicEvictionAdvisor {
 public:
   ResidualEvictionAdvisor(const MachineFunction &MF, const RAGreedy &RA,
                           const MachineBlockFrequencyInfo &Frequencies,
-                          Picker &Policies, const ErrorHandler &OnError);
+                          PolicySelector &Policies,
+                          const ErrorHandler &OnError);
 
   MCRegister
   tryFindEvictionCandidate(const LiveInterval &Range,
@@ -51,9 +52,9 @@ private:
 class ResidualPriorityAdvisor final : public HeuristicPriorityAdvisor {
 public:
   ResidualPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                          SlotIndexes &Indexes, Picker &Policies)
+                          SlotIndexes &Indexes, PolicySelector &Policies)
       : HeuristicPriorityAdvisor(MF, RA, Indexes) {
-    Policy P = Policies.pick(MF, *LIS, /*Frequencies=*/nullptr);
+    Policy P = Policies.select(MF, *LIS, /*Frequencies=*/nullptr);
     if (const Network *Net = P.get(&Model::Priority)) {
       Judge.emplace(*Net, P.Index, *LIS, *VRM, RegClassInfo);
       InferenceWork = Budget::ofInference(*Net);
@@ -85,10 +86,10 @@ private:
 
 ResidualEvictionAdvisor::ResidualEvictionAdvisor(
     const MachineFunction &MF, const RAGreedy &RA,
-    const MachineBlockFrequencyInfo &Frequencies, Picker &Policies,
+    const MachineBlockFrequencyInfo &Frequencies, PolicySelector &Policies,
     const ErrorHandler &OnError)
     : HeuristicEvictionAdvisor(MF, RA) {
-  Policy P = Policies.pick(MF, *LIS, &Frequencies);
+  Policy P = Policies.select(MF, *LIS, &Frequencies);
   if (!P.Of || P.Of->isNeutral(P.Index) ||
       !Allowance.emplace(MF, "eviction").isOpen())
     return;

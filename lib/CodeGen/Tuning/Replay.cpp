@@ -38,11 +38,11 @@ namespace {
 
 /// \p ArgTs end the parameters of BaseT's getAdvisor.
 template <typename BaseT, typename AdvisorPtrT, typename... ArgTs>
-class ReplayingProvider final : public BaseT {
+class ReplayProvider final : public BaseT {
 public:
   template <typename... BaseArgTs>
-  ReplayingProvider(Replay &File, std::unique_ptr<BaseT> Tuned,
-                    std::unique_ptr<BaseT> Others, BaseArgTs &...BaseArgs)
+  ReplayProvider(Replay &File, std::unique_ptr<BaseT> Tuned,
+                 std::unique_ptr<BaseT> Others, BaseArgTs &...BaseArgs)
       : BaseT(BaseT::AdvisorMode::Release, BaseArgs...), File(File),
         Tuned(std::move(Tuned)), Others(std::move(Others)) {}
 
@@ -59,22 +59,22 @@ private:
 } // namespace
 
 std::unique_ptr<EvictionProvider>
-passport::createReplaying(LLVMContext &Ctx, Replay &Tuned,
-                          std::unique_ptr<EvictionProvider> Others,
-                          const ErrorHandler &OnError) {
+passport::createReplayProvider(LLVMContext &Ctx, Replay &Tuned,
+                               std::unique_ptr<EvictionProvider> Others,
+                               const ErrorHandler &OnError) {
   return std::make_unique<
-      ReplayingProvider<EvictionProvider, EvictionAdvisorPtr,
-                        MachineBlockFrequencyInfo *, MachineLoopInfo *>>(
+      ReplayProvider<EvictionProvider, EvictionAdvisorPtr,
+                     MachineBlockFrequencyInfo *, MachineLoopInfo *>>(
       Tuned, std::make_unique<ReleaseEvictionProvider>(Ctx, Tuned, OnError),
       std::move(Others), Ctx);
 }
 
 std::unique_ptr<PriorityProvider>
-passport::createReplaying(LLVMContext &, Replay &Tuned,
-                          std::unique_ptr<PriorityProvider> Others,
-                          const ErrorHandler &) {
+passport::createReplayProvider(LLVMContext &, Replay &Tuned,
+                               std::unique_ptr<PriorityProvider> Others,
+                               const ErrorHandler &) {
   return std::make_unique<
-      ReplayingProvider<PriorityProvider, PriorityAdvisorPtr, SlotIndexes &>>(
+      ReplayProvider<PriorityProvider, PriorityAdvisorPtr, SlotIndexes &>>(
       Tuned, std::make_unique<ReleasePriorityProvider>(Tuned),
       std::move(Others));
 }

@@ -9,10 +9,10 @@
 
 namespace passport {
 
-class Replay final : public Picker {
+class Replay final : public PolicySelector {
 public:
   explicit Replay(std::shared_ptr<const Tuning> File)
-      : Picker(nullptr), File(std::move(File)) {}
+      : PolicySelector(nullptr), File(std::move(File)) {}
 
   /// An optimisation remark gives the answer too, once for each function.
   bool covers(const llvm::MachineFunction &MF);
@@ -30,13 +30,13 @@ private:
 };
 
 std::unique_ptr<EvictionProvider>
-createReplaying(llvm::LLVMContext &Ctx, Replay &Tuned,
-                std::unique_ptr<EvictionProvider> Others,
-                const ErrorHandler &OnError);
+createReplayProvider(llvm::LLVMContext &Ctx, Replay &Tuned,
+                     std::unique_ptr<EvictionProvider> Others,
+                     const ErrorHandler &OnError);
 std::unique_ptr<PriorityProvider>
-createReplaying(llvm::LLVMContext &Ctx, Replay &Tuned,
-                std::unique_ptr<PriorityProvider> Others,
-                const ErrorHandler &OnError);
+createReplayProvider(llvm::LLVMContext &Ctx, Replay &Tuned,
+                     std::unique_ptr<PriorityProvider> Others,
+                     const ErrorHandler &OnError);
 
 } // namespace passport
 

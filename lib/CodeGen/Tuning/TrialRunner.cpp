@@ -28,12 +28,12 @@ struct Outcome {
   }
 };
 
-class Trials final : public Picker {
+class TrialRunner final : public PolicySelector {
 public:
-  Trials(const TrialOptions &Opts, std::shared_ptr<const Model> Policies,
-         std::shared_ptr<const Tuning> Known, const Registry &R)
-      : Picker(std::move(Policies)), Opts(Opts), Known(std::move(Known)), R(R),
-        Children(Opts.Jobs) {}
+  TrialRunner(const TrialOptions &Opts, std::shared_ptr<const Model> Policies,
+              std::shared_ptr<const Tuning> Known, const Registry &R)
+      : PolicySelector(std::move(Policies)), Opts(Opts),
+        Known(std::move(Known)), R(R), Children(Opts.Jobs) {}
 
   void end(MachineFunction &MF);
 
@@ -64,23 +64,23 @@ struct EndTrial {
   static constexpr bool Mandatory = true;
   using Preserves = Analyses<AllAnalyses>;
 
-  bool run(MachineFunction &MF, Picker &Tried) {
-    static_cast<Trials &>(Tried).end(MF);
+  bool run(MachineFunction &MF, PolicySelector &Tried) {
+    static_cast<TrialRunner &>(Tried).end(MF);
     return false;
   }
 };
 
 } // namespace
 
-void Trials::write(json::Object Line) const {
+void TrialRunner::write(json::Object Line) const {
   // At once, so that a killed run loses only the function in hand.
   if (Error E = appendRecord(Opts.File, std::move(Line)))
     R.fail(std::move(E));
 }
 
 Expected<unsigned>
-Trials::countWorthy(const MachineFunction &MF,
-                    const MachineBlockFrequencyInfo &Frequencies) {
+TrialRunner::countWorthy(const MachineFunction &MF,
+                         const MachineBlockFrequencyInfo &Frequencies) {
   unsigned All = Own ? Own->countPolicies() : 0;
   unsigned Few = std::min(All, FewPolicies);
   if (!Known)
@@ -108,8 +108,9 @@ Trials::countWorthy(const MachineFunction &MF,
   return Stock.Saves ? Few : 0;
 }
 
-Expected<Policy> Trials::tryAll(const MachineFunction &MF,
-                                const MachineBlockFrequencyInfo &Frequencies) {
+Expected<Policy>
+TrialRunner::tryAll(const MachineFunction &MF,
+                    const MachineBlockFrequencyInfo &Frequencies) {
   if (Known && MF.getTarget().Options.EnableIPRA)
     return createStringError("under -enable-ipra, each function's registers "
                              "depend on those of the others");
@@ -130,8 +131,8 @@ Expected<Policy> Trials::tryAll(const MachineFunction &MF,
   return Policy();
 }
 
-Policy Trials::decide(const MachineFunction &MF, const LiveIntervals &LIS,
-                      const MachineBlockFrequencyInfo &Frequencies) {
+Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
+                           const MachineBlockFrequencyInfo &Frequencies) {
   Tuning::Key Key = Tuning::getKey(MF);
   json::Object Line{{"function", toJSONText(MF.getName())},
                     {"key", Key.first},
@@ -176,7 +177,7 @@ static Outcome measure(MachineFunction &MF) {
   return O;
 }
 
-void Trials::end(MachineFunction &MF) {
+void TrialRunner::end(MachineFunction &MF) {
   if (!Record)
     return;
   json::Object Line = std::move(*Record);
@@ -202,9 +203,9 @@ void Trials::end(MachineFunction &MF) {
 void passport::addTrials(Registry &R, const TrialOptions &Opts,
                          std::shared_ptr<const Model> Policies,
                          std::shared_ptr<const Tuning> Known) {
-  R.addProvider<Picker>([&R, Opts, Policies = std::move(Policies),
-                         Known = std::move(Known)](Module &) {
-    return std::make_unique<Trials>(Opts, Policies, Known, R);
+  R.addProvider<PolicySelector>([&R, Opts, Policies = std::move(Policies),
+                                 Known = std::move(Known)](Module &) {
+    return std::make_unique<TrialRunner>(Opts, Policies, Known, R);
   });
   if (std::optional<Position> Point = findFinalPoint(R))
     R.addPass<EndTrial>(*Point);

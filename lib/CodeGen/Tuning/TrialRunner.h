@@ -17,10 +17,10 @@ namespace passport {
 /// How many policies the tuner tries on a function with little at stake.
 constexpr unsigned FewPolicies = 4;
 
-/// Adds the Picker that tries the policies of \p Policies, which may be null,
-/// and appends a line of JSON for each function to the file in \p Opts. For
-/// the tuner, \p Known has the functions to pass over, and the others get as
-/// many policies as they are worth.
+/// Adds the PolicySelector that tries the policies of \p Policies, which may be
+/// null, and appends a line of JSON for each function to the file in \p Opts.
+/// For the tuner, \p Known has the functions to pass over, and the others get
+/// as many policies as they are worth.
 void addTrials(Registry &R, const TrialOptions &Opts,
                std::shared_ptr<const Model> Policies,
                std::shared_ptr<const Tuning> Known);

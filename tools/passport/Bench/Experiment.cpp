@@ -19,8 +19,9 @@ public:
   Expected<Results> run() &&;
 
 private:
-  using CompileStep = Error (Compiler::*)(const Unit &, const Configuration &,
-                                          Compiled &) const;
+  using CompileStep = Error (ModuleCompiler::*)(const Unit &,
+                                                const Configuration &,
+                                                Compiled &) const;
 
   Error gatherUnits();
   Error forEachUnit(StringRef Doing, CompileStep Step, Outcome &Of);
@@ -83,7 +84,7 @@ Error Conductor::forEachUnit(StringRef Doing, CompileStep Step, Outcome &Of) {
 Expected<Outcome> Conductor::score(const Configuration &Config) {
   Outcome Of{Config, std::vector<Compiled>(All.Units.size()),
              std::vector<Ran>(All.Workloads.size())};
-  if (Error E = forEachUnit("scoring", &Compiler::score, Of))
+  if (Error E = forEachUnit("scoring", &ModuleCompiler::score, Of))
     return E;
   if (All.Outcomes.empty())
     return Of;
@@ -104,7 +105,9 @@ Error Conductor::add(const Configuration &Config) {
   for (auto [I, Module] : enumerate(Of->Modules))
     Module.Object = Work.getPath("module" + Twine(I) + "." +
                                  Twine(All.Outcomes.size()) + ".o");
-  auto Emit = [&] { return forEachUnit("compiling", &Compiler::emit, *Of); };
+  auto Emit = [&] {
+    return forEachUnit("compiling", &ModuleCompiler::emit, *Of);
+  };
   if (Error E = measureCPUSeconds(Emit).moveInto(Of->CompileSeconds))
     return E;
   All.Outcomes.push_back(std::move(*Of));
@@ -251,7 +254,8 @@ Expected<Results> Conductor::run() && {
   // The slowest step is the last, so that any mistake shows early.
   if (Plan.CountCompiles)
     for (Outcome &Of : All.Outcomes)
-      if (Error E = forEachUnit("counting", &Compiler::countInstructions, Of))
+      if (Error E =
+              forEachUnit("counting", &ModuleCompiler::countInstructions, Of))
         return E;
   return std::move(All);
 }

@@ -10,7 +10,7 @@
 namespace passport::bench {
 
 struct Experiment {
-  Compiler With;
+  ModuleCompiler With;
   /// The passport command, which tunes.
   std::string Self;
 

@@ -6,9 +6,9 @@ using namespace llvm;
 using namespace passport;
 using namespace passport::bench;
 
-std::vector<std::string> Compiler::getCommand(const Unit &U,
-                                              const Configuration &Config,
-                                              StringRef Object) const {
+std::vector<std::string> ModuleCompiler::getCommand(const Unit &U,
+                                                    const Configuration &Config,
+                                                    StringRef Object) const {
   std::vector<std::string> Command = {Tools + (U.ByClang ? "/clang" : "/llc")};
   append_range(Command, U.Arguments);
   std::string Load = U.ByClang ? "-fpass-plugin=" : "-load-pass-plugin=";
@@ -32,8 +32,8 @@ std::vector<std::string> Compiler::getCommand(const Unit &U,
   return Command;
 }
 
-Error Compiler::score(const Unit &U, const Configuration &Config,
-                      Compiled &Result) const {
+Error ModuleCompiler::score(const Unit &U, const Configuration &Config,
+                            Compiled &Result) const {
   ScratchFile Scores;
   Configuration Reporting = Config;
   Reporting.NeedsPlugin = true;
@@ -56,8 +56,8 @@ Error Compiler::score(const Unit &U, const Configuration &Config,
   return Error::success();
 }
 
-Error Compiler::emit(const Unit &U, const Configuration &Config,
-                     Compiled &Result) const {
+Error ModuleCompiler::emit(const Unit &U, const Configuration &Config,
+                           Compiled &Result) const {
   if (Error E = measurePeakKiB(getCommand(U, Config, Result.Object))
                     .moveInto(Result.PeakKiB))
     return E;
@@ -71,8 +71,9 @@ Error Compiler::emit(const Unit &U, const Configuration &Config,
   return Error::success();
 }
 
-Error Compiler::countInstructions(const Unit &U, const Configuration &Config,
-                                  Compiled &Result) const {
+Error ModuleCompiler::countInstructions(const Unit &U,
+                                        const Configuration &Config,
+                                        Compiled &Result) const {
   Expected<Counts> Total =
       count(getCommand(U, Config, "/dev/null"), /*WithAccesses=*/false);
   if (!Total)

@@ -8,7 +8,7 @@
 
 namespace passport::bench {
 
-struct Compiler {
+struct ModuleCompiler {
   /// The folder of LLVM's tools, and Passport's plugin.
   std::string Tools, Passport;
   /// Every configuration has these, stock too.

@@ -177,7 +177,7 @@ Status Doctor::run() {
   report("the command runs on LLVM " LLVM_VERSION_STRING,
          compat::checkVersion(), Rebuild);
   if (Failures == 0) {
-    report("analyses can be lent", compat::checkLending(), Rebuild);
+    report("analyses can be lent", compat::checkLoans(), Rebuild);
     report("passes' arguments can be read", compat::checkPassArguments(),
            Rebuild);
     report("the score can be read", compat::checkRegAllocScore(), Rebuild);

@@ -31,7 +31,7 @@ cl::SubCommand &passport::tool::getDiffCommand() { return Command; }
 namespace {
 
 struct Difference {
-  Parting Where;
+  Divergence Where;
   std::pair<std::string, std::string> Outputs;
 };
 
@@ -62,7 +62,7 @@ static Expected<std::optional<Difference>> compare(const Llc &Compiler,
     return E;
   if (Legacy == New)
     return std::nullopt;
-  Expected<Parting> Where = findParting(Compiler, Input);
+  Expected<Divergence> Where = findDivergence(Compiler, Input);
   if (!Where)
     return Where.takeError();
   return Difference{std::move(*Where), {std::move(Legacy), std::move(New)}};
@@ -87,7 +87,7 @@ static Error explain(const Llc &Compiler, StringRef Input, Difference D) {
   } else {
     outs() << "the managers part at pass " << quote(D.Where.Pass)
            << ", in function " << quote(D.Where.Function) << '\n';
-    if (Error E = showParting(Compiler, Input, D.Where).moveInto(D.Outputs))
+    if (Error E = showDivergence(Compiler, Input, D.Where).moveInto(D.Outputs))
       return E;
   }
   Expected<std::string> Text =

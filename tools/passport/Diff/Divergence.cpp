@@ -74,8 +74,8 @@ static std::optional<std::pair<size_t, bool>> lastRun(const History &Legacy,
   return std::pair(Start, End == Legacy.Prints.size());
 }
 
-Expected<Parting> passport::tool::findParting(const Llc &Compiler,
-                                              StringRef Input) {
+Expected<Divergence> passport::tool::findDivergence(const Llc &Compiler,
+                                                    StringRef Input) {
   Expected<std::pair<Trace, Trace>> Both = traceBoth(Compiler, Input, "");
   if (!Both)
     return Both.takeError();
@@ -85,7 +85,7 @@ Expected<Parting> passport::tool::findParting(const Llc &Compiler,
     InNew[Of.Name] = &Of;
 
   // Lasting differences first, then the earliest pass, then the first function.
-  Parting Where;
+  Divergence Where;
   std::optional<std::pair<bool, int64_t>> Best;
   const History Absent;
   for (const History &Of : Legacy.Functions) {
@@ -104,8 +104,8 @@ Expected<Parting> passport::tool::findParting(const Llc &Compiler,
 }
 
 Expected<std::pair<std::string, std::string>>
-passport::tool::showParting(const Llc &Compiler, StringRef Input,
-                            const Parting &Where) {
+passport::tool::showDivergence(const Llc &Compiler, StringRef Input,
+                               const Divergence &Where) {
   Expected<std::pair<Trace, Trace>> Both =
       traceBoth(Compiler, Input, Where.Point);
   if (!Both)

@@ -7,7 +7,7 @@
 
 namespace passport::tool {
 
-struct Parting {
+struct Divergence {
   /// Both are empty if only the emitted files differ.
   std::string Pass, Function;
   /// How -passport-trace-show names this point.
@@ -15,7 +15,8 @@ struct Parting {
 };
 
 /// Compiles twice, with a fingerprint taken after each pass.
-llvm::Expected<Parting> findParting(const Llc &Compiler, llvm::StringRef Input);
+llvm::Expected<Divergence> findDivergence(const Llc &Compiler,
+                                          llvm::StringRef Input);
 
 /// A unified diff of at most \p MaxLines lines.
 llvm::Expected<std::string> diffTexts(llvm::StringRef Legacy,
@@ -23,7 +24,8 @@ llvm::Expected<std::string> diffTexts(llvm::StringRef Legacy,
 
 /// Compiles twice, and returns the function at that point: legacy, then new.
 llvm::Expected<std::pair<std::string, std::string>>
-showParting(const Llc &Compiler, llvm::StringRef Input, const Parting &Where);
+showDivergence(const Llc &Compiler, llvm::StringRef Input,
+               const Divergence &Where);
 
 /// Has llvm-reduce shrink \p Input while it still parts at \p Pass.
 llvm::Error reduce(const Llc &Compiler, llvm::StringRef Input,

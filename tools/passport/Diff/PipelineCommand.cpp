@@ -40,7 +40,7 @@ Expected<Status> passport::tool::runPipeline(const Llc &Compiler) {
                         textOf(S, "side").str(), textOf(S, "reason").str());
     outs() << StringRef(Row).rtrim() << '\n';
   }
-  Sides Count(*Plan);
+  SideCounts Count(*Plan);
   outs() << textOf(*Plan, "target") << ": " << Count.Native << " native, "
          << Count.getAdapted() << " adapted\n";
   return Clean;

@@ -6,12 +6,12 @@
 namespace passport::tool {
 
 /// The passes of a plan, by side. Analyses and groups are not counted.
-struct Sides {
+struct SideCounts {
   unsigned Native = 0;
   /// Adapted passes that have a twin, and those that have none.
   unsigned HeldBack = 0, Unported = 0;
 
-  explicit Sides(const llvm::json::Object &Plan) {
+  explicit SideCounts(const llvm::json::Object &Plan) {
     for (const llvm::json::Value &Step : *Plan.getArray("steps")) {
       const llvm::json::Object &S = *Step.getAsObject();
       if (S.getBoolean("analysis") == true ||

@@ -32,7 +32,7 @@ Expected<Status> passport::tool::runStatus(const Llc &Compiler) {
       Result = Trouble;
       continue;
     }
-    Sides Count(*Plan);
+    SideCounts Count(*Plan);
     outs() << absl::StrFormat("%-12s %7d %10d %8d %6.0f%%\n", Name,
                               Count.Native, Count.HeldBack, Count.Unported,
                               100.0 * Count.Native /

@@ -55,8 +55,8 @@ llvm::Expected<std::vector<Batch>> makeBatches(const Corpus &Modules,
                                                const Workbench &Bench);
 
 /// Tries each policy of \p Policies on each function of \p B.
-llvm::Expected<Results> tryPolicies(const Batch &B, const Model &Policies,
-                                    const Workbench &Bench);
+llvm::Expected<Results> evaluatePolicies(const Batch &B, const Model &Policies,
+                                         const Workbench &Bench);
 
 } // namespace passport
 

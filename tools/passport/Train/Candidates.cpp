@@ -62,12 +62,12 @@ Expected<Model> passport::trainCandidates(ArrayRef<Batch> Batches,
     while (Young.size() != Brood)
       Young.push_back(mutate(Parents[Young.size() % Parents.size()], Random));
     std::vector<Results> All(Sample.size());
-    if (Error E = runInParallel("candidates " + std::to_string(Generation),
-                                All.size(), Bench.Jobs, [&](size_t I) {
-                                  return tryPolicies(*Sample[I],
-                                                     makeModel(Young), Bench)
-                                      .moveInto(All[I]);
-                                }))
+    if (Error E = runInParallel(
+            "candidates " + std::to_string(Generation), All.size(), Bench.Jobs,
+            [&](size_t I) {
+              return evaluatePolicies(*Sample[I], makeModel(Young), Bench)
+                  .moveInto(All[I]);
+            }))
       return E;
     auto Next = Rows.begin();
     for (const Results &Tried : All)

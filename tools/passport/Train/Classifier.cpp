@@ -124,8 +124,8 @@ static std::vector<double> fitMember(ArrayRef<Example> Examples, double Caution,
                   /*MaxEvaluations=*/200);
 }
 
-Network passport::fitChooser(ArrayRef<Example> Examples, double Caution,
-                             uint64_t Seed) {
+Network passport::fitClassifier(ArrayRef<Example> Examples, double Caution,
+                                uint64_t Seed) {
   Scaler Standard(Examples);
   std::vector<Example> Scaled = Examples;
   for (Example &E : Scaled)

@@ -59,8 +59,9 @@ static Expected<json::Value> compile(const Batch &B, StringRef ModelBytes,
   return InOrder;
 }
 
-Expected<Results> passport::tryPolicies(const Batch &B, const Model &Policies,
-                                        const Workbench &Bench) {
+Expected<Results> passport::evaluatePolicies(const Batch &B,
+                                             const Model &Policies,
+                                             const Workbench &Bench) {
   std::string Bytes = serialise(Policies);
   std::string Key = Checkpoint::makeKey({B.Key, Bytes});
   Expected<std::vector<Trial>> Trials = Bench.Store.get<std::vector<Trial>>(

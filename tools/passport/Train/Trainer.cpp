@@ -79,7 +79,7 @@ Trainer::tryAll(StringRef Label,
   if (Error E = runInParallel(Label, All.size(), Bench.Jobs, [&](size_t I) {
         return Policies[I].empty()
                    ? Error::success()
-                   : tryPolicies(Batches[I], makeModel(Policies[I]), Bench)
+                   : evaluatePolicies(Batches[I], makeModel(Policies[I]), Bench)
                          .moveInto(All[I]);
       }))
     return E;
@@ -166,8 +166,9 @@ std::vector<Example> Trainer::getExamples(ArrayRef<Results> All, bool Training,
 Fit Trainer::fit(ArrayRef<Results> All, size_t Count,
                  double HarmPenalty) const {
   Fit F;
-  F.Choice = fitChooser(getExamples(All, /*Training=*/true, Count, HarmPenalty),
-                        /*Caution=*/2e-3, Opts.Seed);
+  F.Choice =
+      fitClassifier(getExamples(All, /*Training=*/true, Count, HarmPenalty),
+                    /*Caution=*/2e-3, Opts.Seed);
   auto Chosen = [&](const Sample &S) { return pick(F.Choice, S.Features); };
   F.Training = measure(All, true, Chosen);
   F.Validation = measure(All, false, Chosen);

@@ -138,7 +138,7 @@ void *Channel::evaluateUntyped() {
 Expected<std::unique_ptr<EvictionProvider>>
 passport::createEvictionChannel(LLVMContext &Ctx, StringRef Base,
                                 const ErrorHandler &OnError) {
-  return createAskingProvider(
+  return createRunnerProvider(
       Ctx, std::make_unique<Channel>(Ctx, TensorFormat::forEviction(), Base,
                                      OnError));
 }

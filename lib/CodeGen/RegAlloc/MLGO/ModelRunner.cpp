@@ -76,38 +76,39 @@ private:
 class ModelPriorityAdvisor final : public HeuristicPriorityAdvisor {
 public:
   ModelPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                       SlotIndexes &Indexes, PriorityAdvisorPtr Asker,
+                       SlotIndexes &Indexes, PriorityAdvisorPtr MLAdvice,
                        uint64_t InferenceWork)
-      : HeuristicPriorityAdvisor(MF, RA, Indexes), Asker(std::move(Asker)),
-        InferenceWork(InferenceWork), Allowance(MF, "priority") {}
+      : HeuristicPriorityAdvisor(MF, RA, Indexes),
+        MLAdvice(std::move(MLAdvice)), InferenceWork(InferenceWork),
+        Allowance(MF, "priority") {}
 
   unsigned getPriority(const LiveInterval &Range) const override {
     return Allowance.spend(InferenceWork + Budget::ofAllocating(Range))
-               ? Asker->getPriority(Range)
+               ? MLAdvice->getPriority(Range)
                : HeuristicPriorityAdvisor::getPriority(Range);
   }
 
 private:
-  PriorityAdvisorPtr Asker;
+  PriorityAdvisorPtr MLAdvice;
   uint64_t InferenceWork;
   mutable Budget Allowance;
 };
 
 class ModelPriorityProvider final : public PriorityProvider {
 public:
-  ModelPriorityProvider(std::unique_ptr<PriorityProvider> Asker,
+  ModelPriorityProvider(std::unique_ptr<PriorityProvider> MLAdvice,
                         uint64_t InferenceWork)
-      : PriorityProvider(AdvisorMode::Release), Asker(std::move(Asker)),
+      : PriorityProvider(AdvisorMode::Release), MLAdvice(std::move(MLAdvice)),
         InferenceWork(InferenceWork) {}
 
   PriorityAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
                                 SlotIndexes &Indexes) override {
     return std::make_unique<ModelPriorityAdvisor>(
-        MF, RA, Indexes, Asker->getAdvisor(MF, RA, Indexes), InferenceWork);
+        MF, RA, Indexes, MLAdvice->getAdvisor(MF, RA, Indexes), InferenceWork);
   }
 
 private:
-  std::unique_ptr<PriorityProvider> Asker;
+  std::unique_ptr<PriorityProvider> MLAdvice;
   uint64_t InferenceWork;
 };
 
@@ -116,7 +117,7 @@ private:
 Expected<std::unique_ptr<EvictionProvider>>
 passport::createMLGOEviction(LLVMContext &Ctx,
                              std::shared_ptr<const Network> Net) {
-  return createAskingProvider(
+  return createRunnerProvider(
       Ctx, std::make_unique<ModelRunner>(Ctx, TensorFormat::forEviction(),
                                          std::move(Net)));
 }
@@ -125,9 +126,10 @@ Expected<std::unique_ptr<PriorityProvider>>
 passport::createMLGOPriority(LLVMContext &Ctx,
                              std::shared_ptr<const Network> Net) {
   uint64_t Work = Budget::ofInference(*Net);
-  auto Asker = compat::createMLPriorityProvider(std::make_unique<ModelRunner>(
-      Ctx, TensorFormat::forPriority(), std::move(Net)));
-  if (!Asker)
-    return Asker.takeError();
-  return std::make_unique<ModelPriorityProvider>(std::move(*Asker), Work);
+  auto MLAdvice =
+      compat::createMLPriorityProvider(std::make_unique<ModelRunner>(
+          Ctx, TensorFormat::forPriority(), std::move(Net)));
+  if (!MLAdvice)
+    return MLAdvice.takeError();
+  return std::make_unique<ModelPriorityProvider>(std::move(*MLAdvice), Work);
 }

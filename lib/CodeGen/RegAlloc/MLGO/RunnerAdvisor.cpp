@@ -8,11 +8,11 @@ using namespace passport;
 
 namespace {
 
-class AskingAdvisor final : public HeuristicEvictionAdvisor {
+class RunnerAdvisor final : public HeuristicEvictionAdvisor {
 public:
-  AskingAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                EvictionAdvisorPtr Asker, DecidingRunner &Runner)
-      : HeuristicEvictionAdvisor(MF, RA), Asker(std::move(Asker)),
+  RunnerAdvisor(const MachineFunction &MF, const RAGreedy &RA,
+                EvictionAdvisorPtr MLAdvice, DecidingRunner &Runner)
+      : HeuristicEvictionAdvisor(MF, RA), MLAdvice(std::move(MLAdvice)),
         Runner(Runner) {}
 
   MCRegister
@@ -22,45 +22,45 @@ public:
     Register Reg = Range.reg();
     if (Runner.accepts(MF, Range,
                        getColumns(Reg, RegClassInfo, *VRM, *Matrix).size()))
-      return Asker->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
+      return MLAdvice->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
     return HeuristicEvictionAdvisor::tryFindEvictionCandidate(Range, Order,
                                                               CostLimit, Fixed);
   }
 
 private:
-  EvictionAdvisorPtr Asker;
+  EvictionAdvisorPtr MLAdvice;
   DecidingRunner &Runner;
 };
 
-class AskingProvider final : public EvictionProvider {
+class RunnerProvider final : public EvictionProvider {
 public:
-  AskingProvider(LLVMContext &Ctx, std::unique_ptr<EvictionProvider> Asker,
+  RunnerProvider(LLVMContext &Ctx, std::unique_ptr<EvictionProvider> MLAdvice,
                  DecidingRunner &Runner)
-      : EvictionProvider(AdvisorMode::Release, Ctx), Asker(std::move(Asker)),
-        Runner(Runner) {}
+      : EvictionProvider(AdvisorMode::Release, Ctx),
+        MLAdvice(std::move(MLAdvice)), Runner(Runner) {}
 
   EvictionAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
                                 MachineBlockFrequencyInfo *Frequencies,
                                 MachineLoopInfo *Loops) override {
-    return std::make_unique<AskingAdvisor>(
-        MF, RA, Asker->getAdvisor(MF, RA, Frequencies, Loops), Runner);
+    return std::make_unique<RunnerAdvisor>(
+        MF, RA, MLAdvice->getAdvisor(MF, RA, Frequencies, Loops), Runner);
   }
 
 private:
   /// It owns Runner.
-  std::unique_ptr<EvictionProvider> Asker;
+  std::unique_ptr<EvictionProvider> MLAdvice;
   DecidingRunner &Runner;
 };
 
 } // namespace
 
 Expected<std::unique_ptr<EvictionProvider>>
-passport::createAskingProvider(LLVMContext &Ctx,
+passport::createRunnerProvider(LLVMContext &Ctx,
                                std::unique_ptr<DecidingRunner> Runner) {
   DecidingRunner &Planted = *Runner;
-  auto Asker = compat::createMLEvictionProvider(Ctx, Planted.getFormat().Inputs,
-                                                std::move(Runner));
-  if (!Asker)
-    return Asker.takeError();
-  return std::make_unique<AskingProvider>(Ctx, std::move(*Asker), Planted);
+  auto MLAdvice = compat::createMLEvictionProvider(
+      Ctx, Planted.getFormat().Inputs, std::move(Runner));
+  if (!MLAdvice)
+    return MLAdvice.takeError();
+  return std::make_unique<RunnerProvider>(Ctx, std::move(*MLAdvice), Planted);
 }

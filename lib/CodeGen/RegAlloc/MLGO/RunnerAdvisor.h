@@ -20,7 +20,7 @@ public:
 };
 
 llvm::Expected<std::unique_ptr<EvictionProvider>>
-createAskingProvider(llvm::LLVMContext &Ctx,
+createRunnerProvider(llvm::LLVMContext &Ctx,
                      std::unique_ptr<DecidingRunner> Runner);
 
 } // namespace passport
