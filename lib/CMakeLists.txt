@@ -7,16 +7,20 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Check/Saver.cpp
   CodeGen/Check/Staleness.cpp
   CodeGen/Check/Tracer.cpp
+  CodeGen/Compat/AllocationOrder.cpp
   CodeGen/Compat/Allocator.cpp
   CodeGen/Compat/AnalysisLoan.cpp
+  CodeGen/Compat/AnalysisTrap.cpp
   CodeGen/Compat/Assumptions.cpp
   CodeGen/Compat/LegacySchedule.cpp
   CodeGen/Compat/NewPassManager.cpp
+  CodeGen/Compat/ObjectSize.cpp
   CodeGen/Compat/PassArguments.cpp
   CodeGen/Compat/Symbols.cpp
   CodeGen/Compat/TakeOver.cpp
   CodeGen/Driver/Advisors.cpp
   CodeGen/Driver/Compilation.cpp
+  CodeGen/Driver/NewPMRun.cpp
   CodeGen/Driver/Pipeline.cpp
   CodeGen/Driver/Setup.cpp
   CodeGen/NewPM/Adaptors.cpp
@@ -43,18 +47,21 @@ add_library(PassportCodeGen OBJECT
   CodeGen/RegAlloc/MLGO/Channel.cpp
   CodeGen/RegAlloc/MLGO/DevelopmentProvider.cpp
   CodeGen/RegAlloc/MLGO/ModelRunner.cpp
+  CodeGen/RegAlloc/MLGO/Reward.cpp
   CodeGen/RegAlloc/MLGO/RunnerAdvisor.cpp
   CodeGen/RegAlloc/MLGO/Tensors.cpp
   CodeGen/RegAlloc/MLGO/TrainingLog.cpp
   CodeGen/RegAlloc/PolicySelector.cpp
   CodeGen/RegAlloc/RangeFeatures.cpp
   CodeGen/RegAlloc/ResidualAdvisors.cpp
-  CodeGen/RegAlloc/RewardAndReport.cpp
   CodeGen/RegAlloc/Score.cpp
+  CodeGen/RegAlloc/ScoreFile.cpp
   CodeGen/Tuning/Forks.cpp
+  CodeGen/Tuning/Identity.cpp
   CodeGen/Tuning/Replay.cpp
   CodeGen/Tuning/TrialRunner.cpp
   CodeGen/Tuning/TuningFile.cpp
+  Model/Inputs.cpp
   Model/ModelReader.cpp
   Model/ModelWriter.cpp
   Model/Network.cpp

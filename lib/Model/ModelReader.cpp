@@ -1,7 +1,5 @@
+#include "Model/Inputs.h"
 #include "Model/Safetensors.h"
-#include "RegAlloc/FunctionFeatures.h"
-#include "RegAlloc/MLGO/Tensors.h"
-#include "RegAlloc/RangeFeatures.h"
 #include "Support/Diagnostics.h"
 #include "Support/InputFile.h"
 #include "passport/Model.h"

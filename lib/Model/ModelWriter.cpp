@@ -1,6 +1,5 @@
 #include "Model/ModelWriter.h"
-#include "RegAlloc/FunctionFeatures.h"
-#include "RegAlloc/RangeFeatures.h"
+#include "Model/Inputs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/FormatVariadic.h"

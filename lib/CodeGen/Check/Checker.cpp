@@ -193,8 +193,8 @@ bool Checker::isChosen(StringRef Name) const {
 }
 
 template <typename UnitT>
-StepPass<UnitT> Checker::watch(const Step &Planned, Pass &Legacy,
-                               StepPass<UnitT> Twin) {
+StepPass<UnitT> Checker::watchIfChosen(const Step &Planned, Pass &Legacy,
+                                       StepPass<UnitT> Twin) {
   if (!isChosen(Planned.Name))
     return Twin;
   const passport::Twin *Entry = findTwin(Planned.Name);
@@ -205,10 +205,15 @@ StepPass<UnitT> Checker::watch(const Step &Planned, Pass &Legacy,
                                           std::move(Twin));
 }
 
-template StepPass<Function> Checker::watch(const Step &, Pass &,
-                                           StepPass<Function>);
-template StepPass<MachineFunction> Checker::watch(const Step &, Pass &,
-                                                  StepPass<MachineFunction>);
+StepPass<Function> Checker::watch(const Step &Planned, Pass &Legacy,
+                                  StepPass<Function> Twin) {
+  return watchIfChosen<Function>(Planned, Legacy, std::move(Twin));
+}
+
+StepPass<MachineFunction> Checker::watch(const Step &Planned, Pass &Legacy,
+                                         StepPass<MachineFunction> Twin) {
+  return watchIfChosen<MachineFunction>(Planned, Legacy, std::move(Twin));
+}
 
 void Checker::report(StringRef Kind, StringRef Pass, StringRef Function,
                      const Twine &Message) {

@@ -4,22 +4,23 @@
 #ifndef PASSPORT_CHECK_CHECKER_H
 #define PASSPORT_CHECK_CHECKER_H
 
-#include "NewPM/FunctionSteps.h"
+#include "NewPM/PlanBuilder.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 
 namespace passport {
 
-class Checker {
+class Checker final : public TwinWatcher {
 public:
   Checker(RunState &State, const Schedule &Planned);
   Checker(const Checker &) = delete;
   Checker &operator=(const Checker &) = delete;
 
-  /// \p Twin, under watch if it is one of the passes to check.
-  template <typename UnitT>
-  StepPass<UnitT> watch(const Step &Planned, llvm::Pass &Legacy,
-                        StepPass<UnitT> Twin);
+  StepPass<llvm::Function> watch(const Step &Planned, llvm::Pass &Legacy,
+                                 StepPass<llvm::Function> Twin) override;
+  StepPass<llvm::MachineFunction>
+  watch(const Step &Planned, llvm::Pass &Legacy,
+        StepPass<llvm::MachineFunction> Twin) override;
 
   /// Writes the counts, after the findings.
   llvm::Error finish();
@@ -33,6 +34,9 @@ private:
     llvm::StringRef ToName;
   };
 
+  template <typename UnitT>
+  StepPass<UnitT> watchIfChosen(const Step &Planned, llvm::Pass &Legacy,
+                                StepPass<UnitT> Twin);
   bool isChosen(llvm::StringRef Name) const;
   void report(llvm::StringRef Kind, llvm::StringRef Pass,
               llvm::StringRef Function, const llvm::Twine &Message);

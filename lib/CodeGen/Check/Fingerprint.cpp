@@ -3,9 +3,7 @@
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/MachineStableHash.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/StructuralHash.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -18,18 +16,17 @@ namespace {
 
 class MachineHasher {
 public:
-  MachineHasher(const MachineFunction &MF, bool ForAllocation);
+  explicit MachineHasher(const MachineFunction &MF);
   uint64_t get() const { return stable_hash_combine(Words); }
 
 private:
   template <typename... Ts> void add(Ts... Values) {
     (Words.push_back(stable_hash(Values)), ...);
   }
-  void addSettings(const MachineFunction &MF);
+
   void addOperand(const MachineOperand &Op);
   void addBlock(const MachineBasicBlock &Block);
 
-  bool ForAllocation;
   SmallVector<stable_hash, 1024> Words;
   /// Blocks by position, as renumbering them changes nothing.
   DenseMap<const MachineBasicBlock *, unsigned> Positions;
@@ -37,10 +34,7 @@ private:
 
 } // namespace
 
-MachineHasher::MachineHasher(const MachineFunction &MF, bool ForAllocation)
-    : ForAllocation(ForAllocation) {
-  if (ForAllocation)
-    addSettings(MF);
+MachineHasher::MachineHasher(const MachineFunction &MF) {
   for (const MachineBasicBlock &Block : MF)
     Positions.try_emplace(&Block, Positions.size());
   for (const MachineBasicBlock &Block : MF)
@@ -50,8 +44,7 @@ MachineHasher::MachineHasher(const MachineFunction &MF, bool ForAllocation)
   for (unsigned I : seq(MRI.getNumVirtRegs())) {
     Register Reg = Register::index2VirtReg(I);
     if (const auto *Class = MRI.getRegClassOrNull(Reg);
-        Class &&
-        !(ForAllocation ? MRI.reg_nodbg_empty(Reg) : MRI.reg_empty(Reg)))
+        Class && !MRI.reg_empty(Reg))
       add(I, Class->getID());
   }
   const MachineFrameInfo &Frame = MF.getFrameInfo();
@@ -60,22 +53,6 @@ MachineHasher::MachineHasher(const MachineFunction &MF, bool ForAllocation)
     if (!Frame.isDeadObjectIndex(I))
       add(I, Frame.getObjectSize(I), Frame.getObjectOffset(I),
           Frame.getObjectAlign(I).value(), Frame.getObjectSSPLayout(I));
-}
-
-void MachineHasher::addSettings(const MachineFunction &MF) {
-  const Function &F = MF.getFunction();
-  add(xxh3_64bits(
-          Triple::getArchTypeName(MF.getTarget().getTargetTriple().getArch())),
-      F.getCallingConv(), F.hasOptSize());
-  // A function that never ran is not worth tuning, until it does.
-  if (std::optional<Function::ProfileCount> Calls = F.getEntryCount())
-    add(Calls->getCount() != 0);
-  const FeatureBitset &Features = MF.getSubtarget().getFeatureBits();
-  for (unsigned I : seq(Features.size()))
-    if (Features[I])
-      add(I);
-  for (unsigned Reg : MF.getRegInfo().getReservedRegs().set_bits())
-    add(Reg);
 }
 
 void MachineHasher::addOperand(const MachineOperand &Op) {
@@ -89,8 +66,7 @@ void MachineHasher::addOperand(const MachineOperand &Op) {
     add(Positions.lookup(Op.getMBB()));
   else if (Op.isCPI())
     add(Op.getIndex(), Op.getOffset());
-  // Labels are numbered through the module.
-  else if (!ForAllocation || !Op.isMCSymbol())
+  else
     add(stableHashValue(Op));
 }
 
@@ -101,19 +77,14 @@ void MachineHasher::addBlock(const MachineBasicBlock &Block) {
   for (const auto &LiveIn : Block.liveins_dbg())
     add(LiveIn.PhysReg.id());
   for (const MachineInstr &MI : Block.instrs()) {
-    if (ForAllocation && MI.isDebugOrPseudoInstr())
-      continue;
+
     add(MI.getOpcode(), MI.getFlags(),
-        MI.getDebugLoc() && !ForAllocation ? MI.getDebugLoc().getLine() : 0);
+        MI.getDebugLoc() ? MI.getDebugLoc().getLine() : 0);
     for (const MachineOperand &Op : MI.operands())
       addOperand(Op);
   }
 }
 
 uint64_t passport::fingerprint(const MachineFunction &MF) {
-  return MachineHasher(MF, /*ForAllocation=*/false).get();
-}
-
-uint64_t passport::fingerprintForAllocation(const MachineFunction &MF) {
-  return MachineHasher(MF, /*ForAllocation=*/true).get();
+  return MachineHasher(MF).get();
 }

@@ -19,11 +19,6 @@ uint64_t fingerprint(const llvm::Function &F);
 /// frame, which are just where two ports of a pass tend to part.
 uint64_t fingerprint(const llvm::MachineFunction &MF);
 
-/// Covers what allocation depends on, the subtarget too, and nothing that debug
-/// information, the host or other functions change. Tuning files store it, so
-/// it must stay as it is.
-uint64_t fingerprintForAllocation(const llvm::MachineFunction &MF);
-
 } // namespace passport
 
 #endif // PASSPORT_CHECK_FINGERPRINT_H

@@ -1,9 +1,9 @@
 #include "Compat/Allocator.h"
 #include "Compat/Assumptions.h"
 #include "Compat/HostOptions.h"
+#include "Compat/ObjectSize.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CommandLine.h"
-#include <malloc.h>
 
 namespace llvm {
 
@@ -55,7 +55,7 @@ constexpr size_t GreedyTailOffset = 28792;
 /// Whether \p Object was allocated with the size of a LayoutT, as nearly as the
 /// allocator's rounding lets one tell.
 template <typename LayoutT> static bool hasSizeOf(void *Object) {
-  size_t Size = malloc_usable_size(Object);
+  size_t Size = compat::getRoomOnHeap(Object);
   return Size >= sizeof(LayoutT) && Size <= 2 * sizeof(LayoutT);
 }
 
@@ -100,6 +100,15 @@ Error compat::checkRegAllocScore() {
 
 unsigned compat::getInterferenceCutoff() { return EvictInterferenceCutoff; }
 
+Error compat::checkGreedySize(const RAGreedy &RA) {
+  // Both managers' passes make it a local variable, beside a few small ones.
+  constexpr size_t Known = GreedyTailOffset + sizeof(GreedyTail);
+  size_t Room = getRoomOnStack(&RA);
+  if (Room < Known || Room > Known + 4096)
+    return unknownLayout("the greedy allocator");
+  return Error::success();
+}
+
 Error compat::setCalleeSavedCost(const RAGreedy &RA,
                                  ArrayRef<uint8_t> RegisterCosts,
                                  BlockFrequency Cost) {
@@ -116,4 +125,14 @@ Error compat::setCalleeSavedCost(const RAGreedy &RA,
 
 bool compat::isCalleeSavedCostGiven() {
   return findGivenOption("regalloc-csr-first-time-cost");
+}
+
+Expected<unsigned> compat::scalePriority(unsigned Priority, unsigned Size,
+                                         float Factor) {
+  // The size is in the low bits. A range that waits to be split has no others.
+  constexpr unsigned SizeBits = (1U << 24) - 1;
+  if (Priority != Size && (Priority & SizeBits) != std::min(Size, SizeBits))
+    return unknownLayout("a live range's priority");
+  double Scaled = double(Priority & SizeBits) * Factor;
+  return (Priority & ~SizeBits) | unsigned(std::min<double>(Scaled, SizeBits));
 }

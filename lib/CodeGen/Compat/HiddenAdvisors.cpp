@@ -5,7 +5,6 @@
 
 #include "Compat/Allocator.h"
 #include "Compat/PrivateMember.h"
-#include "Support/Diagnostics.h"
 #include "passport/detail/Export.h"
 #include "llvm/Analysis/NoInferenceModelRunner.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -61,12 +60,11 @@ void constructEviction(void *Self, const MachineFunction &MF,
 void constructPriority(void *Self, const MachineFunction &MF,
                        const RAGreedy &RA, SlotIndexes *Indexes) {
   // LLVM gives its default provider only if no other mode was asked for.
-  auto Stock =
+  // Advisors::create has checked that this one can be made.
+  auto Stock = cantFail(
       createMLPriorityProvider(std::make_unique<NoInferenceModelRunner>(
-          MF.getFunction().getContext(), std::vector<TensorSpec>()));
-  if (!Stock)
-    exitOnError(Stock.takeError());
-  copyBase(Self, *(*Stock)->getAdvisor(MF, RA, *Indexes));
+          MF.getFunction().getContext(), std::vector<TensorSpec>())));
+  copyBase(Self, *Stock->getAdvisor(MF, RA, *Indexes));
 }
 
 MCRegister findCandidate(const RegAllocEvictionAdvisor *Self,

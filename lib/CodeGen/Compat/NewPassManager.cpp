@@ -1,7 +1,6 @@
 #include "Compat/NewPassManager.h"
 #include "Compat/LegacySchedule.h"
 #include "Compat/PrivateMember.h"
-#include "Support/Diagnostics.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -14,8 +13,6 @@ PASSPORT_EXPOSE(IRResults, FunctionAnalysisManager::AnalysisResults);
 PASSPORT_EXPOSE(IRLists, FunctionAnalysisManager::AnalysisResultLists);
 PASSPORT_EXPOSE(MFResults, MachineFunctionAnalysisManager::AnalysisResults);
 PASSPORT_EXPOSE(MFLists, MachineFunctionAnalysisManager::AnalysisResultLists);
-PASSPORT_EXPOSE(IRAnalyses, FunctionAnalysisManager::AnalysisPasses);
-PASSPORT_EXPOSE(MFAnalyses, MachineFunctionAnalysisManager::AnalysisPasses);
 PASSPORT_EXPOSE(HostLibrary, TargetLibraryInfoWrapperPass::TLA);
 PASSPORT_EXPOSE(HostRuntime, RuntimeLibraryInfoWrapper::RTLA);
 PASSPORT_EXPOSE(HostCosts, TargetTransformInfoWrapperPass::TIRA);
@@ -43,31 +40,6 @@ void forEachResult(const FunctionAnalysisManager &AM, Function &F,
 void forEachResult(const MachineFunctionAnalysisManager &AM,
                    MachineFunction &MF, KeyVisitor Visit) {
   visitList(AM.*memberOf(MFLists()), MF, Visit);
-}
-
-template <typename UnitT, typename MapT>
-static void addTrap(MapT &Analyses, AnalysisKey *Key,
-                    const std::function<Error()> &Explain) {
-  using Invalidator = typename AnalysisManager<UnitT>::Invalidator;
-  struct Trap final : llvm::detail::AnalysisPassConcept<UnitT, Invalidator> {
-    explicit Trap(std::function<Error()> Explain)
-        : Explain(std::move(Explain)) {}
-    std::unique_ptr<llvm::detail::AnalysisResultConcept<UnitT, Invalidator>>
-    run(UnitT &, AnalysisManager<UnitT> &) override {
-      exitOnError(Explain());
-    }
-    StringRef name() const override { return "unregistered"; }
-
-    std::function<Error()> Explain;
-  };
-  Analyses.try_emplace(Key, std::make_unique<Trap>(Explain));
-}
-
-void registerTrap(FunctionAnalysisManager &FAM,
-                  MachineFunctionAnalysisManager &MFAM, AnalysisKey *Key,
-                  const std::function<Error()> &Explain) {
-  addTrap<Function>(FAM.*memberOf(IRAnalyses()), Key, Explain);
-  addTrap<MachineFunction>(MFAM.*memberOf(MFAnalyses()), Key, Explain);
 }
 
 template <typename WrapperT, typename TagT, typename ManagerT>

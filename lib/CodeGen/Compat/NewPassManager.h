@@ -57,13 +57,6 @@ void forEachResult(const llvm::FunctionAnalysisManager &AM, llvm::Function &F,
 void forEachResult(const llvm::MachineFunctionAnalysisManager &AM,
                    llvm::MachineFunction &MF, KeyVisitor Visit);
 
-/// Where a manager has no analysis for \p Key, gives it one that ends the
-/// process with \p Explain's error: there is no result that it could return.
-void registerTrap(llvm::FunctionAnalysisManager &FAM,
-                  llvm::MachineFunctionAnalysisManager &MFAM,
-                  llvm::AnalysisKey *Key,
-                  const std::function<llvm::Error()> &Explain);
-
 /// Registers the library and cost-model analyses as the host configured their
 /// legacy wrappers, which offer no way to read that back.
 void copyHostAnalyses(llvm::PMTopLevelManager &From,

@@ -1,5 +1,6 @@
 #include "Compat/PassArguments.h"
 #include "Compat/Assumptions.h"
+#include "Compat/ObjectSize.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"
@@ -40,7 +41,8 @@ static bool marker(const TargetRegisterInfo &, const MachineRegisterInfo &,
 /// nothing, so it is safe where the layout is wrong.
 static bool holdsMarker(Pass *Probe, size_t Offset) {
   std::unique_ptr<Pass> Owner(Probe);
-  return memberAt<decltype(&marker)>(*Probe, Offset) == &marker;
+  return compat::getRoomOnHeap(Probe) >= Offset + sizeof(RegAllocFilterFunc) &&
+         memberAt<decltype(&marker)>(*Probe, Offset) == &marker;
 }
 
 Error compat::checkPassArguments() {
@@ -50,7 +52,8 @@ Error compat::checkPassArguments() {
     return unknownLayout("the fast allocator");
   for (bool Given : {false, true}) {
     std::unique_ptr<Pass> Probe(createMachineCopyPropagationPass(Given));
-    if (usesTargetCopies(*Probe) != Given)
+    if (getRoomOnHeap(Probe.get()) <= TargetCopiesAt ||
+        usesTargetCopies(*Probe) != Given)
       return unknownLayout("machine copy propagation");
   }
   return Error::success();

@@ -1,19 +1,38 @@
 #include "Compat/TakeOver.h"
-#include "Compat/AnalysisLoan.h"
+#include "Compat/Assumptions.h"
 #include "Compat/LegacySchedule.h"
-#include "Compat/PassArguments.h"
-#include "NewPM/PlanBuilder.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace passport;
 
 namespace {
 
+class Tripwire final : public ModulePass {
+public:
+  static inline char ID;
+  explicit Tripwire(std::function<void(Error)> OnError)
+      : ModulePass(ID), OnError(std::move(OnError)) {}
+
+  StringRef getPassName() const override { return "passport-tripwire"; }
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    AU.setPreservesAll();
+  }
+  bool runOnModule(Module &) override { return trip(); }
+  bool doFinalization(Module &) override { return trip(); }
+
+private:
+  bool trip() const {
+    OnError(compat::unknownLayout("the legacy pass manager's loops"));
+    return false;
+  }
+
+  std::function<void(Error)> OnError;
+};
+
 // As an empty manager, it is not timed or blamed for what its passes do.
 class TakeOver final : public FPPassManager {
 public:
-  TakeOver(const Registry &R, const PipelineOptions &Opts) : R(R), Opts(Opts) {}
+  explicit TakeOver(compat::ScheduleRunner Run) : Run(std::move(Run)) {}
 
   StringRef getPassName() const override { return "New Pass Manager"; }
 
@@ -21,60 +40,44 @@ public:
     SmallVectorImpl<Pass *> &Scheduled =
         compat::passesOf(compat::managerOf(*this));
     Taken.assign(Scheduled.begin() + 1, Scheduled.end());
-    if (Error E = run(M))
-      R.fail(std::move(E));
-    // The host's loop reads the schedule's length afresh, and now ends.
+    Run(M, getHostPasses());
     Scheduled.truncate(1);
     return true;
   }
 
   bool doFinalization(Module &M) override {
-    for (Pass *P : reverse(Taken))
+    for (Pass *P : reverse(getHostPasses()))
       P->doFinalization(M);
-    // The host counts down, so it will own these again but not revisit them.
+    // The host owns these again, but does not revisit them.
     append_range(compat::passesOf(compat::managerOf(*this)), Taken);
     Taken.clear();
     return true;
   }
 
 private:
-  Error run(Module &M) {
-    Expected<Schedule> Planned = readSchedule(Taken, R);
-    if (!Planned)
-      return Planned.takeError();
-    RunState State(M, *compat::managerOf(*this).getTopLevelManager(), R, Opts);
-    if (Error E = runPlan(M, *Planned, State))
-      return E;
-    if (Opts.Summary)
-      errs() << formatv("passport: the new pass manager ran {0} native and {1} "
-                        "adapted passes\n",
-                        State.Counts.Native, State.Counts.Adapted)
-                    .str();
-    return Error::success();
+  ArrayRef<Pass *> getHostPasses() const {
+    return ArrayRef(Taken).drop_front();
   }
 
-  const Registry &R;
-  const PipelineOptions &Opts;
+  compat::ScheduleRunner Run;
+  /// The tripwire, and then the host's passes.
   std::vector<Pass *> Taken;
 };
 
 } // namespace
 
-Error passport::takeOver(PMTopLevelManager &Legacy, const Registry &R,
-                         const PipelineOptions &Opts) {
-  if (Error E = compat::checkLoans())
-    return E;
-  if (Error E = compat::checkPassArguments())
-    return E;
-  PMDataManager *Modules = compat::getModuleManager(Legacy);
+Error compat::takeOver(PMTopLevelManager &Legacy, ScheduleRunner Run,
+                       std::function<void(Error)> OnError) {
+  PMDataManager *Modules = getModuleManager(Legacy);
   if (!Modules)
     return createStringError("the new pass manager needs a host that generates "
                              "code for a whole module");
-  SmallVectorImpl<Pass *> &Scheduled = compat::passesOf(*Modules);
+  SmallVectorImpl<Pass *> &Scheduled = passesOf(*Modules);
   // A host may run one schedule more than once.
   if (!Scheduled.empty() && dynamic_cast<TakeOver *>(Scheduled.front()))
     return Error::success();
-  Modules->add(new TakeOver(R, Opts), /*ProcessAnalysis=*/false);
-  std::rotate(Scheduled.begin(), Scheduled.end() - 1, Scheduled.end());
+  Modules->add(new TakeOver(std::move(Run)), /*ProcessAnalysis=*/false);
+  Modules->add(new Tripwire(std::move(OnError)), /*ProcessAnalysis=*/false);
+  std::rotate(Scheduled.begin(), Scheduled.end() - 2, Scheduled.end());
   return Error::success();
 }

@@ -1,23 +1,35 @@
-// Hands a legacy schedule to the new pass manager.
+// Lets other code run the passes of a legacy schedule in the host's place.
+//
+// This relies on two loops of the manager of module passes. The one that runs
+// them reads the schedule's length afresh each time round, and the one that
+// ends them counts down. A tripwire stands where a loop that did otherwise
+// would go next.
 
 #ifndef PASSPORT_COMPAT_TAKEOVER_H
 #define PASSPORT_COMPAT_TAKEOVER_H
 
-#include "passport/MachinePass.h"
-#include "passport/Options.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <functional>
 
 namespace llvm {
+class Module;
 class PMTopLevelManager;
+class Pass;
 } // namespace llvm
 
-namespace passport {
+namespace passport::compat {
 
-/// Puts a pass at the head of \p Legacy's finished schedule that runs all the
-/// rest under the new manager. The host still starts and ends each pass, so its
-/// streams open and close as usual. \p R and \p Opts must outlive the run.
-llvm::Error takeOver(llvm::PMTopLevelManager &Legacy, const Registry &R,
-                     const PipelineOptions &Opts);
+using ScheduleRunner =
+    std::function<void(llvm::Module &, llvm::ArrayRef<llvm::Pass *> TopLevel)>;
 
-} // namespace passport
+/// Puts a pass at the head of \p Legacy's finished schedule that hands all the
+/// rest to \p Run. The host still starts and ends each pass, so its streams
+/// open and close as usual. \p OnError is told if the host touches the
+/// tripwire.
+llvm::Error takeOver(llvm::PMTopLevelManager &Legacy, ScheduleRunner Run,
+                     std::function<void(llvm::Error)> OnError);
+
+} // namespace passport::compat
 
 #endif // PASSPORT_COMPAT_TAKEOVER_H

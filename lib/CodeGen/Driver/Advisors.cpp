@@ -1,7 +1,8 @@
 // Turns options into providers.
 
 #include "Compat/Allocator.h"
-#include "RegAlloc/RewardAndReport.h"
+#include "RegAlloc/MLGO/Reward.h"
+#include "RegAlloc/ScoreFile.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
 #include "Tuning/Replay.h"
@@ -159,6 +160,8 @@ Expected<Advisors> Advisors::create(const Options &Opts) {
     return E;
   if (Error E = compat::checkRegAllocScore())
     return E;
+  if (Error E = compat::createMLPriorityProvider(nullptr).takeError())
+    return E;
   if (Error E = startOutputs(Opts))
     return E;
   return A;
@@ -200,7 +203,7 @@ static void addAdvice(Registry &R, const Lever &L, const Choice &C,
                       Net = getMLGONetwork(L, C, R)](
                          Module &M) -> Expected<std::unique_ptr<BaseT>> {
     if (Net)
-      return MakeMLGO(M.getContext(), Net);
+      return MakeMLGO(M.getContext(), Net, OnError);
     if (Base.empty())
       return MakeLocal(M);
     return MakeChannel(M.getContext(), Base, OnError);
@@ -242,29 +245,29 @@ void Advisors::addTo(Registry &R) const {
     R.addProvider<PolicySelector>([Evicts](Module &) {
       return std::make_unique<PolicySelector>(Evicts);
     });
+  ErrorHandler OnError = [&R](Error E) { R.fail(std::move(E)); };
   bool Selects = R.hasProvider<PolicySelector>();
   bool Follows = Selects && Orders == Evicts && Priority.Mode == Eviction.Mode;
 
   addAdvice<EvictionProvider, DevelopmentEvictionProvider,
             createEvictionChannel, createMLGOEviction>(
       R, EvictionLever, Eviction, Selects,
-      [&R, Selects](Module &M) -> std::unique_ptr<EvictionProvider> {
+      [&R, Selects, OnError](Module &M) -> std::unique_ptr<EvictionProvider> {
         if (Selects)
           return std::make_unique<ReleaseEvictionProvider>(
-              M.getContext(), *R.getProvider<PolicySelector>(M),
-              [&R](Error E) { R.fail(std::move(E)); });
+              M.getContext(), *R.getProvider<PolicySelector>(M), OnError);
         return std::make_unique<DefaultEvictionProvider>(M.getContext());
       });
   addAdvice<PriorityProvider, DevelopmentPriorityProvider,
             createPriorityChannel, createMLGOPriority>(
       R, PriorityLever, Priority, Follows,
-      [&R, Follows, Orders,
+      [&R, Follows, Orders, OnError,
        Mode = Priority.Mode](Module &M) -> std::unique_ptr<PriorityProvider> {
         if (Follows)
           return std::make_unique<ReleasePriorityProvider>(
-              *R.getProvider<PolicySelector>(M));
+              *R.getProvider<PolicySelector>(M), OnError);
         if (Orders)
-          return std::make_unique<ReleasePriorityProvider>(Orders);
+          return std::make_unique<ReleasePriorityProvider>(Orders, OnError);
         if (Mode == AdvisorMode::Dummy)
           return std::make_unique<
               DefaultPriorityProvider<DummyPriorityAdvisor>>();

@@ -1,7 +1,7 @@
 #include "Driver/Compilation.h"
 #include "Check/Inspector.h"
 #include "Compat/LegacySchedule.h"
-#include "Compat/TakeOver.h"
+#include "Driver/NewPMRun.h"
 #include "Port/AnalysisRegistration.h"
 #include "Port/DeclaredPass.h"
 #include "Port/HandPorted.h"
@@ -92,7 +92,7 @@ Error Compilation::begin(Module &M) {
     if (Error E = Watcher->begin(M, *Top))
       return E;
   if (S.Pipeline.NewPM)
-    return takeOver(*Top, *Extensions, S.Pipeline);
+    return runUnderNewPM(*Top, *Extensions, S.Pipeline);
   if (S.Pipeline.Summary)
     errs() << "passport: the legacy pass manager ran\n";
   return Error::success();

@@ -1,5 +1,4 @@
 #include "NewPM/PlanBuilder.h"
-#include "Check/Checker.h"
 #include "Compat/LegacySchedule.h"
 #include "NewPM/Adaptors.h"
 #include "NewPM/PlanReport.h"
@@ -21,7 +20,7 @@ namespace {
 /// list its passes, this one follows the plan.
 class PlanBuilder : public CodeGenPassBuilder<PlanBuilder, TargetMachine> {
 public:
-  PlanBuilder(const Schedule &Planned, RunState &State, Checker *Checks);
+  PlanBuilder(const Schedule &Planned, RunState &State, TwinWatcher *Watcher);
 
   Expected<ModulePassManager> build();
 
@@ -59,7 +58,7 @@ private:
   ArrayRef<Pass *> Passes;
   const Schedule &Planned;
   RunState &State;
-  Checker *Checks;
+  TwinWatcher *Watcher;
   mutable std::vector<Placement> Placements[FunctionTraits::NumKinds];
   mutable bool Built = false;
 };
@@ -73,11 +72,11 @@ CGPassBuilderOption PlanBuilder::getOptions() {
 }
 
 PlanBuilder::PlanBuilder(const Schedule &Planned, RunState &State,
-                         Checker *Checks)
+                         TwinWatcher *Watcher)
     : CodeGenPassBuilder(State.Extensions.getTargetMachine(), getOptions(),
                          &State.PIC),
       Steps(Planned.Steps), Passes(Planned.Passes), Planned(Planned),
-      State(State), Checks(Checks) {
+      State(State), Watcher(Watcher) {
   // The base class adds these outside any hook.
   disablePass<LowerEmuTLSPass, PreISelIntrinsicLoweringPass, ExpandIRInstsPass,
               SjLjEHPreparePass, DwarfEHPreparePass, WinEHPreparePass,
@@ -104,9 +103,9 @@ void PlanBuilder::addStep(PassManager<UnitT> &PM, Side On,
   else if (On == Side::Adapted || !Fits)
     List.push_back(makeAdaptedStep<UnitT>(State, std::move(Lifetimes)));
   else if (auto Twin = makeTwin<UnitT>(State, Planned, Lifetimes.Index)) {
-    if (Checks)
-      Twin =
-          Checks->watch(*Lifetimes.Planned, *Lifetimes.Legacy, std::move(Twin));
+    if (Watcher)
+      Twin = Watcher->watch(*Lifetimes.Planned, *Lifetimes.Legacy,
+                            std::move(Twin));
     List.push_back(
         makeNativeStep(State, std::move(Lifetimes), std::move(Twin)));
   }
@@ -225,19 +224,15 @@ Expected<ModulePassManager> PlanBuilder::build() {
   return MPM;
 }
 
-Error passport::runPlan(Module &M, const Schedule &Planned, RunState &State) {
-  if (Error E = checkForcedPasses(Planned.Steps, State.Opts))
-    return E;
+Error passport::runPlan(Module &M, const Schedule &Planned, RunState &State,
+                        TwinWatcher *Watcher) {
 
   // The base class chooses a selector and IPRA again, and reads
   // -fast-isel=false as true. The legacy configuration's choices stand.
   TargetMachine &TM = State.Extensions.getTargetMachine();
   const TargetOptions Chosen = TM.Options;
   const bool FastAtO0 = TM.getO0WantsFastISel();
-  std::optional<Checker> Checks;
-  if (!State.Opts.CheckFile.empty())
-    Checks.emplace(State, Planned);
-  PlanBuilder Builder(Planned, State, Checks ? &*Checks : nullptr);
+  PlanBuilder Builder(Planned, State, Watcher);
   Expected<ModulePassManager> MPM = Builder.build();
   TM.Options = Chosen;
   TM.setO0WantsFastISel(FastAtO0);
@@ -256,5 +251,5 @@ Error passport::runPlan(Module &M, const Schedule &Planned, RunState &State) {
     if (Error E = writePlan(State, Planned))
       return E;
   MPM->run(M, State.MAM);
-  return Checks ? Checks->finish() : Error::success();
+  return Error::success();
 }

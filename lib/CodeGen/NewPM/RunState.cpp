@@ -2,7 +2,6 @@
 #include "Compat/HostOptions.h"
 #include "Compat/LegacySchedule.h"
 #include "Port/AnalysisRegistration.h"
-#include "Port/HandPorted.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -112,5 +111,5 @@ void RunState::registerAnalyses(PMTopLevelManager &Legacy) {
   PB.registerLoopAnalyses(LAM);
   PB.registerMachineFunctionAnalyses(MFAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM, &MFAM);
-  trapUnknownAnalyses(Extensions, FAM, MFAM, LastTwin);
+  HandPorted.trapUnknownAnalyses(Extensions, FAM, MFAM);
 }

@@ -5,6 +5,7 @@
 
 #include "NewPM/Placement.h"
 #include "NewPM/ResultTracker.h"
+#include "Port/HandPorted.h"
 #include "passport/MachinePass.h"
 #include "passport/Options.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -52,6 +53,7 @@ public:
   /// Whether size remarks or -print-changed are on.
   const bool ReportsChanges;
 
+  HandPortedRunner HandPorted{[this](llvm::Error E) { fail(std::move(E)); }};
   llvm::PassInstrumentationCallbacks PIC;
   llvm::PassBuilder PB;
   // Inner managers come first, as the outer ones' proxies clear them.

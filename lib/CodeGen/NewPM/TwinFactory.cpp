@@ -36,7 +36,7 @@ StepPass<UnitT> passport::makeTwin(RunState &State, const Schedule &Planned,
   if constexpr (std::is_same_v<UnitT, MachineFunction>) {
     if (Planned.Steps[Index].HasOwnTwin)
       return makeOwnTwin(*State.Extensions.findPass(Legacy.getPassID()),
-                         &Legacy);
+                         State.HandPorted, &Legacy);
     if (Entry->Add)
       Entry->Add(PM, From);
   }
@@ -66,16 +66,14 @@ passport::parseMachinePasses(RunState &State) {
       [&State](StringRef Name, MachineFunctionPassManager &PM,
                ArrayRef<PassBuilder::PipelineElement>) {
         for (const Registry::PassEntry &Entry : State.Extensions.passes())
-          if (auto Twin =
-                  Entry.Declared->Name == Name ? makeOwnTwin(Entry) : nullptr) {
+          if (auto Twin = Entry.Declared->Name == Name
+                              ? makeOwnTwin(Entry, State.HandPorted)
+                              : nullptr) {
             compat::passesOf(PM).push_back(std::move(Twin));
             return true;
           }
         return false;
       });
-  State.PIC.registerBeforeNonSkippedPassCallback(
-      [&State](StringRef Name, const Any &) { State.LastTwin = Name; });
-
   StringRef Text = State.Opts.Passes;
   for (StringRef Wrapper : {"module(", "function(", "machine-function("})
     if (Text.ends_with(")") && Text.consume_front(Wrapper))

@@ -129,9 +129,10 @@ private:
 } // namespace
 
 std::unique_ptr<compat::AnyPass<MachineFunction>>
-passport::makeOwnTwin(const Registry::PassEntry &Entry, const Pass *Scheduled) {
+passport::makeOwnTwin(const Registry::PassEntry &Entry,
+                      HandPortedRunner &HandPorted, const Pass *Scheduled) {
   if (Entry.Declared->AddTwin)
-    return makeHandPortedTwin(*Entry.Declared);
+    return HandPorted.makeTwin(*Entry.Declared);
   if (!Entry.Body)
     return nullptr;
   // One type may be added twice, with different options.

@@ -11,6 +11,8 @@
 
 namespace passport {
 
+class HandPortedRunner;
+
 class DeclaredPass final : public llvm::MachineFunctionPass {
 public:
   explicit DeclaredPass(const detail::Declaration &Declared)
@@ -49,7 +51,7 @@ bool isSkipped(llvm::StringRef Name, const llvm::Function &F);
 /// The new-PM face of a registered pass, or null if it has none. \p Scheduled
 /// is the legacy face that it stands for, if any.
 std::unique_ptr<compat::AnyPass<llvm::MachineFunction>>
-makeOwnTwin(const Registry::PassEntry &Entry,
+makeOwnTwin(const Registry::PassEntry &Entry, HandPortedRunner &HandPorted,
             const llvm::Pass *Scheduled = nullptr);
 
 } // namespace passport

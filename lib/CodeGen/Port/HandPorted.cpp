@@ -36,48 +36,43 @@ Error passport::checkLegacyAnalyses(const Registry &R) {
   return Error::success();
 }
 
-void passport::trapUnknownAnalyses(const Registry &R,
-                                   FunctionAnalysisManager &FAM,
-                                   MachineFunctionAnalysisManager &MFAM,
-                                   const StringRef &Running) {
-  for (const Registry::PassEntry &Entry : R.passes()) {
-    if (!Entry.Declared->AddTwin)
-      continue;
-    for (const compat::StaticMember &Key :
-         compat::findStaticMembers(Entry.Declared->LegacyID, "Key"))
-      compat::registerTrap(FAM, MFAM, static_cast<AnalysisKey *>(Key.Address),
-                           [&Running, Name = Key.Class] {
-                             return unregistered(
-                                 Running, Name,
-                                 "add it with Registry::addAnalysis");
-                           });
-  }
+void HandPortedRunner::trapUnknownAnalyses(
+    const Registry &R, FunctionAnalysisManager &FAM,
+    MachineFunctionAnalysisManager &MFAM) {
+  for (const Registry::PassEntry &Entry : R.passes())
+    if (Entry.Declared->AddTwin)
+      for (const compat::StaticMember &Key :
+           compat::findStaticMembers(Entry.Declared->LegacyID, "Key"))
+        Traps.add(FAM, MFAM, static_cast<AnalysisKey *>(Key.Address),
+                  Key.Class);
 }
 
-namespace {
-
-class GatedTwin final : public compat::WrappingPass<MachineFunction> {
+class HandPortedRunner::GatedTwin final
+    : public compat::WrappingPass<MachineFunction> {
 public:
-  GatedTwin(StringRef LegacyName, Pointer Twin)
-      : WrappingPass(std::move(Twin)), LegacyName(LegacyName) {}
+  GatedTwin(HandPortedRunner &Runner, StringRef LegacyName, Pointer Twin)
+      : WrappingPass(std::move(Twin)), Runner(Runner), LegacyName(LegacyName) {}
 
   PreservedAnalyses run(MachineFunction &MF,
                         MachineFunctionAnalysisManager &AM) override {
+    PreservedAnalyses PA = PreservedAnalyses::all();
     if (!isRequired() && isSkipped(LegacyName, MF.getFunction()))
-      return PreservedAnalyses::all();
-    return Inner->run(MF, AM);
+      return PA;
+    if (auto Unknown = Runner.Traps.run([&] { PA = Inner->run(MF, AM); }))
+      Runner.OnError(unregistered(LegacyName, *Unknown,
+                                  "add it with Registry::addAnalysis"));
+    return PA;
   }
 
 private:
+  HandPortedRunner &Runner;
   StringRef LegacyName;
 };
 
-} // namespace
-
 std::unique_ptr<compat::AnyPass<MachineFunction>>
-passport::makeHandPortedTwin(const Declaration &D) {
+HandPortedRunner::makeTwin(const Declaration &D) {
   MachineFunctionPassManager PM;
   D.AddTwin(PM);
-  return std::make_unique<GatedTwin>(D.Name,
+  return std::make_unique<GatedTwin>(*this, D.Name,
                                      std::move(compat::passesOf(PM).front()));
 }

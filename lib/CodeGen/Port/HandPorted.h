@@ -5,6 +5,7 @@
 #ifndef PASSPORT_PORT_HANDPORTED_H
 #define PASSPORT_PORT_HANDPORTED_H
 
+#include "Compat/AnalysisTrap.h"
 #include "Compat/NewPassManager.h"
 #include "passport/MachinePass.h"
 
@@ -14,16 +15,28 @@ namespace passport {
 /// legacy manager can make.
 llvm::Error checkLegacyAnalyses(const Registry &R);
 
-/// Gives each key that a hand-made twin might ask for, and that is not yet
-/// registered, an analysis that reports the fault. \p Running must hold the
-/// name of the pass that is running.
-void trapUnknownAnalyses(const Registry &R, llvm::FunctionAnalysisManager &FAM,
-                         llvm::MachineFunctionAnalysisManager &MFAM,
-                         const llvm::StringRef &Running);
+/// Runs hand-made twins, and stops one that asks for an unknown analysis.
+class HandPortedRunner {
+public:
+  explicit HandPortedRunner(ErrorHandler OnError)
+      : OnError(std::move(OnError)) {}
 
-/// The twin, skipped where the new manager's instrumentation would skip it.
-std::unique_ptr<compat::AnyPass<llvm::MachineFunction>>
-makeHandPortedTwin(const detail::Declaration &D);
+  /// Call once all analyses are registered. It covers each key that \p R's
+  /// hand-made twins might ask for.
+  void trapUnknownAnalyses(const Registry &R,
+                           llvm::FunctionAnalysisManager &FAM,
+                           llvm::MachineFunctionAnalysisManager &MFAM);
+
+  /// The twin, skipped where the new manager's instrumentation would skip it.
+  std::unique_ptr<compat::AnyPass<llvm::MachineFunction>>
+  makeTwin(const detail::Declaration &D);
+
+private:
+  class GatedTwin;
+
+  ErrorHandler OnError;
+  compat::AnalysisTraps Traps;
+};
 
 } // namespace passport
 

@@ -34,41 +34,10 @@ struct Column {
 } // namespace
 
 constexpr Column Columns[] = {
-    {"is_x86_64", &Totals::X86},
-    {"is_aarch64", &Totals::AArch64},
-    {"is_riscv64", &Totals::RISCV},
-    {"has_frame", &Totals::HasFrame},
-    {"log_instructions", &Totals::Instructions},
-    {"log_blocks", &Totals::Blocks},
-    {"log_calls", &Totals::Calls},
-    {"log_returns", &Totals::Returns},
-    {"log_dead_ends", &Totals::DeadEnds},
-    {"log_landing_pads", &Totals::LandingPads},
-    {"log_executed", &Totals::Executed},
-    {"log_accesses", &Totals::Accesses},
-    {"log_calls_made", &Totals::CallsMade},
-    {"log_hottest", &Totals::Hottest},
-    {"quick_exit", &Totals::QuickExit},
-    {"call_free_exit", &Totals::CallFreeExit},
-    {"log_crossers", &Totals::Crossers},
-    {"log_unused_crossers", &Totals::UnusedCrossers},
-    {"log_cold_crossers", &Totals::ColdCrossers},
-    {"log_warm_crossers", &Totals::WarmCrossers},
-    {"log_rare_crossers", &Totals::RareCrossers},
-    {"log_entry_crossers", &Totals::EntryCrossers},
-    {"log_most_crossers", &Totals::MostCrossers},
-    {"log_constant_crossers", &Totals::ConstantCrossers},
-    {"log_most_integers", &Totals::MostIntegers},
-    {"log_hot_integers", &Totals::HotIntegers},
-    {"log_hot_others", &Totals::HotOthers},
-    {"log_hot_constants", &Totals::HotConstants}};
 
-std::vector<std::string> passport::getFunctionFeatureNames() {
-  std::vector<std::string> Names;
-  for (const Column &C : Columns)
-    Names.emplace_back(C.Name);
-  return Names;
-}
+#define FEATURE(NAME, MEMBER) {#NAME, &Totals::MEMBER},
+#include "Model/FunctionFeatures.def"
+};
 
 static void addBlocks(const MachineFunction &MF, ArrayRef<float> Frequency,
                       Totals &T) {

@@ -5,8 +5,7 @@
 #ifndef PASSPORT_REGALLOC_FUNCTIONFEATURES_H
 #define PASSPORT_REGALLOC_FUNCTIONFEATURES_H
 
-#include <string>
-#include <vector>
+#include "Model/Inputs.h"
 
 namespace llvm {
 class LiveIntervals;
@@ -16,9 +15,7 @@ class MachineFunction;
 
 namespace passport {
 
-std::vector<std::string> getFunctionFeatureNames();
-
-/// In the order of the names. Debug information changes none of them.
+/// In the order of getFunctionFeatureNames(). Debug information changes none.
 std::vector<float>
 measureFunction(const llvm::MachineFunction &MF, const llvm::LiveIntervals &LIS,
                 const llvm::MachineBlockFrequencyInfo &Frequencies);

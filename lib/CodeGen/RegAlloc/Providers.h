@@ -57,17 +57,20 @@ public:
 private:
   PolicySelector *Policies;
   ErrorHandler OnError;
+  bool SizeIsChecked = false;
 };
 
 class ReleasePriorityProvider final : public PriorityProvider {
 public:
   /// Follows the eviction provider's selections.
-  explicit ReleasePriorityProvider(PolicySelector &Shared)
-      : PriorityProvider(AdvisorMode::Release), Policies(&Shared) {}
-  explicit ReleasePriorityProvider(std::shared_ptr<const Model> Own)
+  ReleasePriorityProvider(PolicySelector &Shared, ErrorHandler OnError)
+      : PriorityProvider(AdvisorMode::Release), Policies(&Shared),
+        OnError(std::move(OnError)) {}
+  ReleasePriorityProvider(std::shared_ptr<const Model> Own,
+                          ErrorHandler OnError)
       : PriorityProvider(AdvisorMode::Release),
         Alone(std::make_unique<PolicySelector>(std::move(Own))),
-        Policies(Alone.get()) {}
+        Policies(Alone.get()), OnError(std::move(OnError)) {}
 
   PriorityAdvisorPtr getAdvisor(const llvm::MachineFunction &MF,
                                 const llvm::RAGreedy &RA,
@@ -76,14 +79,17 @@ public:
 private:
   std::unique_ptr<PolicySelector> Alone;
   PolicySelector *Policies;
+  ErrorHandler OnError;
 };
 
 // Release, with a model of the MLGO kind: its network decides.
 
 llvm::Expected<std::unique_ptr<EvictionProvider>>
-createMLGOEviction(llvm::LLVMContext &Ctx, std::shared_ptr<const Network> Net);
+createMLGOEviction(llvm::LLVMContext &Ctx, std::shared_ptr<const Network> Net,
+                   const ErrorHandler &OnError);
 llvm::Expected<std::unique_ptr<PriorityProvider>>
-createMLGOPriority(llvm::LLVMContext &Ctx, std::shared_ptr<const Network> Net);
+createMLGOPriority(llvm::LLVMContext &Ctx, std::shared_ptr<const Network> Net,
+                   const ErrorHandler &OnError);
 
 // Release, over a channel: another process decides.
 

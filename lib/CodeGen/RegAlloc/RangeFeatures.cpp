@@ -8,13 +8,6 @@
 using namespace llvm;
 using namespace passport;
 
-std::vector<std::string> passport::getRangeFeatureNames() {
-  return {"log_weight",     "log_size",     "log_segments", "log_operands",
-          "log_class_size", "is_local",     "is_split",     "has_hint",
-          "crosses_call",   "is_candidate", "is_constant",  "is_cheap",
-          "is_load",        "is_spilled",   "write_share",  "copy_share"};
-}
-
 float passport::roughLog2(float X) {
   return float(bit_cast<int32_t>(std::clamp(X, 0x1p-32F, 0x1p32F)) -
                bit_cast<int32_t>(1.0F)) *

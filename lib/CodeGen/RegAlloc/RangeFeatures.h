@@ -4,6 +4,7 @@
 #ifndef PASSPORT_REGALLOC_RANGEFEATURES_H
 #define PASSPORT_REGALLOC_RANGEFEATURES_H
 
+#include "Model/Inputs.h"
 #include "passport/Model.h"
 
 namespace llvm {
@@ -17,28 +18,6 @@ class VirtRegMap;
 } // namespace llvm
 
 namespace passport {
-
-enum class RangeFeature : unsigned {
-  LogWeight,
-  LogSize,
-  LogSegments,
-  LogOperands,
-  LogClassSize,
-  IsLocal,
-  IsSplit,
-  HasHint,
-  CrossesCall,
-  IsCandidate,
-  IsConstant,
-  IsCheap,
-  IsLoad,
-  IsSpilled,
-  WriteShare,
-  CopyShare,
-};
-
-/// In the order of the enumeration.
-std::vector<std::string> getRangeFeatureNames();
 
 /// A logarithm that is exact at powers of two and linear between them. It calls
 /// nothing that could round differently on another machine.

@@ -52,8 +52,9 @@ private:
 class ResidualPriorityAdvisor final : public HeuristicPriorityAdvisor {
 public:
   ResidualPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                          SlotIndexes &Indexes, PolicySelector &Policies)
-      : HeuristicPriorityAdvisor(MF, RA, Indexes) {
+                          SlotIndexes &Indexes, PolicySelector &Policies,
+                          const ErrorHandler &OnError)
+      : HeuristicPriorityAdvisor(MF, RA, Indexes), OnError(OnError) {
     Policy P = Policies.select(MF, *LIS, /*Frequencies=*/nullptr);
     if (const Network *Net = P.get(&Model::Priority)) {
       Judge.emplace(*Net, P.Index, *LIS, *VRM, RegClassInfo);
@@ -69,14 +70,16 @@ public:
         LIS->intervalIsInOneMBB(Range) ||
         !Allowance->spend(InferenceWork + Budget::ofAllocating(Range)))
       return Stock;
-    // The bits above order stages, hints and register classes.
-    constexpr unsigned Scalable = (1U << 24) - 1;
-    double Scaled = double(Stock & Scalable) *
-                    Judge->getFactor(Range, /*IsCandidate=*/true);
-    return (Stock & ~Scalable) | unsigned(std::min<double>(Scaled, Scalable));
+    if (Error E =
+            compat::scalePriority(Stock, Range.getSize(),
+                                  Judge->getFactor(Range, /*IsCandidate=*/true))
+                .moveInto(Stock))
+      OnError(std::move(E));
+    return Stock;
   }
 
 private:
+  const ErrorHandler &OnError;
   std::optional<RangeJudge> Judge;
   uint64_t InferenceWork = 0;
   mutable std::optional<Budget> Allowance;
@@ -157,6 +160,15 @@ MCRegister ResidualEvictionAdvisor::tryFindEvictionCandidate(
 EvictionAdvisorPtr ReleaseEvictionProvider::getAdvisor(
     const MachineFunction &MF, const RAGreedy &RA,
     MachineBlockFrequencyInfo *Frequencies, MachineLoopInfo *) {
+  if (Error E = std::exchange(SizeIsChecked, true)
+                    ? Error::success()
+                    : compat::checkGreedySize(RA)) {
+    Policies = nullptr;
+    OnError(std::move(E));
+  }
+  // After an error, the heuristic only sees the compilation out.
+  if (!Policies)
+    return std::make_unique<DefaultEvictionAdvisor>(MF, RA);
   return std::make_unique<ResidualEvictionAdvisor>(MF, RA, *Frequencies,
                                                    *Policies, OnError);
 }
@@ -164,5 +176,6 @@ EvictionAdvisorPtr ReleaseEvictionProvider::getAdvisor(
 PriorityAdvisorPtr
 ReleasePriorityProvider::getAdvisor(const MachineFunction &MF,
                                     const RAGreedy &RA, SlotIndexes &Indexes) {
-  return std::make_unique<ResidualPriorityAdvisor>(MF, RA, Indexes, *Policies);
+  return std::make_unique<ResidualPriorityAdvisor>(MF, RA, Indexes, *Policies,
+                                                   OnError);
 }

@@ -72,9 +72,9 @@ passport::createReplayProvider(LLVMContext &Ctx, Replay &Tuned,
 std::unique_ptr<PriorityProvider>
 passport::createReplayProvider(LLVMContext &, Replay &Tuned,
                                std::unique_ptr<PriorityProvider> Others,
-                               const ErrorHandler &) {
+                               const ErrorHandler &OnError) {
   return std::make_unique<
       ReplayProvider<PriorityProvider, PriorityAdvisorPtr, SlotIndexes &>>(
-      Tuned, std::make_unique<ReleasePriorityProvider>(Tuned),
+      Tuned, std::make_unique<ReleasePriorityProvider>(Tuned, OnError),
       std::move(Others));
 }

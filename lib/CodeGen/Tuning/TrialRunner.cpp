@@ -1,7 +1,7 @@
 #include "Tuning/TrialRunner.h"
 #include "RegAlloc/Frequencies.h"
 #include "RegAlloc/FunctionFeatures.h"
-#include "RegAlloc/RewardAndReport.h"
+#include "RegAlloc/ScoreFile.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
 #include "Tuning/Forks.h"

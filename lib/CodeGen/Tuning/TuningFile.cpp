@@ -1,11 +1,8 @@
-#include "Check/Fingerprint.h"
-#include "RegAlloc/RangeFeatures.h"
+#include "Model/Inputs.h"
 #include "Support/Diagnostics.h"
 #include "Support/InputFile.h"
 #include "passport/Tuning.h"
-#include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/xxhash.h"
@@ -22,17 +19,6 @@ constexpr uint64_t MaxFileSize = 256 << 20;
 
 constexpr std::pair<StringLiteral, std::optional<Network> Model::*> Heads[] = {
     {"eviction", &Model::Eviction}, {"priority", &Model::Priority}};
-
-Tuning::Key Tuning::getKey(const MachineFunction &MF) {
-  std::string Name = "\"";
-  // ThinLTO's suffix for a static function changes with the module's path.
-  for (unsigned char C : get_stable_name(MF.getName()))
-    if (isPrint(char(C)) && !is_contained(StringRef(" \"\\"), C))
-      Name += char(C);
-    else
-      Name += "\\" + toHex(C);
-  return {Name + '"', fingerprintForAllocation(MF)};
-}
 
 /// The shortest text that reads back as the same number, in any locale.
 template <typename T> static std::string toText(T Number) {

@@ -1,7 +1,7 @@
 #include "Train/Batches.h"
+#include "Model/Inputs.h"
 #include "Process/Clang.h"
 #include "Process/Process.h"
-#include "RegAlloc/FunctionFeatures.h"
 #include "Support/Files.h"
 #include "Train/FunctionExtractor.h"
 #include "absl/container/btree_set.h"

@@ -1,5 +1,5 @@
 #include "Train/PolicySearch.h"
-#include "RegAlloc/RangeFeatures.h"
+#include "Model/Inputs.h"
 #include "Train/Minimise.h"
 #include "llvm/ADT/Sequence.h"
 

@@ -59,8 +59,6 @@ private:
   Logger Writer;
   std::unique_ptr<raw_fd_ostream> Requests;
   int Replies = -1;
-  int64_t Column = 0;
-  float Priority = 0;
 };
 
 } // namespace
@@ -139,8 +137,10 @@ Expected<std::unique_ptr<EvictionProvider>>
 passport::createEvictionChannel(LLVMContext &Ctx, StringRef Base,
                                 const ErrorHandler &OnError) {
   return createRunnerProvider(
-      Ctx, std::make_unique<Channel>(Ctx, TensorFormat::forEviction(), Base,
-                                     OnError));
+      Ctx,
+      std::make_unique<Channel>(Ctx, TensorFormat::forEviction(), Base,
+                                OnError),
+      OnError);
 }
 
 Expected<std::unique_ptr<PriorityProvider>>

@@ -1,3 +1,4 @@
+#include "Compat/AllocationOrder.h"
 #include "Compat/Allocator.h"
 #include "RegAlloc/Providers.h"
 #include "llvm/CodeGen/LiveInterval.h"
@@ -13,8 +14,6 @@ public:
       : TensorRunner(Ctx, Format), Log(Log) {}
 
   TrainingLog &Log;
-  int64_t Column = 0;
-  float Priority = 0;
 
 protected:
   void *evaluateUntyped() override {
@@ -89,15 +88,16 @@ MCRegister LoggingEvictionAdvisor::tryFindEvictionCandidate(
     const SmallVirtRegSet &Fixed) const {
   MCRegister Choice =
       Decider->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
-  SmallVector<MCPhysReg, 48> Columns =
-      getColumns(Range.reg(), RegClassInfo, *VRM, *Matrix);
+  compat::AllocationOrderCopy Columns(Range.reg(), RegClassInfo, *VRM, *Matrix);
   if (Columns.size() > size_t(EvictNothing)) {
     Tensors.Log.fail(describeCrowding(MF, Range.reg(), Columns.size()));
     return Choice;
   }
-  Tensors.Column =
-      Choice ? find(Columns, Choice.id()) - Columns.begin() : EvictNothing;
-  Describer->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
+  Tensors.Column = Choice ? int64_t(Columns.find(Choice)) : EvictNothing;
+  if (MCRegister Described =
+          Describer->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed))
+    if (Error E = Columns.check(Tensors.Column, Described))
+      Tensors.Log.fail(toString(std::move(E)));
   return Choice;
 }
 

@@ -35,8 +35,8 @@ public:
 protected:
   void *evaluateUntyped() override {
     if (getFormat().isEviction()) {
-      Best = findBestColumn();
-      return &Best;
+      Column = findBestColumn();
+      return &Column;
     }
     // LLVM converts it to unsigned. The limit is the last float below 2^32.
     Priority = std::clamp(getOutput(0), 0.0F, 0x1.fffffep31F);
@@ -69,8 +69,6 @@ private:
 
   std::shared_ptr<const Network> Net;
   std::optional<Budget> Allowance;
-  int64_t Best = 0;
-  float Priority = 0;
 };
 
 class ModelPriorityAdvisor final : public HeuristicPriorityAdvisor {
@@ -116,15 +114,19 @@ private:
 
 Expected<std::unique_ptr<EvictionProvider>>
 passport::createMLGOEviction(LLVMContext &Ctx,
-                             std::shared_ptr<const Network> Net) {
+                             std::shared_ptr<const Network> Net,
+                             const ErrorHandler &OnError) {
   return createRunnerProvider(
-      Ctx, std::make_unique<ModelRunner>(Ctx, TensorFormat::forEviction(),
-                                         std::move(Net)));
+      Ctx,
+      std::make_unique<ModelRunner>(Ctx, TensorFormat::forEviction(),
+                                    std::move(Net)),
+      OnError);
 }
 
 Expected<std::unique_ptr<PriorityProvider>>
 passport::createMLGOPriority(LLVMContext &Ctx,
-                             std::shared_ptr<const Network> Net) {
+                             std::shared_ptr<const Network> Net,
+                             const ErrorHandler &) {
   uint64_t Work = Budget::ofInference(*Net);
   auto MLAdvice =
       compat::createMLPriorityProvider(std::make_unique<ModelRunner>(

@@ -21,7 +21,8 @@ public:
 
 llvm::Expected<std::unique_ptr<EvictionProvider>>
 createRunnerProvider(llvm::LLVMContext &Ctx,
-                     std::unique_ptr<DecidingRunner> Runner);
+                     std::unique_ptr<DecidingRunner> Runner,
+                     const ErrorHandler &OnError);
 
 } // namespace passport
 

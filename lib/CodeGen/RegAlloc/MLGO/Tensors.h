@@ -4,32 +4,16 @@
 #ifndef PASSPORT_REGALLOC_MLGO_TENSORS_H
 #define PASSPORT_REGALLOC_MLGO_TENSORS_H
 
+#include "Model/Inputs.h"
 #include "llvm/Analysis/MLModelRunner.h"
 #include "llvm/CodeGen/Register.h"
 
 namespace llvm {
-class LiveRegMatrix;
 class Logger;
 class MachineFunction;
-class RegisterClassInfo;
-class VirtRegMap;
 } // namespace llvm
 
 namespace passport {
-
-/// There is a column for each of 32 registers, and a last for "evict nothing".
-constexpr int64_t EvictNothing = 32;
-
-struct TensorFormat {
-  std::vector<llvm::TensorSpec> Inputs;
-  llvm::TensorSpec Decision;
-
-  static TensorFormat forEviction();
-  static TensorFormat forPriority();
-
-  bool isEviction() const { return Decision.isElementType<int64_t>(); }
-  std::vector<std::string> getNames() const;
-};
 
 class TensorRunner : public llvm::MLModelRunner {
 public:
@@ -47,15 +31,13 @@ public:
   bool isLegal(int64_t Column) const;
   int64_t getLegalColumn() const;
 
+  /// The last advice: of one or the other, as the format has it.
+  int64_t Column = 0;
+  float Priority = 0;
+
 private:
   TensorFormat Format;
 };
-
-/// The registers that LLVM's advisor puts in the columns when \p Reg wants one.
-/// There may be more than fit.
-llvm::SmallVector<llvm::MCPhysReg, 48>
-getColumns(llvm::Register Reg, const llvm::RegisterClassInfo &Classes,
-           const llvm::VirtRegMap &VRM, const llvm::LiveRegMatrix &Matrix);
 
 /// LLVM's advisor would write beyond its tensors. This is the message for that.
 std::string describeCrowding(const llvm::MachineFunction &MF,

@@ -1,7 +1,6 @@
-#include "RegAlloc/RewardAndReport.h"
+#include "RegAlloc/ScoreFile.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
-#include "passport/Advisor.h"
 #include "passport/Score.h"
 #include "llvm/Support/JSON.h"
 
@@ -9,23 +8,6 @@ using namespace llvm;
 using namespace passport;
 
 namespace {
-
-struct OfferReward {
-  static constexpr StringLiteral Name = "passport-reward";
-  static constexpr bool Mandatory = true;
-  using Preserves = Analyses<AllAnalyses>;
-
-  bool run(MachineFunction &MF, EvictionProvider &Eviction,
-           PriorityProvider &Priority) {
-    std::optional<float> Reward;
-    auto GetReward = [&] {
-      return Reward ? *Reward : Reward.emplace(computeScore(MF).Value);
-    };
-    Eviction.logRewardIfNeeded(MF, GetReward);
-    Priority.logRewardIfNeeded(MF, GetReward);
-    return false;
-  }
-};
 
 struct ScoreReport {
   std::string Path, Lines;
@@ -51,11 +33,6 @@ struct ReportScore {
 };
 
 } // namespace
-
-void passport::addRewardPass(Registry &R) {
-  R.addPass<OfferReward>(R.hasPass("virtregrewriter") ? after("virtregrewriter")
-                                                      : Position());
-}
 
 void passport::addScoreReport(Registry &R, StringRef Path) {
   R.addProvider<ScoreReport>([Path = Path.str()](Module &) {

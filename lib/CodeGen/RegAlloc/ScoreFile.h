@@ -1,15 +1,11 @@
-// The passes that measure the score, at its two points.
+// What -passport-score writes.
 
-#ifndef PASSPORT_REGALLOC_REWARDANDREPORT_H
-#define PASSPORT_REGALLOC_REWARDANDREPORT_H
+#ifndef PASSPORT_REGALLOC_SCOREFILE_H
+#define PASSPORT_REGALLOC_SCOREFILE_H
 
 #include "passport/MachinePass.h"
 
 namespace passport {
-
-/// Offers the advisor providers their reward, after the last rewriter. LLVM's
-/// own scoring pass does nothing unless LLVM was built with TFLite.
-void addRewardPass(Registry &R);
 
 constexpr llvm::StringLiteral ScoreReportPass = "passport-score";
 
@@ -22,4 +18,4 @@ std::optional<Position> findFinalPoint(const Registry &R);
 
 } // namespace passport
 
-#endif // PASSPORT_REGALLOC_REWARDANDREPORT_H
+#endif // PASSPORT_REGALLOC_SCOREFILE_H

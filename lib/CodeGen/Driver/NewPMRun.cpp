@@ -1,0 +1,50 @@
+#include "Driver/NewPMRun.h"
+#include "Check/Checker.h"
+#include "Compat/AnalysisLoan.h"
+#include "Compat/PassArguments.h"
+#include "Compat/TakeOver.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace passport;
+
+static Error run(Module &M, PMTopLevelManager &Legacy,
+                 ArrayRef<Pass *> TopLevel, const Registry &R,
+                 const PipelineOptions &Opts) {
+  Expected<Schedule> Planned = readSchedule(TopLevel, R);
+  if (!Planned)
+    return Planned.takeError();
+  if (Error E = checkForcedPasses(Planned->Steps, Opts))
+    return E;
+
+  RunState State(M, Legacy, R, Opts);
+  std::optional<Checker> Checks;
+  if (!Opts.CheckFile.empty())
+    Checks.emplace(State, *Planned);
+  if (Error E = runPlan(M, *Planned, State, Checks ? &*Checks : nullptr))
+    return E;
+  if (Error E = Checks ? Checks->finish() : Error::success())
+    return E;
+
+  if (Opts.Summary)
+    errs() << formatv("passport: the new pass manager ran {0} native and {1} "
+                      "adapted passes\n",
+                      State.Counts.Native, State.Counts.Adapted)
+                  .str();
+  return Error::success();
+}
+
+Error passport::runUnderNewPM(PMTopLevelManager &Legacy, const Registry &R,
+                              const PipelineOptions &Opts) {
+  if (Error E = compat::checkLoans())
+    return E;
+  if (Error E = compat::checkPassArguments())
+    return E;
+  return compat::takeOver(
+      Legacy,
+      [&](Module &M, ArrayRef<Pass *> TopLevel) {
+        if (Error E = run(M, Legacy, TopLevel, R, Opts))
+          R.fail(std::move(E));
+      },
+      [&R](Error E) { R.fail(std::move(E)); });
+}

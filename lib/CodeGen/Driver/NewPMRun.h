@@ -1,0 +1,20 @@
+#ifndef PASSPORT_DRIVER_NEWPMRUN_H
+#define PASSPORT_DRIVER_NEWPMRUN_H
+
+#include "passport/MachinePass.h"
+#include "passport/Options.h"
+
+namespace llvm {
+class PMTopLevelManager;
+} // namespace llvm
+
+namespace passport {
+
+/// Has the new manager run all of \p Legacy's finished schedule, when the host
+/// starts it. \p R and \p Opts must outlive the run.
+llvm::Error runUnderNewPM(llvm::PMTopLevelManager &Legacy, const Registry &R,
+                          const PipelineOptions &Opts);
+
+} // namespace passport
+
+#endif // PASSPORT_DRIVER_NEWPMRUN_H
