@@ -12,6 +12,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Compat/AnalysisLoan.cpp
   CodeGen/Compat/AnalysisTrap.cpp
   CodeGen/Compat/Assumptions.cpp
+  CodeGen/Compat/Host.cpp
   CodeGen/Compat/LegacySchedule.cpp
   CodeGen/Compat/NewPassManager.cpp
   CodeGen/Compat/ObjectSize.cpp
@@ -59,6 +60,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Tuning/Forks.cpp
   CodeGen/Tuning/Identity.cpp
   CodeGen/Tuning/Replay.cpp
+  CodeGen/Tuning/TrialRecord.cpp
   CodeGen/Tuning/TrialRunner.cpp
   CodeGen/Tuning/TuningFile.cpp
   Model/Inputs.cpp
@@ -66,9 +68,12 @@ add_library(PassportCodeGen OBJECT
   Model/ModelWriter.cpp
   Model/Network.cpp
   Model/Safetensors.cpp
+  Plugin/OptionTable.cpp
   Support/Diagnostics.cpp
   Support/Files.cpp
+  Support/JSON.cpp
   Support/OutputFile.cpp
+  Support/WriteAll.cpp
 )
 include(CheckLibraryExists)
 get_target_property(llvm_library LLVM LOCATION)
@@ -82,8 +87,12 @@ target_include_directories(PassportCodeGen
   PUBLIC "${PROJECT_SOURCE_DIR}/include" . CodeGen
   PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(PassportCodeGen PUBLIC Passport::LLVM)
+set_source_files_properties(CodeGen/Compat/Host.cpp PROPERTIES
+  COMPILE_DEFINITIONS PASSPORT_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")
 # A fused multiply-add rounds differently, and a model must decide alike on every CPU.
 target_compile_options(PassportCodeGen PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
+# The plugin leaves out what only the command calls.
+target_compile_options(PassportCodeGen PRIVATE -ffunction-sections -fdata-sections)
 target_precompile_headers(PassportCodeGen PRIVATE
   <llvm/ADT/StringExtras.h>
   <llvm/CodeGen/LiveIntervals.h>
@@ -113,12 +122,11 @@ add_library(Passport SHARED
 )
 add_library(Passport::Passport ALIAS Passport)
 target_include_directories(Passport
-  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>"
-  PRIVATE .)
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
 target_compile_definitions(Passport PRIVATE PASSPORT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(Passport PUBLIC Passport::LLVM PRIVATE "$<BUILD_INTERFACE:PassportCodeGen>")
 # Options and passes that it registered must outlive a dlclose.
-target_link_options(Passport PRIVATE LINKER:-z,defs LINKER:-z,nodelete
+target_link_options(Passport PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:--gc-sections
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Passport.map")
 set_target_properties(Passport PROPERTIES
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/Passport.map"

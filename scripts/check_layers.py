@@ -13,20 +13,40 @@ from pathlib import Path
 USES: dict[str, list[str]] = {
     "include": [],
     "Support": [],
+    "Model": ["Support"],
     "Compat": ["Support"],
     "Port": ["Compat"],
-    "Pipeline": ["Port"],
-    "RegAlloc": ["Port"],
-    "Inspect": ["Port"],
-    "Driver": ["Pipeline", "RegAlloc", "Inspect"],
+    "RegAlloc": ["Compat", "Model"],
+    "NewPM": ["Port"],
+    "Check": ["NewPM"],
+    "Tuning": ["RegAlloc"],
+    "Driver": ["Check", "Tuning"],
     "Plugin": ["Driver"],
-    "Tune": ["RegAlloc"],
-    "Bench": ["Tune"],
-    "tools": ["Bench"],
 }
-# The plugin must load into a host that has only LLVM.
-MAY_USE_ABSEIL = {"Tune", "Bench", "tools"}
-PRIVATE = re.compile(r"\bthread_local\b|#define +(private|protected)\b|Compat/Expose\.h")
+# The folders of the command. Only they may use Abseil: a host has only LLVM.
+TOOL_USES: dict[str, list[str]] = {
+    "Plot": ["Support"],
+    "Process": ["Plugin"],
+    "Corpus": ["Process"],
+    "Diff": ["Corpus"],
+    "Train": ["Corpus", "Plot"],
+    "Tune": ["Train"],
+    "Build": ["Train"],
+    "Bench": ["Corpus", "Plot"],
+    "tools": ["Bench", "Build", "Diff", "Tune"],
+}
+USES |= TOOL_USES
+PRIVATE = re.compile(r"\bthread_local\b|#define +(private|protected)\b|Compat/PrivateMember\.h")
+
+
+def layer_of(path: Path) -> str:
+    """Takes a path from the root."""
+    match path.parts:
+        case ("lib", "CodeGen", layer, _, *_) | ("lib", layer, _, *_):
+            return layer
+        case ("tools", _, layer, _, *_):
+            return layer
+    return path.parts[0]
 
 
 def below(layer: str) -> set[str]:
@@ -37,12 +57,14 @@ def faults(path: Path, layer: str) -> Iterator[str]:
     if layer not in USES:
         yield f"{path}: the layer {layer} is unknown"
         return
-    allowed = below(layer) | {"llvm", "passport"} | ({"absl"} if layer in MAY_USE_ABSEIL else set())
+    allowed = below(layer) | {"llvm", "passport"} | ({"absl"} if layer in TOOL_USES else set())
     for number, line in enumerate(path.read_text().splitlines(), 1):
         included = re.match(r'#include "(\w+|\.\.)/', line)
         used = included[1] if included else layer
         if used not in allowed:
             yield f"{path}:{number}: {layer} may not use {used}"
+        if layer in ("Support", "Model") and "llvm/CodeGen/" in line:
+            yield f"{path}:{number}: {layer} knows no machine code"
         if layer != "Compat" and PRIVATE.search(line):
             yield f"{path}:{number}: this belongs in Compat, or nowhere"
 
@@ -53,7 +75,7 @@ def main() -> int:
         fault
         for top in ("include", "lib", "tools")
         for path in sorted((root / top).rglob("*")) if path.suffix in (".h", ".cpp", ".def")
-        for fault in faults(path, path.parent.name if top == "lib" else top)
+        for fault in faults(path, layer_of(path.relative_to(root)))
     ]
     print("\n".join(found) or "Dependencies run one way.")
     return 1 if found else 0

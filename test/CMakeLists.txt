@@ -16,6 +16,10 @@ add_library(Stranger MODULE Inputs/plugins/Stranger.cpp)
 target_link_libraries(Stranger PRIVATE Passport::Passport)
 set_target_properties(Stranger PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
+add_executable(passport-linked Inputs/hosts/Linked.cpp)
+target_link_libraries(passport-linked PRIVATE Passport::Passport)
+target_compile_options(passport-linked PRIVATE -O0)
+
 add_test(NAME programs
   COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/scripts/build_programs.py"
           --llvm-bin "${LLVM_TOOLS_BINARY_DIR}" --work "${PROJECT_BINARY_DIR}/work"

@@ -53,7 +53,7 @@ config.substitutions += [
     ("%{make-model}", command(config.python, f"{config.source}/scripts/make_model.py")),
     *((f"%{{{name}}}", tool(name))
       for name in ("same_bytes", "refuses", "read_log", "break_model", "check_sequence",
-                   "odd_host", "interrupt", "disk_of", "score_ratio")),
+                   "odd_host", "interrupt", "disk_of", "score_ratio", "terminate")),
     *((f"%{{{name}}}", script(name))
       for name in ("demo", "check_advised", "check_csmith", "parity_sweep")),
 ]

@@ -1,4 +1,5 @@
 #include "Harness.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/LegacyPassManager.h"
 
 using namespace llvm;
@@ -63,3 +64,39 @@ TEST_P(PipelineTest, RefusesBadOptionsWithoutExiting) {
 }
 
 PASSPORT_UNDER_BOTH(PipelineTest);
+
+namespace {
+struct Unregistered : AnalysisInfoMixin<Unregistered> {
+  static inline AnalysisKey Key;
+  struct Result {};
+  Result run(MachineFunction &, MachineFunctionAnalysisManager &) { return {}; }
+};
+
+struct IdleLegacy : MachineFunctionPass {
+  static inline char ID;
+  IdleLegacy() : MachineFunctionPass(ID) {}
+
+protected:
+  bool runOnMachineFunction(MachineFunction &) override { return false; }
+};
+
+struct NeedyTwin : PassInfoMixin<NeedyTwin> {
+  PreservedAnalyses run(MachineFunction &MF,
+                        MachineFunctionAnalysisManager &AM) {
+    AM.getResult<Unregistered>(MF);
+    return PreservedAnalyses::all();
+  }
+};
+} // namespace
+
+TEST(Pipeline, ReturnsAnErrorWhenATwinAsksForAnUnknownAnalysis) {
+  Options Opts;
+  Opts.Pipeline.NewPM = true;
+  EXPECT_THAT(compile(Opts,
+                      [](Registry &R) {
+                        R.addLegacyPass<IdleLegacy, NeedyTwin>(
+                            "idle", after("machine-cse"));
+                      }),
+              HasSubstr("error: pass 'idle' needs the analysis"));
+  EXPECT_EQ(compile(Opts), compile({}));
+}

@@ -1,6 +1,7 @@
 // What threads share. The "tsan" preset runs these under ThreadSanitizer.
 
 #include "Harness.h"
+#include "Process/Parallel.h"
 #include "Process/Process.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"

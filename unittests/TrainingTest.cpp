@@ -1,9 +1,12 @@
 // The trainer's arithmetic, on problems whose answers are known.
 
 #include "Model/ModelWriter.h"
+#include "Train/Checkpoint.h"
 #include "Train/Classifier.h"
+#include "Train/Minimise.h"
 #include "Train/PolicySearch.h"
 #include "gmock/gmock.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace passport;
@@ -23,7 +26,7 @@ TEST(Search, FindsTheBottomOfANoisyBowl) {
       Probes.push_back(
           {Change, Bowl(applyChange(Best, Change)) - Bowl(Best) + Noise, 1});
     }
-    Best = improve(Best, Probes, /*Reach=*/1);
+    Best = cantFail(improve(Best, Probes, /*Reach=*/1));
   }
   EXPECT_NEAR(Best[0], 2, 0.1);
   EXPECT_NEAR(Best[5], -1, 0.1);
@@ -46,7 +49,7 @@ TEST(Classifier, AbstainsWhereItCannotTell) {
     bool Loses = Feature <= 110 && I % 4 == 0;
     Examples.push_back({{double(Feature), 7}, {0, Loses ? 8.0 : -1.0}});
   }
-  Network Choice = fitClassifier(Examples, 1e-4, /*Seed=*/1);
+  Network Choice = cantFail(fitClassifier(Examples, 1e-4, /*Seed=*/1));
   EXPECT_EQ(Choice.findGreatest({103, 7}), 0U);
   EXPECT_EQ(Choice.findGreatest({117, 7}), 1U);
   EXPECT_EQ(Choice.findGreatest({117, -1000}), 1U);
@@ -55,4 +58,25 @@ TEST(Classifier, AbstainsWhereItCannotTell) {
 TEST(ModelWriter, WritesWhatWasRead) {
   StringRef File = Model::getEmbeddedFile();
   EXPECT_EQ(serialise(cantFail(Model::parse(File))), File);
+}
+
+TEST(Minimise, ReportsWhatNLoptCouldNotDo) {
+  auto Run = [](double Value, double Start) {
+    auto Flat = [Value](ArrayRef<double>, MutableArrayRef<double>) {
+      return Value;
+    };
+    return toString(minimise(Flat, {Start}, /*Bound=*/1, 10).takeError());
+  };
+  EXPECT_EQ(Run(3, 0), "");
+  EXPECT_THAT(Run(3, /*Start=*/2), testing::HasSubstr("INVALID_ARGS"));
+  EXPECT_THAT(Run(std::nan(""), 0), testing::HasSubstr("not finite"));
+}
+
+// stored-files.test shows that the first method's keys are as they were.
+TEST(Checkpoint, HasOtherKeysForAnotherMethodOfScoring) {
+  std::vector<std::string> Sources = {"module", "model"};
+  EXPECT_EQ(Checkpoint::makeKey(Sources),
+            Checkpoint::makeKey(Sources, ScoringMethod));
+  EXPECT_NE(Checkpoint::makeKey(Sources, 1), Checkpoint::makeKey(Sources, 2));
+  EXPECT_NE(Checkpoint::makeKey(Sources, 2), Checkpoint::makeKey(Sources, 3));
 }

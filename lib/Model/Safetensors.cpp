@@ -1,8 +1,8 @@
 #include "Model/Safetensors.h"
 #include "Support/Diagnostics.h"
+#include "Support/JSON.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
-#include "llvm/Support/JSON.h"
 #include <cmath>
 
 using namespace llvm;
@@ -31,15 +31,9 @@ static Expected<json::Value> consumeHeader(StringRef &Bytes) {
     return createStringError("the file is cut short in its header");
   StringRef Text = Bytes.take_front(Size);
   Bytes = Bytes.drop_front(Size);
-  if (Text.count('[') + Text.count('{') > Safetensors::MaxBrackets)
-    return createStringError("the header nests or lists more than " +
-                             Twine(Safetensors::MaxBrackets) +
-                             " arrays and objects");
-
-  Expected<json::Value> Header = json::parse(Text);
+  Expected<json::Value> Header = parseJSON(Text);
   if (!Header)
-    return createStringError("the header is not JSON: " +
-                             toString(Header.takeError()));
+    return createStringError("its header: " + toString(Header.takeError()));
   if (!Header->getAsObject())
     return createStringError("the header is not a JSON object");
   return Header;

@@ -14,8 +14,6 @@ namespace passport {
 struct Safetensors {
   static constexpr uint64_t MaxFileSize = 64 << 20;
   static constexpr uint64_t MaxHeaderSize = 1 << 20;
-  /// This bounds the depth to which the JSON parser recurses.
-  static constexpr size_t MaxBrackets = 1024;
 
   /// Finite 32-bit floats, in row-major order.
   struct Tensor {

@@ -1,5 +1,6 @@
 #include "Plugin/Flags.h"
 #include "Compat/HostOptions.h"
+#include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
@@ -9,113 +10,58 @@
 using namespace llvm;
 using namespace passport;
 
-static cl::OptionCategory Category("Passport options");
-
-static cl::opt<bool>
-    NewPM("passport-new-pm", cl::cat(Category),
-          cl::desc("Generate code under the new pass manager"));
-static cl::list<std::string>
-    Native("passport-native", cl::cat(Category), cl::value_desc("pass,..."),
-           cl::desc("Run these passes' native twins, even if held back"));
-static cl::list<std::string>
-    Legacy("passport-legacy", cl::cat(Category), cl::value_desc("pass,..."),
-           cl::desc("Adapt these legacy passes, even if they have twins"));
-static cl::opt<bool>
-    Summary("passport-summary", cl::cat(Category),
-            cl::desc("Say which pass manager ran, and how many passes"));
-static cl::opt<std::string>
-    ScoreFile("passport-score", cl::cat(Category), cl::value_desc("file"),
-              cl::desc("Write each function's final score, as JSON Lines"));
-static cl::opt<std::string> TuningFile(
-    "passport-tuning", cl::cat(Category), cl::value_desc("file"),
-    cl::desc("Allocate each function as 'passport tune' found best"));
-
-static cl::opt<std::string>
-    PlanFile("passport-plan", cl::cat(Category), cl::value_desc("file"),
-             cl::desc("Write each pass, its side and the reason, as JSON"));
-static cl::opt<std::string>
-    SaveFolder("passport-save", cl::cat(Category), cl::value_desc("folder"),
-               cl::desc("Save each module before and after code generation"));
-static cl::list<std::string>
-    SaveMIR("passport-save-mir", cl::cat(Category), cl::value_desc("pass,..."),
-            cl::desc("Also save the machine code round these passes"));
-
-// These serve the passport command.
-static cl::opt<std::string> CheckFile("passport-check", cl::Hidden);
-static cl::list<std::string> CheckPasses("passport-check-passes", cl::Hidden);
-static cl::opt<std::string> TrialFile("passport-trials", cl::Hidden);
-static cl::opt<unsigned> TrialJobs("passport-trials-jobs", cl::Hidden,
-                                   cl::init(1));
-static cl::opt<uint64_t> TrialsUntil("passport-trials-until", cl::Hidden);
-static cl::opt<std::string> TraceFile("passport-trace", cl::Hidden);
-static cl::opt<std::string> TraceShow("passport-trace-show", cl::Hidden);
-
-/// An LLVM that was built with TFLite has these already.
-static std::unique_ptr<cl::opt<std::string>> addIfAbsent(StringRef Name,
-                                                         StringRef Help) {
-  if (cl::getRegisteredOptions().count(Name))
+static cl::Option *makeFlag(const OptionInfo &Info,
+                            cl::OptionCategory &Category) {
+  auto Make = [&](auto *Kind) {
+    return new std::remove_pointer_t<decltype(Kind)>(
+        StringRef(Info.Name), cl::cat(Category), cl::value_desc(Info.ValueName),
+        cl::desc(Info.Help), Info.Help.empty() ? cl::Hidden : cl::NotHidden);
+  };
+  switch (Info.Is) {
+  case OptionInfo::Kind::Foreign:
     return nullptr;
-  return std::make_unique<cl::opt<std::string>>(
-      Name, cl::cat(Category), cl::value_desc("file"), cl::desc(Help));
+  case OptionInfo::Kind::Switch:
+    return Make(static_cast<cl::opt<bool> *>(nullptr));
+  case OptionInfo::Kind::Number:
+    return Make(static_cast<cl::opt<uint64_t> *>(nullptr));
+  case OptionInfo::Kind::Text:
+    return Make(static_cast<cl::opt<std::string> *>(nullptr));
+  case OptionInfo::Kind::Names:
+    return Make(static_cast<cl::list<std::string> *>(nullptr));
+  }
+  llvm_unreachable("covered switch");
 }
-
-static const std::unique_ptr<cl::opt<std::string>> MLGOFlags[] = {
-    addIfAbsent("regalloc-model", "A model in place of the embedded one"),
-    addIfAbsent("regalloc-priority-model", "A model for priority alone"),
-    addIfAbsent("regalloc-training-log", "Log eviction decisions for MLGO"),
-    addIfAbsent("regalloc-priority-training-log",
-                "Log priority decisions for MLGO")};
 
 /// llc's own -enable-new-pm cannot emit code. With the flag cleared, llc sets
 /// up its streams, libraries and MIR parser as usual, and Passport takes over.
-static bool claimNewPMFlag() {
-  auto *Flag = dynamic_cast<cl::opt<bool> *>(
-      cl::getRegisteredOptions().lookup("enable-new-pm"));
+static void claimNewPMFlag() {
+  auto &Known = cl::getRegisteredOptions();
+  auto *Flag = dynamic_cast<cl::opt<bool> *>(Known.lookup("enable-new-pm"));
   if (!Flag)
-    return false;
-  auto Claim = [Flag](bool Given) {
+    return;
+  auto Claim = [Flag, Own = Known.lookup("passport-new-pm")](bool Given) {
     if (Given || Flag->getNumOccurrences())
-      NewPM.addOccurrence(0, NewPM.ArgStr, Given ? "true" : "false");
+      Own->addOccurrence(0, Own->ArgStr, Given ? "true" : "false");
     Flag->setValue(false);
   };
   // It may stand before the plugin on the command line, or after.
   Claim(*Flag);
   Flag->setCallback(Claim);
-  return true;
 }
-[[maybe_unused]] static const bool Claimed = claimNewPMFlag();
 
-constexpr StringLiteral Interface[] = {
-    "passport-new-pm",
-    "passport-native",
-    "passport-legacy",
-    "passport-summary",
-    "passport-score",
-    "passport-tuning",
-    "passport-plan",
-    "passport-save",
-    "passport-save-mir",
-    "passport-check",
-    "passport-check-passes",
-    "passport-trials",
-    "passport-trace",
-    "passport-trace-show",
-    "regalloc-enable-advisor",
-    "regalloc-enable-priority-advisor",
-    "regalloc-model",
-    "regalloc-priority-model",
-    "regalloc-training-log",
-    "regalloc-priority-training-log",
-    "regalloc-evict-interactive-channel-base",
-    "regalloc-priority-interactive-channel-base"};
-
-bool passport::isPassportOption(StringRef Name) {
-  return Name == "enable-new-pm" || is_contained(Interface, Name);
+void passport::registerFlags() {
+  static cl::OptionCategory Category("Passport options");
+  static std::vector<std::unique_ptr<cl::Option>> Flags;
+  for (const OptionInfo &Info : getOptionTable())
+    if (!cl::getRegisteredOptions().count(Info.Name))
+      Flags.emplace_back(makeFlag(Info, Category));
+  claimNewPMFlag();
 }
 
 bool passport::asksBeyondManager() {
-  return any_of(Interface, [](StringRef Name) {
-    return Name != NewPM.ArgStr && compat::findGivenOption(Name);
+  return any_of(getOptionTable(), [](const OptionInfo &Info) {
+    return !(Info.Traits & OptionInfo::ChoosesManager) &&
+           compat::findGivenOption(Info.Name);
   });
 }
 
@@ -134,22 +80,6 @@ Expected<std::vector<std::string>> passport::readCommandLine() {
   return std::vector<std::string>(Words.begin(), Words.end());
 }
 
-bool passport::isInputOption(StringRef Name) {
-  return Name == "regalloc-model" || Name == "regalloc-priority-model" ||
-         Name == "passport-tuning";
-}
-
-bool passport::isOutputOption(StringRef Name) {
-  return Name.ends_with("interactive-channel-base") ||
-         is_contained({"regalloc-training-log",
-                       "regalloc-priority-training-log", "passport-score",
-                       "passport-plan", "passport-save", "passport-check",
-                       "passport-trials", "passport-trace"},
-                      Name);
-}
-
-constexpr const char *OptionsVariable = "PASSPORT_OPTIONS";
-
 std::vector<std::string> passport::readVariable() {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
@@ -166,12 +96,16 @@ static Error applyVariable() {
   for (StringRef Word : Words) {
     auto [Name, Value] = Word.ltrim('-').split('=');
     cl::Option *Flag = cl::getRegisteredOptions().lookup(Name);
-    if (!Flag || !is_contained(Interface, Name))
+    if (!Flag || !findOption(Name) || hasTrait(Name, OptionInfo::LlcOnly)) {
+      std::vector<std::string> Known;
+      for (const OptionInfo &Info : getOptionTable())
+        if (!(Info.Traits & OptionInfo::LlcOnly))
+          Known.emplace_back(Info.Name);
       return createStringError(
           OptionsVariable + (": " + quote(Word)) +
           " is not one of Passport's options, as -name or -name=value" +
-          suggest(Name, std::vector<std::string>(std::begin(Interface),
-                                                 std::end(Interface))));
+          suggest(Name, Known));
+    }
     if (!Flag->getNumOccurrences())
       Wanted.emplace_back(Flag, Value);
   }
@@ -213,45 +147,54 @@ static Error readAdvisor(StringRef Infix, AdvisorOptions &Out) {
   return readPath(("regalloc-" + Infix + "training-log").str(), Out.Log);
 }
 
-static std::vector<std::string> splitNames(ArrayRef<std::string> Lists) {
-  SmallVector<StringRef> Names;
-  for (StringRef List : Lists)
-    for (StringRef Name : split(List, ','))
-      if (!Name.trim().empty())
-        Names.push_back(Name.trim());
-  return {Names.begin(), Names.end()};
+/// The value of one of the flags that makeFlag made, if it was given.
+template <typename T> static std::optional<T> readValue(StringRef Name) {
+  if (cl::Option *Flag = compat::findGivenOption(Name))
+    return static_cast<cl::opt<T> *>(Flag)->getValue();
+  return std::nullopt;
+}
+
+static std::vector<std::string> readNames(StringRef Option) {
+  std::vector<std::string> Names;
+  if (cl::Option *Flag = compat::findGivenOption(Option))
+    for (StringRef List : *static_cast<cl::list<std::string> *>(Flag))
+      for (StringRef Name : split(List, ','))
+        if (!Name.trim().empty())
+          Names.emplace_back(Name.trim());
+  return Names;
 }
 
 Expected<std::optional<Options>> passport::readFlags() {
   if (Error E = applyVariable())
     return E;
-  if (!NewPM && !asksBeyondManager())
+  Options Opts;
+  Opts.Pipeline.NewPM = compat::isSwitchedOn("passport-new-pm");
+  if (!Opts.Pipeline.NewPM && !asksBeyondManager())
     return std::nullopt;
 
-  Options Opts;
-  Opts.Pipeline.NewPM = NewPM;
-  Opts.Pipeline.Native = splitNames(Native);
-  Opts.Pipeline.Legacy = splitNames(Legacy);
-  Opts.Pipeline.Summary = Summary;
+  Opts.Pipeline.Native = readNames("passport-native");
+  Opts.Pipeline.Legacy = readNames("passport-legacy");
+  Opts.Pipeline.Summary = compat::isSwitchedOn("passport-summary");
   Opts.Pipeline.DebugLogging = compat::isSwitchedOn("debug-pass-manager");
   Opts.Pipeline.PrintPipeline = compat::isSwitchedOn("print-pipeline-passes");
+  Opts.Pipeline.CheckPasses = readNames("passport-check-passes");
+  Opts.Inspect.SaveMIR = readNames("passport-save-mir");
+  Opts.Inspect.TraceShow =
+      readValue<std::string>("passport-trace-show").value_or("");
+  Opts.Trials.Jobs = readValue<uint64_t>("passport-trials-jobs").value_or(1);
+  Opts.Trials.Until = readValue<uint64_t>("passport-trials-until");
+  for (auto [Name, Path] : {std::pair("passport-score", &Opts.ScoreFile),
+                            {"passport-tuning", &Opts.TuningFile},
+                            {"passport-trials", &Opts.Trials.File},
+                            {"passport-plan", &Opts.Pipeline.PlanFile},
+                            {"passport-check", &Opts.Pipeline.CheckFile},
+                            {"passport-trace", &Opts.Inspect.TraceFile},
+                            {"passport-save", &Opts.Inspect.SaveFolder}})
+    if (Error E = readPath(Name, *Path))
+      return E;
+
   static_assert(int(RegAllocPriorityAdvisorProvider::AdvisorMode::Dummy) ==
                 int(AdvisorMode::Dummy));
-  Opts.Pipeline.CheckPasses = splitNames(CheckPasses);
-  Opts.Inspect.SaveMIR = splitNames(SaveMIR);
-  Opts.Inspect.TraceShow = TraceShow;
-  Opts.Trials.Jobs = TrialJobs;
-  if (TrialsUntil)
-    Opts.Trials.Until = TrialsUntil;
-  for (auto [Flag, Path] : {std::pair(&ScoreFile, &Opts.ScoreFile),
-                            {&TuningFile, &Opts.TuningFile},
-                            {&TrialFile, &Opts.Trials.File},
-                            {&PlanFile, &Opts.Pipeline.PlanFile},
-                            {&CheckFile, &Opts.Pipeline.CheckFile},
-                            {&TraceFile, &Opts.Inspect.TraceFile},
-                            {&SaveFolder, &Opts.Inspect.SaveFolder}})
-    if (Error E = readPath(Flag->ArgStr, *Path))
-      return E;
   if (Error E = readAdvisor<RegAllocEvictionAdvisorAnalysisLegacy::AdvisorMode>(
           "", Opts.Eviction))
     return E;

@@ -1,4 +1,4 @@
-// The command-line options, which are Passport's only global state.
+// Puts the options of OptionTable.h on the host's command line, and reads them.
 
 #ifndef PASSPORT_PLUGIN_FLAGS_H
 #define PASSPORT_PLUGIN_FLAGS_H
@@ -8,22 +8,18 @@
 
 namespace passport {
 
+/// Call once, before the host parses them.
+void registerFlags();
+
 /// The process's arguments, with response files expanded. At load time the host
 /// has not yet parsed them all.
 llvm::Expected<std::vector<std::string>> readCommandLine();
-
-/// Whether the option, named without its dashes, asks something of Passport.
-bool isPassportOption(llvm::StringRef Name);
 
 /// Whether an option was given that does more than choose the pass manager.
 bool asksBeyondManager();
 
 /// The words of PASSPORT_OPTIONS.
 std::vector<std::string> readVariable();
-
-/// Whether the option names a file that Passport reads, or one that it writes.
-bool isInputOption(llvm::StringRef Name);
-bool isOutputOption(llvm::StringRef Name);
 
 /// What the command line and PASSPORT_OPTIONS ask for, or nothing if they give
 /// none of Passport's options. Call it once, after the host has parsed its own.

@@ -1,6 +1,8 @@
 #include "Plugin/LinkCache.h"
 #include "Plugin/Flags.h"
+#include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
+#include "Support/WriteAll.h"
 #include "passport/Model.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
@@ -59,7 +61,9 @@ static Expected<Link> readLink() {
     StringRef Passed = valueOf(Rest, "plugin-opt").value_or("");
     if (Passed.consume_front("cache-dir="))
       L.Cache = Passed;
-    else if (Passed.starts_with("-"))
+    // LLVM's own options are left to the linker, as they are without Passport.
+    else if (Passed.starts_with("-") &&
+             (findOption(Passed) || getOptionName(Passed) == "load"))
       L.Unkeyed.emplace_back(Passed.ltrim('-'));
   }
   for (StringRef Option : readVariable())
@@ -83,11 +87,11 @@ static Expected<std::string> digestPolicy(const Link &L) {
   Parts.emplace_back(Model::getEmbeddedFile());
   for (StringRef Option : concat<const std::string>(L.Keyed, L.Unkeyed)) {
     auto [Name, Path] = Option.split('=');
-    if (isOutputOption(Name))
+    if (hasTrait(Name, OptionInfo::Writes))
       return createStringError(
           "-" + Name + " would miss the modules that the ThinLTO cache " +
           quote(L.Cache) + " serves; link without the cache");
-    if (Name != "load" && !isInputOption(Name))
+    if (Name != "load" && !hasTrait(Name, OptionInfo::Reads))
       continue;
     // A file that cannot be read is reported by the compilation that wants it.
     ErrorOr<MD5::MD5Result> Contents = sys::fs::is_regular_file(Path)
@@ -126,15 +130,11 @@ static Error holdStamp(StringRef Folder, int Stamp, StringRef Policy) {
       break;
     if (Lock == LockKind::Shared)
       continue;
-    if (*Size != 0)
-      if (Error E = emptyCache(Folder))
-        return E;
-    raw_fd_ostream OS(Stamp, /*shouldClose=*/false, /*unbuffered=*/true);
-    OS << Policy;
-    if (std::error_code EC = OS.error()) {
-      OS.clear_error();
+    // With no stamp, nothing is known of the entries that are there.
+    if (Error E = emptyCache(Folder))
+      return E;
+    if (std::error_code EC = writeAll(Stamp, Policy))
       return errorCodeToError(EC);
-    }
   }
   return errorCodeToError(sys::fs::lockFile(Stamp, LockKind::Shared));
 }

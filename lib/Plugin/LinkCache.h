@@ -4,8 +4,9 @@
 // the files that they name, nor PASSPORT_OPTIONS. On a hit no plugin is called.
 // So as soon as it is loaded, Passport reads the linker's command line, and
 // keeps a stamp in the cache with a digest of what the key leaves out. If that
-// has changed, the cache is emptied. Each link holds a shared lock on the
-// stamp, so none can add old code to a cache that another has just emptied.
+// has changed, or the stamp is missing, the cache is emptied. Each link holds a
+// shared lock on the stamp, so none can add old code to a cache that another
+// has just emptied.
 
 #ifndef PASSPORT_PLUGIN_LINKCACHE_H
 #define PASSPORT_PLUGIN_LINKCACHE_H

@@ -1,10 +1,14 @@
-// The hooks by which llc, clang, lld and lli reach Passport.
+// The hooks by which llc, clang, lld and lli reach Passport. They are set, and
+// the options registered, only in a host that loads Passport as a plugin. A
+// program that links the library gets neither.
 
 #include "passport/Plugin.h"
+#include "Compat/Host.h"
 #include "Compat/HostOptions.h"
 #include "Driver/Compilation.h"
 #include "Plugin/Flags.h"
 #include "Plugin/LinkCache.h"
+#include "Plugin/OptionTable.h"
 #include "Port/HandPorted.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,29 +35,24 @@ static bool isLLC() { return cl::getRegisteredOptions().count("run-pass"); }
 
 /// Under -run-pass and -passes, llc calls only a plugin that it loaded as one.
 static Error checkLoading() {
-  if (!isLLC())
+  if (!isLLC() || !compat::findGivenOption("load"))
     return Error::success();
   Expected<std::vector<std::string>> Words = readCommandLine();
   if (!Words)
     return Words.takeError();
   auto Has = [&](function_ref<bool(StringRef)> Is) {
     return any_of(*Words, [&](StringRef Word) {
-      return Word.starts_with("-") && Is(Word.ltrim('-').split('=').first);
+      return Word.starts_with("-") && Is(getOptionName(Word));
     });
   };
   if (Has([](StringRef N) { return N == "run-pass" || N == "passes"; }) &&
       !Has([](StringRef N) { return N == "load-pass-plugin"; }) &&
-      (Has(isPassportOption) || !readVariable().empty()))
+      (Has([](StringRef N) { return findOption(N) != nullptr; }) ||
+       !readVariable().empty()))
     return createStringError("with -run-pass or -passes, load the plugin by "
                              "-load-pass-plugin, not -load");
   return Error::success();
 }
-
-[[maybe_unused]] static const bool CheckedAtLoad = [] {
-  check(checkLoading());
-  check(stampLinkCache());
-  return true;
-}();
 
 using RegisterFn = void (*)(Registry &);
 
@@ -127,13 +126,13 @@ static const Setup *getSetup(const Module *M = nullptr,
   return Checked;
 }
 
-static const RegisterTargetPassConfigCallback JoinPipeline(
-    [](TargetMachine &, legacy::PassManagerBase &PM, TargetPassConfig *) {
-      if (dynamic_cast<EmbeddedPassManager *>(&PM))
-        return;
-      if (const Setup *S = getSetup())
-        PM.add(createCompilation(*S, exitOnError));
-    });
+static void joinPipeline(TargetMachine &, legacy::PassManagerBase &PM,
+                         TargetPassConfig *) {
+  if (dynamic_cast<EmbeddedPassManager *>(&PM))
+    return;
+  if (const Setup *S = getSetup())
+    PM.add(createCompilation(*S, exitOnError));
+}
 
 /// llc builds the pipeline for -run-pass by itself, and calls no hook. So the
 /// compilation joins as one more of the passes that it names.
@@ -168,8 +167,42 @@ static bool beforeCodeGen(Module &M, TargetMachine &TM, CodeGenFileType,
   return false;
 }
 
+/// Not exitOnError: in a foreign host, any call to LLVM may reach the wrong
+/// one.
+static void refuse(const std::optional<std::string> &Why) {
+  if (!Why)
+    return;
+  std::fprintf(stderr, "passport: error: %s\n", Why->c_str());
+  std::_Exit(1);
+}
+
+static void joinHost() {
+  [[maybe_unused]] static const bool Joined = [] {
+    refuse(compat::describeForeignHost());
+    registerFlags();
+    static const RegisterTargetPassConfigCallback Hook(joinPipeline);
+    check(checkLoading());
+    if (compat::findGivenOption("load"))
+      check(stampLinkCache());
+    return true;
+  }();
+}
+
+/// A host that loads a plugin by -load calls nothing in it.
+[[maybe_unused]] static const bool IsPlugin = [] {
+  // The options answer first, as unwinding pages in LLVM's tables.
+  bool IsNamed = !compat::describeForeignHost() &&
+                 (compat::findGivenOption("load") ||
+                  compat::findGivenOption("load-pass-plugin"));
+  if (!IsNamed && !compat::isCalledByLLVM())
+    return false;
+  joinHost();
+  return true;
+}();
+
 bool passport::detail::addPlugin(const char *Name, const char *LLVMVersion,
                                  RegisterFn Register) {
+  joinHost();
   if (StringRef(LLVMVersion) != LLVM_VERSION_STRING)
     exitOnError(createStringError(
         "the plugin " + quote(Name) + " was built for LLVM " + LLVMVersion +
@@ -179,6 +212,9 @@ bool passport::detail::addPlugin(const char *Name, const char *LLVMVersion,
 }
 
 PassPluginLibraryInfo passport::detail::getPluginInfo(const char *Name) {
+  if (!IsPlugin)
+    refuse(compat::describeForeignCaller());
+  joinHost();
   return {LLVM_PLUGIN_API_VERSION, Name, PASSPORT_VERSION, nullptr,
           beforeCodeGen};
 }

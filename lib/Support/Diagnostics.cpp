@@ -1,6 +1,5 @@
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
@@ -14,10 +13,6 @@ std::string passport::quote(StringRef Text) {
     else
       Quoted += C;
   return Quoted + "'";
-}
-
-std::string passport::toJSONText(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
 }
 
 std::string passport::suggest(StringRef Name, ArrayRef<std::string> Known) {

@@ -12,9 +12,6 @@ namespace passport {
 /// holds it stays on one line.
 std::string quote(llvm::StringRef Text);
 
-/// \p Text as valid UTF-8, which JSON needs and LLVM's names need not be.
-std::string toJSONText(llvm::StringRef Text);
-
 /// "; did you mean 'x'?" for the nearest of \p Known, or nothing if all are
 /// far.
 std::string suggest(llvm::StringRef Name, llvm::ArrayRef<std::string> Known);

@@ -1,13 +1,13 @@
 #include "Support/Files.h"
 #include "Support/Diagnostics.h"
 #include "Support/InputFile.h"
+#include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 constexpr uint64_t MaxFileSize = 1 << 30;
-constexpr int MaxJSONDepth = 64;
 
 Error passport::fileError(StringRef Path, const Twine &Why) {
   return createStringError(quote(Path) + ": " + Why);
@@ -51,34 +51,15 @@ Expected<std::string> passport::readText(StringRef Path) {
   return Text;
 }
 
-/// LLVM's parser recurses with no limit.
-static bool nestsTooDeeply(StringRef Text) {
-  int Depth = 0;
-  bool InString = false;
-  for (size_t I = 0; I < Text.size() && Depth <= MaxJSONDepth; ++I) {
-    char C = Text[I];
-    if (C == '\\')
-      ++I;
-    else if (C == '"')
-      InString = !InString;
-    else if (!InString)
-      Depth += int(C == '[' || C == '{') - int(C == ']' || C == '}');
-  }
-  return Depth > MaxJSONDepth;
-}
-
 Expected<json::Value> passport::readJSON(StringRef Path) {
   Expected<std::string> Text = readText(Path);
   if (!Text)
     return Text.takeError();
   if (Text->empty())
     return fileError(Path, "the file is empty");
-  if (nestsTooDeeply(*Text))
-    return fileError(Path, "the JSON nests more than " + Twine(MaxJSONDepth) +
-                               " levels deep");
-  Expected<json::Value> Value = json::parse(*Text);
+  Expected<json::Value> Value = parseJSON(*Text);
   if (!Value)
-    return fileError(Path, "not JSON: " + toString(Value.takeError()));
+    return fileError(Path, Value.takeError());
   return Value;
 }
 
@@ -89,9 +70,7 @@ Error passport::checkWritable(StringRef Path) {
     return fileError(Path, sys::fs::is_directory(Path)
                                ? "it is a folder"
                                : "it is not a regular file");
-  Expected<sys::fs::TempFile> Beside =
-      sys::fs::TempFile::create(Path + ".%%%%%%");
-  return fileError(Path, Beside ? Beside->discard() : Beside.takeError());
+  return fileError(Path, checkReplaceable(Path));
 }
 
 Error passport::writeFile(StringRef Path, StringRef Bytes) {

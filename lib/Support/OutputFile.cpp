@@ -1,9 +1,10 @@
 #include "Support/OutputFile.h"
 #include "Support/Diagnostics.h"
+#include "Support/WriteAll.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/Path.h"
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -16,30 +17,44 @@ static Error cannotWrite(StringRef Path, std::error_code EC) {
             : Error::success();
 }
 
-static std::error_code writeAll(int FD, StringRef Bytes) {
-  raw_fd_ostream OS(FD, /*shouldClose=*/false, /*unbuffered=*/true);
-  OS << Bytes;
-  std::error_code EC = OS.error();
-  OS.clear_error();
-  return EC;
+/// Opens a new file in the folder of \p Target. LLVM's TempFile would take a
+/// "%" in that folder's name for a wildcard, and install signal handlers.
+static std::error_code createBeside(StringRef Target, int &FD,
+                                    SmallString<128> &Path) {
+  SmallString<32> Name;
+  sys::fs::createUniquePath(".passport-%%%%%%%%%%%%%%%%", Name,
+                            /*MakeAbsolute=*/false);
+  Path = sys::path::parent_path(Target);
+  sys::path::append(Path, Name);
+  return sys::fs::openFileForWrite(Path, FD, sys::fs::CD_CreateNew);
+}
+
+Error passport::checkReplaceable(StringRef Path) {
+  int FD = -1;
+  SmallString<128> Beside;
+  if (std::error_code EC = createBeside(Path, FD, Beside))
+    return errorCodeToError(EC);
+  (void)sys::fs::closeFile(FD);
+  return errorCodeToError(sys::fs::remove(Beside));
 }
 
 Error passport::replaceFile(StringRef Path, StringRef Bytes) {
   // The new file is renamed into place, which must not replace a link.
-  SmallString<128> Target;
+  SmallString<128> Target, Beside;
   if (sys::fs::real_path(Path, Target))
     Target = Path;
-  // LLVM's writeToOutput would abort on a full disk.
-  Expected<sys::fs::TempFile> File =
-      sys::fs::TempFile::create(Target + ".%%%%%%");
-  if (!File)
-    return File.takeError();
+  int FD = -1;
+  if (std::error_code EC = createBeside(Target, FD, Beside))
+    return errorCodeToError(EC);
   if (ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Target))
-    (void)sys::fs::setPermissions(File->FD, *Mode);
-  std::error_code EC = writeAll(File->FD, Bytes);
+    (void)sys::fs::setPermissions(FD, *Mode);
+
+  std::error_code EC = writeAll(FD, Bytes);
+  std::error_code Closed = sys::fs::closeFile(FD);
   if (!EC)
-    return File->keep(Target);
-  consumeError(File->discard());
+    EC = Closed ? Closed : sys::fs::rename(Beside, Target);
+  if (EC)
+    (void)sys::fs::remove(Beside);
   return errorCodeToError(EC);
 }
 

@@ -12,6 +12,9 @@ namespace passport {
 /// Replaces the file at once, or not at all. The error does not name it.
 llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef Bytes);
 
+/// Fails where replaceFile could not even start.
+llvm::Error checkReplaceable(llvm::StringRef Path);
+
 /// Replaces the file with one that holds only \p Header.
 llvm::Error startOutput(llvm::StringRef Path, llvm::StringRef Header);
 

@@ -3,10 +3,10 @@
 #include "Corpus/CompileCommands.h"
 #include "Corpus/Corpus.h"
 #include "Model/ModelWriter.h"
+#include "Support/Files.h"
 #include "passport/Tuning.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace passport;
@@ -69,11 +69,7 @@ static bool tryTuning(StringRef Bytes, const std::string &) {
 static std::string put(const std::string &Folder, StringRef Name,
                        StringRef Bytes) {
   std::string Path = Folder + "/" + Name.str();
-  // Not writeFile: LLVM keeps a node for each TempFile, and libFuzzer would
-  // then search for leaks after every input.
-  std::error_code EC;
-  raw_fd_ostream(Path, EC) << Bytes;
-  require(!EC, "the scratch folder can be written");
+  cantFail(writeFile(Path, Bytes));
   return Path;
 }
 

@@ -1,6 +1,6 @@
 """disk_of.py BYTES COMMAND...
 
-Runs COMMAND so that no file can grow past BYTES. A write then fails, as on a full disk.
+Runs COMMAND so that no file can grow past BYTES, as `ulimit -f` does.
 """
 
 import os
@@ -10,5 +10,6 @@ import sys
 
 size = int(sys.argv[1])
 resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
-signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGXFSZ])
+# Python ignores it, and the command would inherit that.
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 os.execvp(sys.argv[2], sys.argv[2:])

@@ -18,17 +18,21 @@ add_library(PassportTool STATIC
   Corpus/CompileCommands.cpp
   Corpus/Corpus.cpp
   Corpus/CorpusWriter.cpp
+  Corpus/ModuleFiles.cpp
   Diff/Divergence.cpp
   Diff/Reduce.cpp
+  Plot/RatioPlot.cpp
   Process/Clang.cpp
   Process/Llc.cpp
+  Process/Parallel.cpp
   Process/Process.cpp
+  Process/ScratchFile.cpp
+  Process/Shutdown.cpp
   Train/Batches.cpp
   Train/Candidates.cpp
   Train/Checkpoint.cpp
   Train/Classifier.cpp
   Train/FunctionExtractor.cpp
-  Train/LearningCurve.cpp
   Train/Minimise.cpp
   Train/PolicyEvaluator.cpp
   Train/PolicySearch.cpp

@@ -57,11 +57,6 @@ private:
   std::set<std::string> Texts;
 };
 
-/// The modules that \p Paths name: files, and the .ll, .bc and .mir files under
-/// folders, in sorted order.
-llvm::Expected<std::vector<std::string>>
-findInputs(llvm::ArrayRef<std::string> Paths);
-
 } // namespace passport::tool
 
 #endif // PASSPORT_TOOL_COMMANDS_H

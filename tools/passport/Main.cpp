@@ -1,13 +1,16 @@
 #include "Commands.h"
-#include "Support/Diagnostics.h"
+#include "Plugin/OptionTable.h"
+#include "Process/Shutdown.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
+using namespace passport;
 using namespace passport::tool;
 
 static cl::OptionCategory Category("Options of every subcommand");
@@ -36,50 +39,62 @@ void Notes::print() const {
     WithColor::note(errs(), "passport") << Text << '\n';
 }
 
-Expected<std::vector<std::string>>
-passport::tool::findInputs(ArrayRef<std::string> Paths) {
-  std::vector<std::string> Inputs;
-  for (const std::string &Path : Paths) {
-    // Each input is read several times, so a pipe will not do.
-    if (sys::fs::is_regular_file(Path)) {
-      Inputs.push_back(Path);
-      continue;
-    }
-    size_t First = Inputs.size();
-    std::error_code EC;
-    for (sys::fs::recursive_directory_iterator Entry(Path, EC), End;
-         !EC && Entry != End; Entry.increment(EC))
-      if (is_contained({".ll", ".bc", ".mir"},
-                       sys::path::extension(Entry->path())))
-        Inputs.push_back(Entry->path());
-    if (EC || Inputs.size() == First)
-      return createStringError(
-          quote(Path) + ": " +
-          (EC ? EC.message() : "no .ll, .bc or .mir file is in this folder"));
-    std::sort(Inputs.begin() + ptrdiff_t(First), Inputs.end());
-  }
-  return Inputs;
+namespace {
+/// What a subcommand does about PASSPORT_OPTIONS, which its compilers inherit.
+enum class Inherited { Apply, Ignore, Refuse };
+
+struct Subcommand {
+  cl::SubCommand &Command;
+  Expected<Status> (*Run)(const Llc &);
+  Inherited Options;
+};
+} // namespace
+
+static Error settleVariable(const Subcommand &For) {
+  if (For.Options == Inherited::Apply ||
+      sys::Process::GetEnv(OptionsVariable).value_or("").empty())
+    return Error::success();
+  if (For.Options == Inherited::Refuse)
+    return createStringError(
+        Twine(OptionsVariable) +
+        " would change stock too; unset it, and use --also");
+  WithColor::note(errs(), "passport")
+      << For.Command.getName() << " ignores " << OptionsVariable << '\n';
+  unsetenv(OptionsVariable);
+  return Error::success();
 }
 
 static Expected<Status> dispatch(const Llc &Compiler) {
-  const std::pair<cl::SubCommand &, Expected<Status> (*)(const Llc &)> All[] = {
-      {getDoctorCommand(), runDoctor},     {getFlagsCommand(), runFlags},
-      {getDiffCommand(), runDiff},         {getCheckCommand(), runCheck},
-      {getPipelineCommand(), runPipeline}, {getStatusCommand(), runStatus},
-      {getCorpusCommand(), runCorpus},     {getTrainCommand(), runTrain},
-      {getTuneCommand(), runTune},         {getMergeCommand(), runMerge},
-      {getBenchCommand(), runBench}};
+  const Subcommand All[] = {
+      {getDoctorCommand(), runDoctor, Inherited::Ignore},
+      {getFlagsCommand(), runFlags, Inherited::Apply},
+      {getDiffCommand(), runDiff, Inherited::Apply},
+      {getCheckCommand(), runCheck, Inherited::Apply},
+      {getPipelineCommand(), runPipeline, Inherited::Apply},
+      {getStatusCommand(), runStatus, Inherited::Apply},
+      {getCorpusCommand(), runCorpus, Inherited::Ignore},
+      {getTrainCommand(), runTrain, Inherited::Ignore},
+      {getTuneCommand(), runTune, Inherited::Ignore},
+      {getMergeCommand(), runMerge, Inherited::Apply},
+      {getBenchCommand(), runBench, Inherited::Refuse}};
   SmallVector<StringRef> Names;
-  for (const auto &[Command, Run] : All) {
-    if (Command)
-      return Run(Compiler);
-    Names.push_back(Command.getName());
+  for (const Subcommand &Each : All) {
+    Names.push_back(Each.Command.getName());
+    if (!Each.Command)
+      continue;
+    if (Error E = settleVariable(Each))
+      return E;
+    return Each.Run(Compiler);
   }
   return createStringError("name a subcommand: " + join(Names, ", "));
 }
 
 int main(int Argc, char **Argv) {
+  std::vector<int> Signals = findEndingSignals();
   InitLLVM Init(Argc, Argv);
+  hidePercentInTemporaryFolder();
+  shutDownOn(Signals);
+
   ArrayRef<char *> Words(Argv, Argc);
   ArrayRef<char *> Own =
       Words.take_until([](StringRef W) { return W == "--"; });
@@ -110,6 +125,7 @@ int main(int Argc, char **Argv) {
                Words.drop_front(std::min(Own.size() + 1, Words.size())));
 
   Expected<Status> Result = dispatch(Compiler);
+  unlessEnding([] {});
   if (Result)
     return *Result;
   printError(Result.takeError());

@@ -5,6 +5,7 @@
 #include "NewPM/TwinTable.h"
 #include "Port/AnalysisRegistration.h"
 #include "Support/Diagnostics.h"
+#include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "llvm/PassInfo.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,12 +1,11 @@
 #include "Check/Fingerprint.h"
 #include "Check/Inspector.h"
 #include "Compat/LegacySchedule.h"
-#include "Support/Diagnostics.h"
+#include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace passport;

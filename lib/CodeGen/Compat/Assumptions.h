@@ -9,9 +9,8 @@
 
 namespace passport::compat {
 
-/// The host must run the release that Passport was built against.
-llvm::Error checkVersion();
-llvm::Error checkVersion(unsigned Major, unsigned Minor, unsigned Patch);
+/// The host must run the LLVM that Passport was built against; see Host.h.
+llvm::Error checkHost();
 
 /// The error for a failed probe of \p What.
 llvm::Error unknownLayout(const llvm::Twine &What);

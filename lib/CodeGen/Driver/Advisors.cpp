@@ -289,6 +289,10 @@ Error Advisors::checkPipeline(ArrayRef<std::string> Passes,
        Has("PBQP Register Allocator")))
     return createStringError("only the greedy allocator takes advice, and this "
                              "pipeline has another");
+  if (!Trials.File.empty() && Has("greedy") && !Has(TrialEndPass))
+    return createStringError(
+        "policies cannot be tried in a pipeline that stops before the final "
+        "score is taken; leave out -stop-before, -stop-after and -run-pass");
   if (!ScoreFile.empty() && !Has(ScoreReportPass))
     return createStringError(
         "-passport-score: this pipeline does not reach the "

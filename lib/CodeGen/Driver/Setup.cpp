@@ -80,12 +80,13 @@ static Error startOutputs(const Options &Opts) {
 
 Expected<Setup> Setup::create(const Options &Opts, Extension Extend,
                               ArrayRef<std::string> HostFiles) {
+  if (Error E = compat::checkHost())
+    return E;
   if (Error E = checkEffects(Opts))
     return E;
   if (Error E = checkDistinct(Opts, HostFiles))
     return E;
-  if (Error E = compat::checkVersion())
-    return E;
+
   Expected<Advisors> Advice = Advisors::create(Opts);
   if (!Advice)
     return Advice.takeError();

@@ -26,7 +26,7 @@ public:
 
   PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) final {
     Results.Spares.beginStep(/*MayChangeGraph=*/!Lifetimes.Planned->Shared);
-    if (Lifetimes.Sees & Mine & ~Results.getShared(Unit))
+    if (Lifetimes.Sees & Mine & ~Results.getShared(Unit) && !State.Failed)
       recompute(Unit, AM);
     if (State.Failed)
       return PreservedAnalyses::all();

@@ -1,7 +1,7 @@
 #include "NewPM/PlanReport.h"
 #include "NewPM/TwinFactory.h"
 #include "NewPM/TwinTable.h"
-#include "Support/Diagnostics.h"
+#include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "llvm/Target/TargetMachine.h"
 

@@ -1,8 +1,7 @@
 #include "RegAlloc/ScoreFile.h"
-#include "Support/Diagnostics.h"
+#include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "passport/Score.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace passport;

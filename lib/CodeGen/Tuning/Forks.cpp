@@ -1,6 +1,8 @@
 #include "Tuning/Forks.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Signals.h"
+#include <csignal>
+#include <sys/prctl.h>
 #include <sys/single_threaded.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,8 +18,12 @@ Error Forks::start(MutableArrayRef<char> Result) {
   int Ends[2];
   if (pipe(Ends))
     return errorCodeToError(errnoAsErrorCode());
-  pid_t Process = fork();
+  pid_t Self = getpid(), Process = fork();
   if (Process == 0) {
+    // It must not outlive the parent, however that ends.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != Self)
+      _exit(1);
     // A crash must not remove the parent's output.
     sys::unregisterHandlers();
     Parent = Ends[1];

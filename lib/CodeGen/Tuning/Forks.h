@@ -14,6 +14,14 @@ public:
   /// At most \p Width run at once.
   explicit Forks(unsigned Width) : Width(Width) {}
 
+  Forks(const Forks &) = delete;
+  Forks &operator=(const Forks &) = delete;
+  /// A child that has given no result must not go on into the host's code.
+  ~Forks() {
+    if (isChild())
+      exit({});
+  }
+
   /// Returns twice, as isChild tells. \p Result is filled by the time that
   /// `wait` returns. It fails if the process has ever had a second thread.
   llvm::Error start(llvm::MutableArrayRef<char> Result);

@@ -5,8 +5,8 @@
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
 #include "Tuning/Forks.h"
+#include "Tuning/TrialRecord.h"
 #include "passport/Score.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -47,7 +47,7 @@ private:
                           const MachineBlockFrequencyInfo &Frequencies);
   Expected<unsigned> countWorthy(const MachineFunction &MF,
                                  const MachineBlockFrequencyInfo &Frequencies);
-  void write(json::Object Line) const;
+  void write(const TrialRecord &Line) const;
 
   TrialOptions Opts;
   std::shared_ptr<const Tuning> Known;
@@ -55,12 +55,12 @@ private:
   Forks Children;
   std::optional<ProfileSummaryInfo> Profile;
   /// Of the function in hand. A neutral policy's outcome is the heuristic's.
-  std::optional<json::Object> Record;
+  std::optional<TrialRecord> Record;
   std::vector<std::optional<Outcome>> Outcomes;
 };
 
 struct EndTrial {
-  static constexpr StringLiteral Name = "passport-trial";
+  static constexpr StringLiteral Name = TrialEndPass;
   static constexpr bool Mandatory = true;
   using Preserves = Analyses<AllAnalyses>;
 
@@ -72,9 +72,9 @@ struct EndTrial {
 
 } // namespace
 
-void TrialRunner::write(json::Object Line) const {
+void TrialRunner::write(const TrialRecord &Line) const {
   // At once, so that a killed run loses only the function in hand.
-  if (Error E = appendRecord(Opts.File, std::move(Line)))
+  if (Error E = appendRecord(Opts.File, std::move(*toJSON(Line).getAsObject())))
     R.fail(std::move(E));
 }
 
@@ -133,19 +133,21 @@ TrialRunner::tryAll(const MachineFunction &MF,
 
 Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
                            const MachineBlockFrequencyInfo &Frequencies) {
-  Tuning::Key Key = Tuning::getKey(MF);
-  json::Object Line{{"function", toJSONText(MF.getName())},
-                    {"key", Key.first},
-                    {"hash", utohexstr(Key.second)}};
-  if ((Known && Known->Functions.count(Key)) ||
+  // A child that has missed the end of its trial must start none of its own.
+  if (Children.isChild())
+    Children.exit({});
+  TrialRecord Line;
+  Line.Function = MF.getName();
+  Line.Key = Tuning::getKey(MF);
+  if ((Known && Known->Functions.count(Line.Key)) ||
       (Opts.Until && std::time(nullptr) >= *Opts.Until)) {
-    write(std::move(Line));
+    write(Line);
     return {};
   }
   if (!Known)
-    Line["features"] = measureFunction(MF, LIS, Frequencies);
+    append_range(Line.Features, measureFunction(MF, LIS, Frequencies));
   if (auto Calls = MF.getFunction().getEntryCount())
-    Line["calls"] = double(Calls->getCount());
+    Line.Calls = double(Calls->getCount());
   Record = std::move(Line);
 
   Expected<Policy> ToRun = tryAll(MF, Frequencies);
@@ -180,24 +182,22 @@ static Outcome measure(MachineFunction &MF) {
 void TrialRunner::end(MachineFunction &MF) {
   if (!Record)
     return;
-  json::Object Line = std::move(*Record);
+  TrialRecord Line = std::move(*Record);
   Record.reset();
   Outcome Here = measure(MF);
   if (Children.isChild())
     Children.exit(MF.getProperties().hasFailedRegAlloc() ? ArrayRef<char>()
                                                          : Here.getBytes());
-  auto List = [&](auto Outcome::*Field) {
-    json::Array Values{Here.*Field};
-    for (const std::optional<Outcome> &Result : Outcomes)
-      Values.emplace_back(Result.value_or(Here).*Field);
-    return Values;
-  };
-  Line["scores"] = List(&Outcome::Score);
-  Line["executed"] = List(&Outcome::Executed);
-  Line["sizes"] = List(&Outcome::Size);
-  Line["spills"] = Here.Spills;
-  Line["saves"] = Here.Saves;
-  write(std::move(Line));
+  Outcomes.insert(Outcomes.begin(), Here);
+  for (const std::optional<Outcome> &Tried : Outcomes) {
+    Outcome Result = Tried.value_or(Here);
+    Line.Scores.push_back(Result.Score);
+    Line.Executed.push_back(Result.Executed);
+    Line.Sizes.push_back(int64_t(Result.Size));
+  }
+  Line.Spills = Here.Spills;
+  Line.Saves = Here.Saves;
+  write(Line);
 }
 
 void passport::addTrials(Registry &R, const TrialOptions &Opts,

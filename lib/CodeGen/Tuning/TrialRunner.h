@@ -14,8 +14,8 @@
 
 namespace passport {
 
-/// How many policies the tuner tries on a function with little at stake.
-constexpr unsigned FewPolicies = 4;
+/// The pass at which a trial ends. A pipeline that allocates must reach it.
+constexpr llvm::StringLiteral TrialEndPass = "passport-trial";
 
 /// Adds the PolicySelector that tries the policies of \p Policies, which may be
 /// null, and appends a line of JSON for each function to the file in \p Opts.

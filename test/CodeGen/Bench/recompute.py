@@ -34,6 +34,10 @@ for own in (each for each in report["configurations"] if each["name"] != "tuned"
     pairs = list(zip(stock, functions))
     assert math.isclose(own["score"], statistics.geometric_mean(
         new["score"] / old["score"] for old, new in pairs if old["spills"]))
+    ratios = [new["score"] / old["score"] for old, new in pairs if old["score"]]
+    assert math.isclose(own["score_of_all"], statistics.geometric_mean(ratios))
+    assert math.isclose(own["harmed_of_all"], statistics.mean(each > 1.05 for each in ratios))
+    assert own["spilling"] == sum(group["spilling"] for group in own["groups"])
     assert own["worse"] == sum(new["score"] > old["score"] * 1.000001 for old, new in pairs)
     assert own["code_bytes"] == sum(size for _, size in built)
     for count in ("spills", "reloads"):

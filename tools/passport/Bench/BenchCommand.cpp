@@ -3,13 +3,13 @@
 #include "Bench/Summary.h"
 #include "Commands.h"
 #include "Corpus/Corpus.h"
+#include "Corpus/ModuleFiles.h"
+#include "Plugin/OptionTable.h"
 #include "Process/Clang.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Tune/TuneInputs.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -59,6 +59,9 @@ static cl::opt<unsigned>
 static cl::list<std::string> Only("workloads", cl::CommaSeparated,
                                   cl::sub(Command), cl::value_desc("name,..."),
                                   cl::desc("Only these of the manifest"));
+static cl::opt<std::string> ExcludedFile(
+    "exclude", cl::sub(Command), cl::value_desc("file"),
+    cl::desc("Do not count the functions that this file names, one to a line"));
 static cl::opt<bool> Profiled("profile", cl::sub(Command),
                               cl::desc("Build the workloads with a profile"));
 static cl::opt<unsigned>
@@ -183,18 +186,14 @@ static Error addConfigurations(Experiment &Plan) {
 
 /// What is given to every configuration must leave stock as it is.
 static Error checkSharedFlags(const Llc &Compiler) {
-  if (!sys::Process::GetEnv("PASSPORT_OPTIONS").value_or("").empty())
-    return createStringError("PASSPORT_OPTIONS would change stock too; unset "
-                             "it, and use --also");
   for (StringRef Flag : Compiler.Flags) {
-    StringRef Name = Flag.ltrim('-').split('=').first;
-    if (Name == "enable-new-pm" || Name == "passport-new-pm")
+    StringRef Name = getOptionName(Flag);
+    if (hasTrait(Flag, OptionInfo::ChoosesManager))
       return createStringError("use --manager=new, not " + quote(Flag));
     if (Name == "o" || Name == "filetype")
       return createStringError("bench writes its own objects, so it takes no " +
                                quote(Flag));
-    if (Flag.starts_with('-') &&
-        (Name.starts_with("passport-") || choosesAdvice(Flag)))
+    if (Flag.starts_with('-') && findOption(Flag))
       return createStringError(quote(Flag) +
                                " would change stock too; use --also");
   }
@@ -219,6 +218,22 @@ static Error checkOptions() {
   return Error::success();
 }
 
+static Error addExclusions(Experiment &Plan) {
+  if (ExcludedFile.empty())
+    return Error::success();
+  Expected<std::string> Text = readText(ExcludedFile);
+  if (!Text)
+    return Text.takeError();
+  if (is_contained(*Text, '\0'))
+    return fileError(ExcludedFile, "it is not text in UTF-8");
+  SmallVector<StringRef> Lines;
+  SplitString(*Text, Lines, "\r\n");
+  for (StringRef Line : Lines)
+    if (!Line.trim().empty())
+      Plan.Excluded.emplace(Line.trim());
+  return Error::success();
+}
+
 static Expected<Experiment> makePlan(const Llc &Compiler) {
   if (Error E = checkSharedFlags(Compiler))
     return E;
@@ -237,6 +252,8 @@ static Expected<Experiment> makePlan(const Llc &Compiler) {
   Plan.Repeats = Repeats;
   Plan.Jobs = Jobs;
   Plan.Keep = Keep;
+  if (Error E = addExclusions(Plan))
+    return E;
   if (Error E = addConfigurations(Plan))
     return E;
   if (Error E = addInputs(Plan))

@@ -2,6 +2,7 @@
 #include "Bench/Meters.h"
 #include "Bench/Programs.h"
 #include "Bench/Summary.h"
+#include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -247,6 +248,7 @@ Error Conductor::runAll() {
 Expected<Results> Conductor::run() && {
   All.LlcFlags = Plan.With.LlcFlags;
   All.Profiled = Plan.Profiled;
+  All.Excluded = Plan.Excluded;
   for (auto Phase :
        {&Conductor::gatherUnits, &Conductor::compileAll, &Conductor::runAll})
     if (Error E = (this->*Phase)())

@@ -20,6 +20,8 @@ struct Experiment {
   /// The corpus that the units are from, if any.
   std::string CorpusFolder;
 
+  std::set<std::string> Excluded;
+
   /// The configurations besides stock.
   bool BestFlag = false, Basic = false, Release = false, Tuned = false;
   std::vector<Configuration> Others;

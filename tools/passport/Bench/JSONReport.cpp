@@ -2,9 +2,8 @@
 
 #include "Bench/Report.h"
 #include "Bench/Summary.h"
-#include "Support/Diagnostics.h"
+#include "Support/JSON.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace passport;
@@ -68,6 +67,9 @@ static void writeOutcome(json::OStream &J, const Results &All,
   J.attribute("manager", Of.Config.NewPM ? "new" : "legacy");
   J.attribute("flags", toTexts(Of.Config.Flags));
   J.attribute("score", S.Score);
+  J.attribute("score_of_all", S.ScoreOfAll);
+  J.attribute("harmed", S.Harmed);
+  J.attribute("harmed_of_all", S.HarmedOfAll);
   J.attribute("functions", S.Functions);
   J.attribute("spilling", S.Spilling);
   J.attribute("better", S.Better);
@@ -84,6 +86,14 @@ static void writeOutcome(json::OStream &J, const Results &All,
     for (size_t I = 0; I != Stock.size(); ++I)
       J.object(
           [&] { writeProgram(J, All.Workloads[I], Stock[I], Of.Programs[I]); });
+  });
+  J.attributeArray("groups", [&] {
+    for (StringRef Group : listGroups(All)) {
+      CodeSummary Own = summariseCode(All, Of, Group);
+      J.value(json::Object{{"name", toJSONText(Group)},
+                           {"score", Own.Score},
+                           {"spilling", Own.Spilling}});
+    }
   });
   J.attributeArray("modules", [&] {
     for (size_t I = 0; I != All.Units.size(); ++I)

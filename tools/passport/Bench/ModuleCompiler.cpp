@@ -47,7 +47,10 @@ Error ModuleCompiler::score(const Unit &U, const Configuration &Config,
   if (!StringRef(Said->Errors).contains(Manager + " ran"))
     return createStringError(Manager + " did not run");
 
-  for (const json::Object &Record : Scores.readRecords())
+  Expected<std::vector<json::Object>> Records = Scores.readRecords();
+  if (!Records)
+    return Records.takeError();
+  for (const json::Object &Record : *Records)
     Result.Functions.push_back(
         {Record.getString("function").value_or("").str(),
          Record.getNumber("score").value_or(0),

@@ -1,6 +1,7 @@
 #include "Bench/Programs.h"
 #include "Bench/Meters.h"
 #include "Process/Clang.h"
+#include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include <chrono>
@@ -54,7 +55,7 @@ static Expected<std::string> makeProfile(const Workload &W, StringRef Tools,
   if (!W.ProfileArguments)
     return createStringError("it has no profile_arguments");
   std::string Program = Work.getPath(W.Name + ".instrumented"),
-              Raw = Work.getPath(W.Name + ".profraw"),
+
               Profile = Work.getPath(W.Name + ".profdata");
   Expected<std::vector<std::string>> Inputs =
       compileSources(W, {"-fprofile-generate"}, ".instrumented.o", Tools, Work);
@@ -64,14 +65,17 @@ static Expected<std::string> makeProfile(const Workload &W, StringRef Tools,
   if (Error E = link(W, *Inputs, Program, Tools))
     return E;
 
+  // The name of a kept folder might hold a pattern.
+  ScratchFile Raw("profraw");
   std::vector<std::string> Command = enter(W.Folder);
-  append_values(Command, "LLVM_PROFILE_FILE=" + Raw, Program);
+  append_values(Command, "LLVM_PROFILE_FILE=" + makeAbsolute(Raw.getPath()),
+                Program);
   append_range(Command, *W.ProfileArguments);
   if (Error E = succeed(Command).takeError())
     return explain("the profiling run", std::move(E));
-  if (Error E =
-          succeed({Tools.str() + "/llvm-profdata", "merge", "-o", Profile, Raw})
-              .takeError())
+  if (Error E = succeed({Tools.str() + "/llvm-profdata", "merge", "-o", Profile,
+                         Raw.getPath()})
+                    .takeError())
     return E;
   return Profile;
 }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -72,6 +73,8 @@ struct Results {
   std::vector<Unit> Units;
   std::vector<std::string> Workloads, LlcFlags;
   bool Profiled = false;
+  /// Functions, by name, that no summary counts.
+  std::set<std::string> Excluded;
   /// Stock under the legacy manager is the first.
   std::vector<Outcome> Outcomes;
   /// Each cost of a callee-saved register that was tried, with its score over

@@ -1,4 +1,6 @@
 #include "Bench/Summary.h"
+#include "Tuning/TrialRecord.h"
+#include "llvm/ADT/SetVector.h"
 #include <cmath>
 #include <set>
 
@@ -29,7 +31,8 @@ std::vector<Change> passport::bench::listChanges(const Results &All,
        zip(All.Units, All.getStock().Modules, Of.Modules))
     if (isIn(U, Group))
       for (auto [Old, New] : zip(Stock.Functions, Own.Functions))
-        if (Seen.emplace(Old.Name, Old.Score).second)
+        if (!All.Excluded.count(Old.Name) &&
+            Seen.emplace(Old.Name, Old.Score).second)
           Changes.push_back({&U, &Old, &New});
   return Changes;
 }
@@ -43,21 +46,41 @@ static std::optional<double> getGeometricMean(ArrayRef<double> Ratios) {
   return std::exp(Sum / double(Ratios.size()));
 }
 
+static std::optional<double> getHarmedShare(ArrayRef<double> Ratios) {
+  if (Ratios.empty())
+    return std::nullopt;
+  return double(count_if(Ratios,
+                         [](double R) { return R > passport::HarmfulRatio; })) /
+         double(Ratios.size());
+}
+
+std::vector<StringRef> passport::bench::listGroups(const Results &All) {
+  SetVector<StringRef, std::vector<StringRef>> Groups;
+  for (const Unit &U : All.Units)
+    Groups.insert(U.Group);
+  return Groups.takeVector();
+}
+
 CodeSummary passport::bench::summariseCode(const Results &All,
                                            const Outcome &Of, StringRef Group) {
   CodeSummary S;
-  std::vector<double> Ratios;
+  std::vector<double> Ratios, OfAll;
   for (const Change &C : listChanges(All, Of, Group)) {
     ++S.Functions;
     S.Better += C.isBetter();
     S.Worse += C.isWorse();
     S.Spills += C.New->Spills;
     S.Reloads += C.New->Reloads;
+    if (C.Old->Score > 0)
+      OfAll.push_back(C.getRatio());
     if (C.Old->Spills)
       Ratios.push_back(C.getRatio());
   }
   S.Spilling = Ratios.size();
   S.Score = getGeometricMean(Ratios);
+  S.ScoreOfAll = getGeometricMean(OfAll);
+  S.Harmed = getHarmedShare(Ratios);
+  S.HarmedOfAll = getHarmedShare(OfAll);
   for (auto [U, Module] : zip(All.Units, Of.Modules)) {
     if (!isIn(U, Group))
       continue;

@@ -25,9 +25,15 @@ struct Change {
 std::vector<Change> listChanges(const Results &All, const Outcome &Of,
                                 llvm::StringRef Group = "");
 
+/// In the order of their first modules.
+std::vector<llvm::StringRef> listGroups(const Results &All);
+
 struct CodeSummary {
   /// The geometric mean over the functions that spill under stock.
   std::optional<double> Score;
+  /// The same over all functions with a score, and the share of each of those
+  /// two sets that is harmed.
+  std::optional<double> ScoreOfAll, Harmed, HarmedOfAll;
   uint64_t Functions = 0, Spilling = 0, Better = 0, Worse = 0;
   /// Totals, but for the memory, which is the greatest.
   uint64_t Spills = 0, Reloads = 0, CodeBytes = 0, Instructions = 0,

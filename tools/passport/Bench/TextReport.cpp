@@ -1,7 +1,6 @@
 #include "Bench/Report.h"
 #include "Bench/Summary.h"
 #include "absl/strings/str_format.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Unicode.h"
 
@@ -124,11 +123,9 @@ static Table tabulatePrograms(const Results &All) {
 
 std::vector<Table> passport::bench::makeTables(const Results &All) {
   std::vector<Table> Tables = {tabulateCode(All)};
-  SetVector<StringRef> Groups;
-  for (const Unit &U : All.Units)
-    Groups.insert(U.Group);
+  std::vector<StringRef> Groups = listGroups(All);
   if (Groups.size() > 1 && All.Outcomes.size() > 1)
-    Tables.push_back(tabulateGroups(All, Groups.getArrayRef()));
+    Tables.push_back(tabulateGroups(All, Groups));
   if (!All.Workloads.empty())
     Tables.push_back(tabulatePrograms(All));
   return Tables;

@@ -174,8 +174,8 @@ void Doctor::checkLlc() {
 }
 
 Status Doctor::run() {
-  report("the command runs on LLVM " LLVM_VERSION_STRING,
-         compat::checkVersion(), Rebuild);
+  report("the command runs on LLVM " LLVM_VERSION_STRING, compat::checkHost(),
+         Rebuild);
   if (Failures == 0) {
     report("analyses can be lent", compat::checkLoans(), Rebuild);
     report("passes' arguments can be read", compat::checkPassArguments(),

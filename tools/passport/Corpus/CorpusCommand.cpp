@@ -1,6 +1,7 @@
 #include "Commands.h"
 #include "Corpus/BitcodeInputs.h"
 #include "Corpus/CompileCommands.h"
+#include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "absl/container/btree_map.h"
 #include "absl/strings/str_format.h"

@@ -1,6 +1,6 @@
 #include "Corpus/CorpusWriter.h"
 #include "Corpus/Corpus.h"
-#include "Process/Process.h"
+#include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/ScopeExit.h"

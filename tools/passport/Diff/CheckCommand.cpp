@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "Corpus/ModuleFiles.h"
 #include "Support/Diagnostics.h"
 #include "absl/container/btree_map.h"
 #include "absl/container/btree_set.h"
@@ -69,7 +70,10 @@ Error Session::watchTwins(StringRef Input, json::Object &Optional) {
   Flags.push_back("-passport-check-passes=" + Chosen);
 
   Error Failure = Compiler.run(Manager::New, Input, Flags).takeError();
-  for (json::Object &Record : Report.readRecords())
+  Expected<std::vector<json::Object>> Records = Report.readRecords();
+  if (!Records)
+    return joinErrors(std::move(Failure), Records.takeError());
+  for (json::Object &Record : *Records)
     if (json::Object *Watched = Record.getObject("optional"))
       Optional = std::move(*Watched);
     else
@@ -109,8 +113,12 @@ Error Session::compareManagers(StringRef Input, const json::Object &Optional) {
       ++Runs[between(Line, "Executing Pass '", "' on ").str()];
 
   absl::btree_set<std::string> Seen;
-  std::vector<json::Object> Plans = Plan.readRecords();
-  for (const json::Value &Step : *Plans.front().getArray("steps")) {
+  json::Object Planned, Counts;
+  if (Error E = Plan.readLastRecord().moveInto(Planned))
+    return E;
+  if (Error E = Report.readLastRecord().moveInto(Counts))
+    return E;
+  for (const json::Value &Step : *Planned.getArray("steps")) {
     const json::Object &S = *Step.getAsObject();
     std::string Name = textOf(S, "name").str();
     int64_t Ran = Runs[textOf(S, "description").str()];
@@ -127,8 +135,8 @@ Error Session::compareManagers(StringRef Input, const json::Object &Optional) {
                     "skipFunction()",
              "");
   }
-  std::vector<json::Object> Counts = Report.readRecords();
-  for (const auto &[Name, Count] : *Counts.front().getObject("computed"))
+
+  for (const auto &[Name, Count] : *Counts.getObject("computed"))
     Computed[Name.str()].second += Count.getAsInteger().value_or(0);
   return Error::success();
 }

@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "Corpus/ModuleFiles.h"
 #include "Diff/Divergence.h"
 #include "Support/Diagnostics.h"
 #include "llvm/Support/FileSystem.h"

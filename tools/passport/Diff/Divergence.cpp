@@ -37,7 +37,10 @@ static Error trace(const Llc &Compiler, Manager Under, StringRef Input,
     Flags.push_back("-passport-trace-show=" + Show.str());
   if (Error E = Compiler.run(Under, Input, Flags).takeError())
     return E;
-  json::Value Record = std::move(File.readRecords().front());
+  Expected<json::Object> Last = File.readLastRecord();
+  if (!Last)
+    return Last.takeError();
+  json::Value Record = std::move(*Last);
   json::Path::Root Root;
   json::ObjectMapper Fields(Record, Root);
   if (Fields.map("passes", Out.Passes) &&

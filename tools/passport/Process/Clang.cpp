@@ -1,4 +1,5 @@
 #include "Process/Clang.h"
+#include "Plugin/OptionTable.h"
 #include "Process/Process.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -36,19 +37,10 @@ passport::dropOutputs(ArrayRef<std::string> Arguments) {
        "-fthin-link-bitcode=", "-fmodule-output="});
 }
 
-bool passport::choosesAdvice(StringRef Option) {
-  StringRef Name = Option.ltrim('-').split('=').first;
-  return Name == "passport-tuning" ||
-         (Name.starts_with("regalloc-") &&
-          (Name.ends_with("-advisor") || Name.ends_with("-model") ||
-           Name.ends_with("-training-log") || Name.ends_with("-channel-base")));
-}
-
 std::vector<std::string> passport::dropAdvice(ArrayRef<std::string> Arguments) {
   std::vector<std::string> Kept;
   for (StringRef Word : Arguments)
-    if (!Kept.empty() && Kept.back() == "-mllvm" &&
-        (choosesAdvice(Word) || Word.ltrim('-').starts_with("passport-")))
+    if (!Kept.empty() && Kept.back() == "-mllvm" && findOption(Word))
       Kept.pop_back();
     else
       Kept.push_back(Word.str());

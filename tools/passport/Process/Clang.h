@@ -36,10 +36,6 @@ std::vector<std::string> dropFlags(llvm::ArrayRef<std::string> Arguments,
 /// \p Arguments less the -cc1 flags that name a file to write.
 std::vector<std::string> dropOutputs(llvm::ArrayRef<std::string> Arguments);
 
-/// Whether this option of LLVM's sets an advisor, or needs Passport's plugin
-/// to.
-bool choosesAdvice(llvm::StringRef Option);
-
 /// \p Arguments less the options that advise the allocator or are Passport's. A
 /// build that uses a model or a tuning file can then be trained on or tuned.
 std::vector<std::string> dropAdvice(llvm::ArrayRef<std::string> Arguments);

@@ -1,16 +1,13 @@
 #include "Process/Llc.h"
+#include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
-static StringRef nameOf(StringRef Flag) {
-  return Flag.ltrim('-').split('=').first;
-}
-
 bool Llc::hasFlag(StringRef Name) const {
-  return is_contained(map_range(Flags, nameOf), Name);
+  return is_contained(map_range(Flags, getOptionName), Name);
 }
 
 /// The flags, less those that only the new manager takes.
@@ -18,11 +15,10 @@ static std::vector<std::string> forLegacy(ArrayRef<std::string> Flags) {
   std::vector<std::string> Kept;
   while (!Flags.empty()) {
     const std::string &Flag = Flags.consume_front();
-    StringRef Name = nameOf(Flag);
-    if (Name == "passport-native" || Name == "passport-legacy") {
+    if (hasTrait(Flag, OptionInfo::PlacesPasses)) {
       if (!is_contained(Flag, '=') && !Flags.empty())
         Flags.consume_front();
-    } else if (Name != "enable-new-pm" && Name != "passport-new-pm") {
+    } else if (!hasTrait(Flag, OptionInfo::ChoosesManager)) {
       Kept.push_back(Flag);
     }
   }
@@ -60,5 +56,5 @@ Expected<json::Object> Llc::getPlan(ArrayRef<std::string> Extra) const {
   All.push_back("-passport-plan=" + Plan.getPath());
   if (Error E = run(Manager::New, "", All).takeError())
     return E;
-  return std::move(Plan.readRecords().front());
+  return Plan.readLastRecord();
 }

@@ -1,6 +1,7 @@
 #include "Train/Batches.h"
 #include "Model/Inputs.h"
 #include "Process/Clang.h"
+#include "Process/Parallel.h"
 #include "Process/Process.h"
 #include "Support/Files.h"
 #include "Train/FunctionExtractor.h"
@@ -19,22 +20,6 @@ constexpr size_t BatchSize = 32;
 /// A larger function would cost as much as a whole batch, and count as one.
 constexpr int64_t MaxFunctionSize = 5000;
 
-namespace passport {
-
-// NOLINTNEXTLINE(misc-use-internal-linkage): LLVM's templates find it by type.
-bool fromJSON(const json::Value &Value, Sample &S, json::Path Path) {
-  json::ObjectMapper O(Value, Path);
-  std::vector<int64_t> Sizes;
-  if (!O || !O.map("function", S.Name) || !O.map("hash", S.Hash) ||
-      !O.map("features", S.Features) || !O.map("sizes", Sizes) ||
-      !O.map("spills", S.Spills) || !O.map("saves", S.Saves) || Sizes.empty())
-    return false;
-  S.Size = Sizes.front();
-  return true;
-}
-
-} // namespace passport
-
 namespace {
 
 /// What one compilation of a whole module tells. The checkpoint also has the
@@ -50,7 +35,7 @@ struct Survey {
     size_t Features = getFunctionFeatureNames().size();
     return O && O.map("flags", S.LlcFlags) && O.map("functions", S.Samples) &&
            all_of(S.Samples, [&](const Sample &Each) {
-             return Each.Features.size() == Features;
+             return Each.Features.size() == Features && !Each.Sizes.empty();
            });
   }
 };
@@ -92,11 +77,11 @@ static Expected<json::Value> compile(const CorpusModule &M, StringRef Key,
   for (auto [Flag, Value] : zip(Command, drop_begin(Command)))
     if (Flag == "-mllvm")
       Flags.emplace_back(Value);
-  json::Array Functions;
-  for (json::Object &Record : Trials.readRecords())
-    Functions.emplace_back(std::move(Record));
-  return json::Object{{"flags", std::move(Flags)},
-                      {"functions", std::move(Functions)}};
+  Expected<std::vector<TrialRecord>> Functions =
+      readTrialRecords(Trials.getPath());
+  if (!Functions)
+    return Functions.takeError();
+  return json::Object{{"flags", std::move(Flags)}, {"functions", *Functions}};
 }
 
 static Expected<Survey> survey(const CorpusModule &M, const Workbench &Bench) {
@@ -116,15 +101,21 @@ static Expected<Survey> survey(const CorpusModule &M, const Workbench &Bench) {
   return S;
 }
 
+static std::string getIdentity(const Sample &S) {
+  return utohexstr(S.Key.second) + S.Function;
+}
+
 static void keepDecisions(MutableArrayRef<Survey> Surveys) {
   absl::btree_set<std::string> Seen;
   uint64_t Spilling = 0, Others = 0;
   for (Survey &S : Surveys)
     erase_if(S.Samples, [&](const Sample &Each) {
       // Functions are cut out by name, so it must have survived JSON.
-      if (Each.Name.empty() || StringRef(Each.Name).contains("\uFFFD") ||
-          Each.Size > MaxFunctionSize || Each.Spills + Each.Saves == 0 ||
-          !Seen.insert(Each.Hash + Each.Name).second)
+      if (Each.Function.empty() ||
+          StringRef(Each.Function).contains("\uFFFD") ||
+          Each.Sizes.front() > MaxFunctionSize ||
+          Each.Spills + Each.Saves == 0 ||
+          !Seen.insert(getIdentity(Each)).second)
         return true;
       ++(Each.Spills ? Spilling : Others);
       return false;
@@ -132,7 +123,7 @@ static void keepDecisions(MutableArrayRef<Survey> Surveys) {
   for (Survey &S : Surveys)
     erase_if(S.Samples, [&](const Sample &Each) {
       return !Each.Spills &&
-             xxh3_64bits(Each.Hash + Each.Name) % Others >= Spilling;
+             xxh3_64bits(getIdentity(Each)) % Others >= Spilling;
     });
 }
 
@@ -166,7 +157,7 @@ static Expected<std::vector<Batch>> cut(const CorpusModule &M, const Survey &S,
     std::vector<std::string> Names;
     Names.reserve(B.Samples.size());
     for (const Sample &Each : B.Samples)
-      Names.push_back(Each.Name);
+      Names.push_back(Each.Function);
     B.Key = Checkpoint::makeKey({S.Key, Checkpoint::makeKey(Names)});
     if (std::string Path = Store.getPath(B.Key, ".bc"); !sys::fs::exists(Path))
       Missing.push_back({Path, std::move(Names)});

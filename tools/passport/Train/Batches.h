@@ -20,13 +20,7 @@ struct Workbench {
 };
 
 /// A function, as LLVM's heuristic allocates it.
-struct Sample {
-  std::string Name, Hash;
-  /// All that a model can know of it.
-  std::vector<double> Features;
-  /// Instructions, stores to spill slots, and callee-saved registers.
-  int64_t Size = 0, Spills = 0, Saves = 0;
-};
+using Sample = TrialRecord;
 
 struct Batch {
   /// It names the bitcode in the checkpoint.

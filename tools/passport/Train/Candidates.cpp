@@ -1,6 +1,6 @@
 #include "Train/Candidates.h"
-#include "Process/Process.h"
-#include "Tuning/TrialRunner.h"
+#include "Process/Parallel.h"
+#include "Tuning/TrialRecord.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -38,9 +38,10 @@ Expected<Checkpoint> Checkpoint::open(StringRef Folder) {
   return C;
 }
 
-std::string Checkpoint::makeKey(ArrayRef<std::string> Sources) {
+std::string Checkpoint::makeKey(ArrayRef<std::string> Sources,
+                                unsigned Method) {
   BLAKE3 Hash;
-  Hash.update(LLVM_VERSION_STRING);
+  Hash.update(LLVM_VERSION_STRING + getMethodSalt(Method));
   for (const std::string &Source : Sources) {
     Hash.update("/" + std::to_string(Source.size()) + "/");
     Hash.update(Source);

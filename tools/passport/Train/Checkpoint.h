@@ -6,6 +6,7 @@
 #ifndef PASSPORT_TRAIN_CHECKPOINT_H
 #define PASSPORT_TRAIN_CHECKPOINT_H
 
+#include "Tuning/TrialRecord.h"
 #include "llvm/Support/JSON.h"
 
 namespace passport {
@@ -15,8 +16,10 @@ public:
   /// Makes the folder if there is none.
   static llvm::Expected<Checkpoint> open(llvm::StringRef Folder);
 
-  /// The name of what is made from \p Sources, by this release of LLVM.
-  static std::string makeKey(llvm::ArrayRef<std::string> Sources);
+  /// The name of what is made from \p Sources, by this release of LLVM and this
+  /// method of scoring.
+  static std::string makeKey(llvm::ArrayRef<std::string> Sources,
+                             unsigned Method = ScoringMethod);
 
   std::string getPath(llvm::StringRef Key, llvm::StringRef Suffix) const {
     return (Folder + "/" + Key + Suffix).str();

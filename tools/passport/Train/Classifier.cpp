@@ -100,8 +100,8 @@ static double addExpectedLoss(const Example &E, Parameters<const double> At,
   return Loss;
 }
 
-static std::vector<double> fitMember(ArrayRef<Example> Examples, double Caution,
-                                     std::mt19937_64 &Random) {
+static Expected<std::vector<double>>
+fitMember(ArrayRef<Example> Examples, double Caution, std::mt19937_64 &Random) {
   size_t Features = Examples.front().Features.size();
   std::vector<double> Start(
       Parameters<double>::count(Features, Examples.front().Losses.size()));
@@ -124,8 +124,8 @@ static std::vector<double> fitMember(ArrayRef<Example> Examples, double Caution,
                   /*MaxEvaluations=*/200);
 }
 
-Network passport::fitClassifier(ArrayRef<Example> Examples, double Caution,
-                                uint64_t Seed) {
+Expected<Network> passport::fitClassifier(ArrayRef<Example> Examples,
+                                          double Caution, uint64_t Seed) {
   Scaler Standard(Examples);
   std::vector<Example> Scaled = Examples;
   for (Example &E : Scaled)
@@ -137,7 +137,9 @@ Network passport::fitClassifier(ArrayRef<Example> Examples, double Caution,
                              std::vector<float>(Policies)};
   std::mt19937_64 Random(Seed);
   for (size_t Member : seq(Members)) {
-    std::vector<double> Fitted = fitMember(Scaled, Caution, Random);
+    std::vector<double> Fitted;
+    if (Error E = fitMember(Scaled, Caution, Random).moveInto(Fitted))
+      return E;
     Parameters<const double> At{Fitted.data(), Features};
     // The first layer takes over the scaling.
     for (size_t H : seq(Hidden)) {
@@ -157,5 +159,5 @@ Network passport::fitClassifier(ArrayRef<Example> Examples, double Caution,
     }
   }
   auto All = seq<unsigned>(Features);
-  return {{std::move(First), std::move(Last)}, {All.begin(), All.end()}};
+  return Network{{std::move(First), std::move(Last)}, {All.begin(), All.end()}};
 }

@@ -17,8 +17,8 @@ struct Example {
 };
 
 /// \p Caution is the penalty on the squares of the weights.
-Network fitClassifier(llvm::ArrayRef<Example> Examples, double Caution,
-                      uint64_t Seed);
+llvm::Expected<Network> fitClassifier(llvm::ArrayRef<Example> Examples,
+                                      double Caution, uint64_t Seed);
 
 } // namespace passport
 

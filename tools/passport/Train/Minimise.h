@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
 
 namespace passport {
 
@@ -12,8 +13,9 @@ using Objective = llvm::function_ref<double(
 
 /// The lowest point that NLopt's L-BFGS finds from \p Start, with each
 /// coordinate within plus or minus \p Bound.
-std::vector<double> minimise(Objective F, std::vector<double> Start,
-                             double Bound, int MaxEvaluations);
+llvm::Expected<std::vector<double>> minimise(Objective F,
+                                             std::vector<double> Start,
+                                             double Bound, int MaxEvaluations);
 
 } // namespace passport
 

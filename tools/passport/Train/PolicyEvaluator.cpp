@@ -9,22 +9,6 @@
 using namespace llvm;
 using namespace passport;
 
-namespace {
-
-/// The heuristic's outcome is the first of each.
-struct Trial {
-  std::vector<double> Scores, Sizes, Executed;
-
-  // NOLINTNEXTLINE(llvm-prefer-static-over-anonymous-namespace): a friend.
-  friend bool fromJSON(const json::Value &Value, Trial &T, json::Path Path) {
-    json::ObjectMapper O(Value, Path);
-    return O && O.map("scores", T.Scores) && O.map("sizes", T.Sizes) &&
-           O.map("executed", T.Executed);
-  }
-};
-
-} // namespace
-
 static Expected<json::Value> compile(const Batch &B, StringRef ModelBytes,
                                      const Workbench &Bench) {
   ScratchFile ModelFile, Trials;
@@ -43,18 +27,23 @@ static Expected<json::Value> compile(const Batch &B, StringRef ModelBytes,
     return createStringError("llc failed on functions of " + quote(B.Module) +
                              ": " + Result->getHeadline());
 
-  StringMap<json::Object> ByName;
-  for (json::Object &Record : Trials.readRecords())
-    ByName[Record.getString("function").value_or("")] =
-        json::Object{{"scores", Record["scores"]},
-                     {"sizes", Record["sizes"]},
-                     {"executed", Record["executed"]}};
+  Expected<std::vector<TrialRecord>> Records =
+      readTrialRecords(Trials.getPath());
+  if (!Records)
+    return Records.takeError();
+  StringMap<TrialRecord> ByName;
+  // The checkpoint has thousands of these, and needs only their figures.
+  for (TrialRecord &Record : *Records) {
+    Record.Key = {};
+    Record.Features.clear();
+    ByName[Record.Function] = Record;
+  }
   json::Array InOrder;
   for (const Sample &Each : B.Samples) {
-    if (!ByName.contains(Each.Name))
-      return createStringError("llc did not allocate " + quote(Each.Name) +
+    if (!ByName.contains(Each.Function))
+      return createStringError("llc did not allocate " + quote(Each.Function) +
                                " of " + quote(B.Module) + " as clang did");
-    InOrder.emplace_back(std::move(ByName[Each.Name]));
+    InOrder.emplace_back(ByName[Each.Function]);
   }
   return InOrder;
 }
@@ -64,8 +53,9 @@ Expected<Results> passport::evaluatePolicies(const Batch &B,
                                              const Workbench &Bench) {
   std::string Bytes = serialise(Policies);
   std::string Key = Checkpoint::makeKey({B.Key, Bytes});
-  Expected<std::vector<Trial>> Trials = Bench.Store.get<std::vector<Trial>>(
-      Key, [&] { return compile(B, Bytes, Bench); });
+  Expected<std::vector<TrialRecord>> Trials =
+      Bench.Store.get<std::vector<TrialRecord>>(
+          Key, [&] { return compile(B, Bytes, Bench); });
   if (!Trials)
     return Trials.takeError();
 
@@ -73,15 +63,14 @@ Expected<Results> passport::evaluatePolicies(const Batch &B,
   if (Trials->size() != B.Samples.size())
     return Bench.Store.damaged(Key);
   Results All;
-  for (const Trial &T : *Trials) {
-    if (T.Scores.size() != Count || T.Sizes.size() != Count ||
-        T.Executed.size() != Count)
+  for (const TrialRecord &T : *Trials) {
+    if (T.Scores.size() != Count)
       return Bench.Store.damaged(Key);
     auto Over = [](double New, double Old) { return Old > 0 ? New / Old : 1; };
     std::vector<Ratios> &Row = All.emplace_back();
     for (size_t I = 1; I != Count; ++I)
       Row.push_back({Over(T.Scores[I], T.Scores[0]),
-                     Over(T.Sizes[I], T.Sizes[0]),
+                     Over(double(T.Sizes[I]), double(T.Sizes[0])),
                      Over(T.Executed[I], T.Executed[0])});
   }
   return All;

@@ -79,7 +79,7 @@ Setting passport::mutate(const Setting &Parent, std::mt19937_64 &Random) {
 }
 
 /// The slope of each coordinate, then its curvature, then a constant.
-static std::vector<double> fitQuadratic(ArrayRef<Probe> Probes) {
+static Expected<std::vector<double>> fitQuadratic(ArrayRef<Probe> Probes) {
   double Total = 0;
   for (const Probe &P : Probes)
     Total += double(P.Functions);
@@ -102,11 +102,13 @@ static std::vector<double> fitQuadratic(ArrayRef<Probe> Probes) {
                   /*Bound=*/100, /*MaxEvaluations=*/200);
 }
 
-Setting passport::improve(const Setting &From, ArrayRef<Probe> Probes,
-                          double Reach) {
+Expected<Setting> passport::improve(const Setting &From, ArrayRef<Probe> Probes,
+                                    double Reach) {
   // A coordinate that matters little would otherwise follow the noise.
   constexpr double LeastCurvature = 0.04, Decay = 0.003;
-  std::vector<double> Fit = fitQuadratic(Probes);
+  std::vector<double> Fit;
+  if (Error E = fitQuadratic(Probes).moveInto(Fit))
+    return E;
   auto Surface = [&](ArrayRef<double> Change, MutableArrayRef<double> Slope) {
     double Sum = 0;
     for (auto [I, X] : enumerate(Change)) {
@@ -117,8 +119,11 @@ Setting passport::improve(const Setting &From, ArrayRef<Probe> Probes,
     }
     return Sum;
   };
-  return applyChange(From, minimise(Surface, Setting(Dimensions), Reach,
-                                    /*MaxEvaluations=*/100));
+  Expected<Setting> Change =
+      minimise(Surface, Setting(Dimensions), Reach, /*MaxEvaluations=*/100);
+  if (!Change)
+    return Change;
+  return applyChange(From, *Change);
 }
 
 std::vector<Setting> passport::makeVariants(const Setting &Best) {

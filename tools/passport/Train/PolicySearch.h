@@ -34,8 +34,8 @@ Setting applyChange(Setting From, const Setting &Change);
 
 /// The lowest point near \p From of a quadratic that is fitted to \p Probes.
 /// No coordinate moves by more than \p Reach.
-Setting improve(const Setting &From, llvm::ArrayRef<Probe> Probes,
-                double Reach);
+llvm::Expected<Setting> improve(const Setting &From,
+                                llvm::ArrayRef<Probe> Probes, double Reach);
 
 /// LLVM's heuristic, and then \p Best with some levers off or at other costs.
 std::vector<Setting> makeVariants(const Setting &Best);

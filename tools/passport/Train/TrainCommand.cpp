@@ -1,9 +1,11 @@
 #include "Commands.h"
 #include "Model/ModelWriter.h"
+#include "Plot/RatioPlot.h"
+#include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Train/Candidates.h"
-#include "Train/LearningCurve.h"
+#include "Train/Trainer.h"
 #include "absl/container/btree_set.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringExtras.h"
@@ -108,6 +110,21 @@ static void printProgress(const Progress &P) {
     outs() << "  about " << describeTime(P.Left) << " left";
   outs() << '\n';
   outs().flush();
+}
+
+static std::string drawCurve(ArrayRef<Progress> Points) {
+  std::vector<std::string> Labels;
+  std::vector<Line> Lines = {{"training", {}}, {"validation", {}}};
+  for (const Progress &P : Points) {
+    Labels.push_back(P.Round ? std::to_string(*P.Round) : "choice");
+    Lines[0].Ratios.push_back(P.Training.Score);
+    Lines[1].Ratios.push_back(P.Validation.Score);
+  }
+  if (!Points.front().Validation.Functions)
+    Lines.pop_back();
+  return plotLines("Final score over LLVM's heuristic, for functions that "
+                   "spill (lower is better)",
+                   "round", Labels, Lines);
 }
 
 static Error checkOptions(const Llc &Compiler, StringRef Curve) {

@@ -1,5 +1,5 @@
 #include "Train/Trainer.h"
-#include "Process/Process.h"
+#include "Process/Parallel.h"
 #include "Train/Classifier.h"
 #include "absl/container/btree_set.h"
 #include "absl/time/clock.h"
@@ -8,8 +8,6 @@
 using namespace llvm;
 using namespace passport;
 
-/// A function whose score grows by more than this has been harmed.
-constexpr double Harm = 1.05;
 /// The share of the functions that spill which a finished model may harm.
 constexpr double MostHarmed = 0.01;
 
@@ -21,7 +19,8 @@ static double getLoss(Ratios R, double HarmPenalty = 10) {
   auto Percent = [](double X) { return 200 * (X - 1) / (X + 1); };
   return Percent(R.Score) +
          (InstructionWeight * (Percent(R.Size) + Percent(R.Executed))) +
-         (HarmPenalty * std::clamp((R.Score - Harm + 0.02) / 0.03, 0.0, 1.0));
+         (HarmPenalty *
+          std::clamp((R.Score - HarmfulRatio + 0.02) / 0.03, 0.0, 1.0));
 }
 
 namespace {
@@ -62,7 +61,8 @@ private:
   /// The losses of the first \p Count policies.
   std::vector<Example> getExamples(ArrayRef<Results> All, bool Training,
                                    size_t Count, double HarmPenalty) const;
-  Fit fit(ArrayRef<Results> All, size_t Count, double HarmPenalty) const;
+  Expected<Fit> fit(ArrayRef<Results> All, size_t Count,
+                    double HarmPenalty) const;
 
   ArrayRef<Batch> Batches;
   const TrainingOptions &Opts;
@@ -96,7 +96,7 @@ Standing Trainer::measure(ArrayRef<Results> All, bool Training,
         double Score = Row[Pick(Each)].Score;
         ++Count;
         Logs += std::log(std::max(Score, 1e-3));
-        Harmed += Score > Harm;
+        Harmed += Score > HarmfulRatio;
       }
   if (!Count)
     return {};
@@ -139,7 +139,10 @@ Expected<Setting> Trainer::search() {
         for (const std::vector<Ratios> &Row : Tried)
           Next->Loss +=
               (getLoss(Row[I]) - getLoss(Row[0])) / double(Next->Functions);
-    Best = improve(Best, Probes, /*Reach=*/1.2 - (0.9 * Round / Opts.Rounds));
+    if (Error E =
+            improve(Best, Probes, /*Reach=*/1.2 - (0.9 * Round / Opts.Rounds))
+                .moveInto(Best))
+      return E;
   }
   return Best;
 }
@@ -163,12 +166,14 @@ std::vector<Example> Trainer::getExamples(ArrayRef<Results> All, bool Training,
   return Examples;
 }
 
-Fit Trainer::fit(ArrayRef<Results> All, size_t Count,
-                 double HarmPenalty) const {
+Expected<Fit> Trainer::fit(ArrayRef<Results> All, size_t Count,
+                           double HarmPenalty) const {
   Fit F;
-  F.Choice =
-      fitClassifier(getExamples(All, /*Training=*/true, Count, HarmPenalty),
-                    /*Caution=*/2e-3, Opts.Seed);
+  if (Error E =
+          fitClassifier(getExamples(All, /*Training=*/true, Count, HarmPenalty),
+                        /*Caution=*/2e-3, Opts.Seed)
+              .moveInto(F.Choice))
+    return E;
   auto Chosen = [&](const Sample &S) { return pick(F.Choice, S.Features); };
   F.Training = measure(All, true, Chosen);
   F.Validation = measure(All, false, Chosen);
@@ -192,10 +197,12 @@ Expected<Model> Trainer::choose(const Setting &Best) {
     for (double HarmPenalty : {10, 30, 60, 120})
       Recipes.emplace_back(Variants.size() * Quarters / 4, HarmPenalty);
   std::vector<Fit> Fits(Recipes.size());
-  cantFail(runInParallel("fitting", Fits.size(), Bench.Jobs, [&](size_t I) {
-    Fits[I] = fit(*All, Recipes[I].first, Recipes[I].second);
-    return Error::success();
-  }));
+  if (Error E =
+          runInParallel("fitting", Fits.size(), Bench.Jobs, [&](size_t I) {
+            return fit(*All, Recipes[I].first, Recipes[I].second)
+                .moveInto(Fits[I]);
+          }))
+    return E;
   const Fit &Winner = *min_element(Fits, [](const Fit &A, const Fit &B) {
     return A.getRank() < B.getRank();
   });

@@ -1,7 +1,8 @@
 #include "Tune/TuneInputs.h"
-#include "Commands.h"
 #include "Corpus/CompileCommands.h"
 #include "Corpus/Corpus.h"
+#include "Corpus/ModuleFiles.h"
+#include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/Support/FileSystem.h"
@@ -64,29 +65,6 @@ static Error addCorpus(StringRef Folder, const Llc &Compiler,
   return Error::success();
 }
 
-/// The flags of a module that -passport-save wrote, if \p Path is one.
-static std::vector<std::string> findSavedFlags(StringRef Path,
-                                               StringRef Suffix) {
-  if (Path.consume_back(Suffix) && sys::fs::exists(Path + ".flags"))
-    return {("@" + Path + ".flags").str()};
-  return {};
-}
-
-Expected<std::vector<ModuleFile>>
-passport::tool::findModules(const std::string &Path) {
-  Expected<std::vector<std::string>> Files = findInputs(Path);
-  if (!Files)
-    return Files.takeError();
-  std::vector<ModuleFile> Modules;
-  for (const std::string &File : *Files)
-    if (File == Path || (!StringRef(File).ends_with(".mir") &&
-                         findSavedFlags(File, ".after.bc").empty()))
-      Modules.push_back({File, findSavedFlags(File, ".before.bc")});
-  if (Modules.empty())
-    return fileError(Path, "no module in this folder is yet to be compiled");
-  return Modules;
-}
-
 static Error addFiles(const std::string &Path, const Llc &Compiler,
                       bool &HasSaved, std::vector<TuningInput> &Inputs) {
   Expected<std::vector<ModuleFile>> Modules = findModules(Path);
@@ -111,7 +89,7 @@ Expected<std::vector<TuningInput>> passport::tool::findTuningInputs(
     ArrayRef<std::string> Paths, StringRef Build, const Llc &Compiler,
     const std::function<void(const Twine &)> &Note, bool &IsPartial) {
   for (const std::string &Flag : Compiler.Flags)
-    if (choosesAdvice(Flag))
+    if (Flag[0] == '-' && hasTrait(Flag, OptionInfo::Advises))
       return createStringError("tuning sets the advisors itself; leave out " +
                                quote(Flag));
   std::vector<TuningInput> Inputs;

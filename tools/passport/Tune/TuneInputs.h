@@ -17,15 +17,6 @@ findTuningInputs(llvm::ArrayRef<std::string> Paths, llvm::StringRef Build,
                  const std::function<void(const llvm::Twine &)> &Note,
                  bool &IsPartial);
 
-struct ModuleFile {
-  std::string Path;
-  /// For llc, if -passport-save wrote the module.
-  std::vector<std::string> Flags;
-};
-
-/// The file, or the modules in the folder that are yet to be compiled.
-llvm::Expected<std::vector<ModuleFile>> findModules(const std::string &Path);
-
 } // namespace passport::tool
 
 #endif // PASSPORT_TUNE_TUNEINPUTS_H

@@ -1,9 +1,11 @@
 #include "Tune/Tuner.h"
 #include "Model/ModelWriter.h"
+#include "Process/Parallel.h"
 #include "Process/Process.h"
 #include "Support/Files.h"
 #include "Train/Candidates.h"
 #include "Train/Checkpoint.h"
+#include "Tuning/TrialRecord.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
@@ -20,26 +22,6 @@ using namespace passport;
 
 namespace {
 
-/// A line from the plugin. The heuristic's figures come first, and then each
-/// candidate's; there are none if the function was passed over.
-struct Report {
-  Tuning::Key Function;
-  std::vector<double> Scores, Executed;
-  double Calls = 1;
-
-  // NOLINTNEXTLINE(llvm-prefer-static-over-anonymous-namespace): a friend.
-  friend bool fromJSON(const json::Value &Value, Report &R, json::Path Path) {
-    json::ObjectMapper O(Value, Path);
-    std::string Hash;
-    return O && O.map("key", R.Function.first) && O.map("hash", Hash) &&
-           to_integer(Hash, R.Function.second, 16) &&
-           O.mapOptional("scores", R.Scores) &&
-           O.mapOptional("executed", R.Executed) &&
-           O.mapOptional("calls", R.Calls) &&
-           R.Scores.size() == R.Executed.size();
-  }
-};
-
 class Tuner {
 public:
   explicit Tuner(const TuningOptions &Opts)
@@ -47,16 +29,16 @@ public:
         Candidates(serialise(takePolicies(Opts.Candidates, Opts.Count))),
         Journal(Opts.File + ".journal"),
         Prefix(Checkpoint::makeKey({Candidates}) + "-"),
-        Set(xxh3_64bits(serialise(Opts.Candidates)) >> 40) {}
+        Set(xxh3_64bits(serialise(Opts.Candidates) + getMethodSalt()) >> 40) {}
 
   Error resume();
   Error run(ArrayRef<TuningInput> Inputs);
   Expected<TuningResult> finish();
 
 private:
-  Expected<std::vector<Report>> readReports(StringRef Path) const;
+  Expected<std::vector<TrialRecord>> readReports(StringRef Path) const;
   Error forEachInJournal(function_ref<Error(StringRef)> Visit) const;
-  Tuning::Entry judge(const Report &R) const;
+  Tuning::Entry judge(const TrialRecord &R) const;
   Error compile(const TuningInput &Input, std::vector<std::string> Options);
 
   /// It exists once the input has been tuned to the end.
@@ -84,16 +66,12 @@ Expected<Tuning> passport::readTuning(StringRef Path) {
   return T;
 }
 
-Expected<std::vector<Report>> Tuner::readReports(StringRef Path) const {
-  Expected<std::string> Text = readFile(Path);
-  if (!Text)
-    return Text.takeError();
-  // A line that a kill has cut short costs only that function's work.
-  std::vector<Report> Reports;
-  for (StringRef Line : split(*Text, '\n'))
-    if (std::optional<Report> R = expectedToOptional(json::parse<Report>(Line));
-        R && R->Scores.size() <= Labels.size() + 1)
-      Reports.push_back(std::move(*R));
+Expected<std::vector<TrialRecord>> Tuner::readReports(StringRef Path) const {
+  Expected<std::vector<TrialRecord>> Reports = readTrialRecords(Path);
+  if (Reports)
+    erase_if(*Reports, [&](const TrialRecord &R) {
+      return R.Scores.size() > Labels.size() + 1;
+    });
   return Reports;
 }
 
@@ -101,7 +79,7 @@ Expected<std::vector<Report>> Tuner::readReports(StringRef Path) const {
 /// it with many more of them. Each counts this much in choosing the winner.
 constexpr double InstructionWeight = 1;
 
-Tuning::Entry Tuner::judge(const Report &R) const {
+Tuning::Entry Tuner::judge(const TrialRecord &R) const {
   auto Cost = [&](size_t I) {
     return R.Scores[I] + (InstructionWeight * R.Executed[I]);
   };
@@ -112,7 +90,8 @@ Tuning::Entry Tuner::judge(const Report &R) const {
     if (R.Scores[I] < R.Scores[0] * Margin && Cost(I) < Cost(Winner) * Margin)
       Winner = I;
   auto Round = [&](double Score) {
-    (void)absl::SimpleAtod(absl::StrFormat("%.6g", Score * R.Calls), &Score);
+    (void)absl::SimpleAtod(absl::StrFormat("%.6g", Score * R.Calls.value_or(1)),
+                           &Score);
     return Score;
   };
   return {Winner ? Labels[Winner - 1] : Tuning::Stock.str(), Opts.Count, Set,
@@ -147,12 +126,12 @@ Error Tuner::resume() {
   return forEachInJournal([&](StringRef Path) -> Error {
     if (!sys::path::filename(Path).starts_with(Prefix))
       return Error::success();
-    Expected<std::vector<Report>> Reports = readReports(Path);
+    Expected<std::vector<TrialRecord>> Reports = readReports(Path);
     if (!Reports)
       return Reports.takeError();
-    for (const Report &R : *Reports)
+    for (const TrialRecord &R : *Reports)
       if (!R.Scores.empty())
-        Known.add(R.Function, judge(R));
+        Known.add(R.Key, judge(R));
     return Error::success();
   });
 }
@@ -165,19 +144,19 @@ Error Tuner::compile(const TuningInput &Input,
   Options.push_back("-passport-trials=" + Path);
   if (Error E = Input.Compile(Options))
     return E;
-  Expected<std::vector<Report>> Reports = readReports(Path);
+  Expected<std::vector<TrialRecord>> Reports = readReports(Path);
   if (!Reports)
     return Reports.takeError();
 
   std::scoped_lock Guard(Lock);
   bool IsComplete = true;
-  for (const Report &R : *Reports) {
+  for (const TrialRecord &R : *Reports) {
     if (!R.Scores.empty()) {
-      Result.Tried += !Result.Written.Functions.count(R.Function);
-      Result.Written.add(R.Function, judge(R));
-    } else if (auto Entry = Known.Functions.find(R.Function);
+      Result.Tried += !Result.Written.Functions.count(R.Key);
+      Result.Written.add(R.Key, judge(R));
+    } else if (auto Entry = Known.Functions.find(R.Key);
                Entry != Known.Functions.end()) {
-      Result.Written.add(R.Function, Entry->second);
+      Result.Written.add(R.Key, Entry->second);
     } else {
       IsComplete = Result.IsComplete = false;
     }

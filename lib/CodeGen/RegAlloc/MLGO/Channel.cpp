@@ -6,10 +6,11 @@
 #include "RegAlloc/MLGO/RunnerAdvisor.h"
 #include "RegAlloc/Providers.h"
 #include "Support/Diagnostics.h"
+#include "Support/JSON.h"
+#include "Support/WriteAll.h"
 #include "llvm/CodeGen/LiveInterval.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <csignal>
 
 using namespace llvm;
 using namespace passport;
@@ -24,8 +25,9 @@ public:
   Channel(const Channel &) = delete;
   Channel &operator=(const Channel &) = delete;
   ~Channel() override {
-    if (Replies != -1)
-      (void)sys::fs::closeFile(Replies);
+    for (int End : {Requests, Replies})
+      if (End != -1)
+        (void)sys::fs::closeFile(End);
   }
 
   void switchContext(StringRef Name) override {
@@ -57,8 +59,7 @@ private:
   ErrorHandler OnError;
   bool Failed = false;
   Logger Writer;
-  std::unique_ptr<raw_fd_ostream> Requests;
-  int Replies = -1;
+  int Requests = -1, Replies = -1;
 };
 
 } // namespace
@@ -71,7 +72,7 @@ Channel::Channel(LLVMContext &Ctx, const TensorFormat &Format, StringRef Base,
   // Opening a pipe waits for its other end, so the order is the protocol's.
   std::error_code EC = sys::fs::openFileForRead(Base + ".in", Replies);
   if (!EC)
-    Requests = std::make_unique<raw_fd_ostream>(this->Base + ".out", EC);
+    EC = sys::fs::openFileForWrite(Base + ".out", Requests);
   if (EC)
     fail(EC.message());
   send();
@@ -81,20 +82,8 @@ void Channel::send() {
   std::string Bytes = std::exchange(Pending, {});
   if (Failed)
     return;
-  // Hosts answer SIGPIPE by leaving without a word.
-  sigset_t Pipe, Before;
-  sigemptyset(&Pipe);
-  sigaddset(&Pipe, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &Pipe, &Before);
-  *Requests << Bytes;
-  Requests->flush();
-  if (std::error_code EC = Requests->error()) {
-    Requests->clear_error();
+  if (std::error_code EC = writeAll(Requests, Bytes))
     fail(EC.message());
-    const timespec Now = {};
-    sigtimedwait(&Pipe, nullptr, &Now);
-  }
-  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
 }
 
 template <typename T> T Channel::receive() {

@@ -1,5 +1,6 @@
 #include "RegAlloc/MLGO/TrainingLog.h"
 #include "Support/Diagnostics.h"
+#include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "llvm/IR/Module.h"
 

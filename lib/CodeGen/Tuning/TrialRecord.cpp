@@ -1,0 +1,61 @@
+#include "Tuning/TrialRecord.h"
+#include "Support/Files.h"
+#include "Support/JSON.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace passport;
+
+std::string passport::getMethodSalt(unsigned Method) {
+  return Method == 1 ? "" : "/method " + std::to_string(Method);
+}
+
+json::Value passport::toJSON(const TrialRecord &R) {
+  json::Object Line;
+  if (!R.Key.first.empty())
+    Line = json::Object{{"function", toJSONText(R.Function)},
+                        {"key", R.Key.first},
+                        {"hash", utohexstr(R.Key.second)}};
+  if (!R.Features.empty())
+    Line["features"] = R.Features;
+  if (R.Calls)
+    Line["calls"] = *R.Calls;
+  if (!R.Scores.empty()) {
+    Line["scores"] = R.Scores;
+    Line["executed"] = R.Executed;
+    Line["sizes"] = R.Sizes;
+    Line["spills"] = R.Spills;
+    Line["saves"] = R.Saves;
+  }
+  return Line;
+}
+
+bool passport::fromJSON(const json::Value &Value, TrialRecord &R,
+                        json::Path Path) {
+  json::ObjectMapper O(Value, Path);
+  std::string Hash = "0";
+  return O && O.mapOptional("function", R.Function) &&
+         O.mapOptional("key", R.Key.first) && O.mapOptional("hash", Hash) &&
+         to_integer(Hash, R.Key.second, 16) &&
+         O.mapOptional("features", R.Features) && O.map("calls", R.Calls) &&
+         O.mapOptional("scores", R.Scores) &&
+         O.mapOptional("executed", R.Executed) &&
+         O.mapOptional("sizes", R.Sizes) && O.mapOptional("spills", R.Spills) &&
+         O.mapOptional("saves", R.Saves) &&
+         all_equal({R.Scores.size(), R.Executed.size(), R.Sizes.size()});
+}
+
+Expected<std::vector<TrialRecord>> passport::readTrialRecords(StringRef Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  std::vector<TrialRecord> Records;
+  for (StringRef Line : split(*Text, '\n')) {
+    std::optional<json::Value> Value = expectedToOptional(parseJSON(Line));
+    json::Path::Root Root;
+    if (TrialRecord R;
+        Value && fromJSON(*Value, R, Root) && !R.Key.first.empty())
+      Records.push_back(std::move(R));
+  }
+  return Records;
+}

@@ -1,0 +1,53 @@
+// What the plugin reports of its trials on one function, as a line of JSON. The
+// trainer and the tuner read it, and checkpoints and journals store it.
+
+#ifndef PASSPORT_TUNING_TRIALRECORD_H
+#define PASSPORT_TUNING_TRIALRECORD_H
+
+#include "passport/Tuning.h"
+#include "llvm/Support/JSON.h"
+
+namespace passport {
+
+/// Goes up whenever a function would get other figures under the same policy
+/// and LLVM. Stored work is reused only under the method that made it.
+constexpr unsigned ScoringMethod = 1;
+
+/// What to hash beside the inputs of stored work. The first method adds
+/// nothing.
+std::string getMethodSalt(unsigned Method = ScoringMethod);
+
+/// A function whose score grows by more than this has been harmed.
+constexpr double HarmfulRatio = 1.05;
+
+/// How many policies the tuner tries on a function with little at stake.
+constexpr unsigned FewPolicies = 4;
+
+struct TrialRecord {
+  std::string Function;
+  Tuning::Key Key;
+  /// What a model can know of it. Only the trainer asks for these.
+  std::vector<double> Features;
+  /// Its count of calls, if it has a profile.
+  std::optional<double> Calls;
+
+  /// Under the heuristic, and then under each policy; empty if it was passed
+  /// over. The others count instructions, weighted by frequency and as they
+  /// stand.
+  std::vector<double> Scores, Executed;
+  std::vector<int64_t> Sizes;
+  /// Under the heuristic: stores to spill slots, and callee-saved registers.
+  int64_t Spills = 0, Saves = 0;
+};
+
+/// What is empty is left out.
+llvm::json::Value toJSON(const TrialRecord &R);
+bool fromJSON(const llvm::json::Value &Value, TrialRecord &R,
+              llvm::json::Path Path);
+
+/// Leaves out a line that a kill has cut short.
+llvm::Expected<std::vector<TrialRecord>> readTrialRecords(llvm::StringRef Path);
+
+} // namespace passport
+
+#endif // PASSPORT_TUNING_TRIALRECORD_H

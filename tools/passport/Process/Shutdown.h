@@ -1,0 +1,31 @@
+// Ends the command early, with no compiler left running and no scratch file
+// left behind.
+
+#ifndef PASSPORT_PROCESS_SHUTDOWN_H
+#define PASSPORT_PROCESS_SHUTDOWN_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include <vector>
+
+namespace passport {
+
+/// Those of SIGHUP, SIGINT and SIGTERM that are not ignored. Ask before LLVM
+/// installs its own handlers.
+std::vector<int> findEndingSignals();
+
+/// Has each of \p Signals stop every descendant before it ends the process, and
+/// has the other ending signals ignored again. A limit on the size of files
+/// then raises no signal, here or in children, and fails the write.
+void shutDownOn(llvm::ArrayRef<int> Signals);
+
+/// Prints \p E, and exits with 2.
+[[noreturn]] void quit(llvm::Error E);
+
+/// Calls \p Work, unless the command is ending: then it never returns. So no
+/// child starts behind the shutdown's back, and no stopped one is blamed.
+void unlessEnding(llvm::function_ref<void()> Work);
+
+} // namespace passport
+
+#endif // PASSPORT_PROCESS_SHUTDOWN_H
