@@ -1,6 +1,6 @@
 // Which LLVM the process runs. A host with an LLVM of its own loads Passport's
-// as a second copy, and their objects must never meet. So nothing here calls
-// LLVM, but for its version, and all of it can be asked before anything else.
+// as a second copy, and their objects must never meet. So nothing here touches
+// an object of LLVM's until that is ruled out.
 
 #ifndef PASSPORT_COMPAT_HOST_H
 #define PASSPORT_COMPAT_HOST_H
