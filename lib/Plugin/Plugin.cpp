@@ -179,6 +179,9 @@ static void refuse(const std::optional<std::string> &Why) {
 static void joinHost() {
   [[maybe_unused]] static const bool Joined = [] {
     refuse(compat::describeForeignHost());
+    if (cl::getRegisteredOptions().count("passport-new-pm"))
+      exitOnError(createStringError("two copies of libPassport.so are loaded; "
+                                    "name the same one everywhere"));
     registerFlags();
     static const RegisterTargetPassConfigCallback Hook(joinPipeline);
     check(checkLoading());

@@ -41,9 +41,12 @@ Error passport::checkReplaceable(StringRef Path) {
 Error passport::replaceFile(StringRef Path, StringRef Bytes) {
   // The new file is renamed into place, which must not replace a link.
   SmallString<128> Target, Beside;
+  int FD = -1;
+  if (sys::fs::is_symlink_file(Path) && !sys::fs::exists(Path) &&
+      !sys::fs::openFileForWrite(Path, FD))
+    (void)sys::fs::closeFile(FD);
   if (sys::fs::real_path(Path, Target))
     Target = Path;
-  int FD = -1;
   if (std::error_code EC = createBeside(Target, FD, Beside))
     return errorCodeToError(EC);
   if (ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Target))
@@ -61,7 +64,10 @@ Error passport::replaceFile(StringRef Path, StringRef Bytes) {
 Error passport::startOutput(StringRef Path, StringRef Header) {
   if (sys::fs::is_directory(Path))
     return cannotWrite(Path, make_error_code(std::errc::is_a_directory));
-  if (Path == "-" || (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
+  // /dev/stdout may lead to a file that the shell has opened.
+  if (Path == "-" || Path.starts_with("/dev/std") ||
+      Path.starts_with("/dev/fd/") || Path.starts_with("/proc/") ||
+      (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
     return Error::success();
   return cannotWrite(Path, errorToErrorCode(replaceFile(Path, Header)));
 }

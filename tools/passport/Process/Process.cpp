@@ -24,11 +24,12 @@ Expected<Output> passport::execute(ArrayRef<std::string> Command) {
   std::string Why;
   bool CouldNotStart = false;
   sys::ProcessInfo Child;
-  unlessEnding([&] {
+  startChild([&] {
     Child = sys::ExecuteNoWait(Command.front(), SmallVector<StringRef>(Command),
                                /*Env=*/std::nullopt,
                                {StringRef(), Paths[0], Paths[1]},
                                /*MemoryLimit=*/0, &Why, &CouldNotStart);
+    return Child.Pid;
   });
   if (CouldNotStart)
     return createStringError("cannot run " + quote(Command.front()) + ": " +

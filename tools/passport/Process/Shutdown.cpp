@@ -28,6 +28,7 @@ struct Ending {
   sem_t Wake;
   /// Whoever ends the process takes this, and keeps it.
   std::mutex Lock;
+  absl::btree_set<pid_t> Started;
 };
 } // namespace
 
@@ -36,7 +37,7 @@ static Ending &getEnding() {
   return State;
 }
 
-static std::vector<pid_t> listChildren() {
+static std::vector<pid_t> listChildren(ArrayRef<pid_t> Spared) {
   std::vector<pid_t> Children;
   std::error_code EC;
   for (sys::fs::directory_iterator Entry("/proc", EC), End; !EC && Entry != End;
@@ -54,18 +55,22 @@ static std::vector<pid_t> listChildren() {
                        .split(' ')
                        .first,
                    Parent, 10) &&
-        Parent == getpid())
+        Parent == getpid() && !is_contained(Spared, Process))
       Children.push_back(Process);
   }
   return Children;
 }
 
 static void cleanUp() {
+  // A shell may have left children of its own, such as a reader of our output.
+  std::vector<pid_t> Spared = listChildren({});
+  erase_if(Spared,
+           [](pid_t Child) { return getEnding().Started.contains(Child); });
   // The children of those that end then become ours.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   absl::Time Deadline = absl::Now() + absl::Seconds(2);
   absl::btree_set<pid_t> Asked;
-  for (std::vector<pid_t> Left; !(Left = listChildren()).empty();
+  for (std::vector<pid_t> Left; !(Left = listChildren(Spared)).empty();
        absl::SleepFor(absl::Milliseconds(5)))
     for (pid_t Child : Left) {
       if (Asked.insert(Child).second || absl::Now() > Deadline)
@@ -130,4 +135,8 @@ void passport::unlessEnding(function_ref<void()> Work) {
     pause();
   std::scoped_lock Guard(State.Lock);
   Work();
+}
+
+void passport::startChild(function_ref<int()> Start) {
+  unlessEnding([&] { getEnding().Started.insert(Start()); });
 }

@@ -14,9 +14,9 @@ namespace passport {
 /// installs its own handlers.
 std::vector<int> findEndingSignals();
 
-/// Has each of \p Signals stop every descendant before it ends the process, and
-/// has the other ending signals ignored again. A limit on the size of files
-/// then raises no signal, here or in children, and fails the write.
+/// Has each of \p Signals stop all that the command started before it ends the
+/// process, and has the other ending signals ignored again. A limit on the size
+/// of files then raises no signal, here or in children, and fails the write.
 void shutDownOn(llvm::ArrayRef<int> Signals);
 
 /// Prints \p E, and exits with 2.
@@ -25,6 +25,9 @@ void shutDownOn(llvm::ArrayRef<int> Signals);
 /// Calls \p Work, unless the command is ending: then it never returns. So no
 /// child starts behind the shutdown's back, and no stopped one is blamed.
 void unlessEnding(llvm::function_ref<void()> Work);
+
+/// The same, for \p Start, which returns the ID of the process that it made.
+void startChild(llvm::function_ref<int()> Start);
 
 } // namespace passport
 
