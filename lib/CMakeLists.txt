@@ -2,8 +2,14 @@ passport_embed(default.safetensors EmbeddedModel.inc)
 
 # Everything but the plugin's options and hooks. The unit tests link this.
 add_library(PassportCodeGen OBJECT
+  CodeGen/Check/ActivityCounter.cpp
   CodeGen/Check/Checker.cpp
+  CodeGen/Check/ClaimChecks.cpp
+  CodeGen/Check/Findings.cpp
   CodeGen/Check/Fingerprint.cpp
+  CodeGen/Check/Probe.cpp
+  CodeGen/Check/RequestChecks.cpp
+  CodeGen/Check/ResultChecks.cpp
   CodeGen/Check/Saver.cpp
   CodeGen/Check/Staleness.cpp
   CodeGen/Check/Tracer.cpp
@@ -15,8 +21,10 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Compat/Host.cpp
   CodeGen/Compat/LegacySchedule.cpp
   CodeGen/Compat/NewPassManager.cpp
+  CodeGen/Compat/NumberedTables.cpp
   CodeGen/Compat/ObjectSize.cpp
   CodeGen/Compat/PassArguments.cpp
+  CodeGen/Compat/ResultProbes.cpp
   CodeGen/Compat/Symbols.cpp
   CodeGen/Compat/TakeOver.cpp
   CodeGen/Driver/Advisors.cpp
@@ -40,8 +48,9 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Port/AnalysisRegistration.cpp
   CodeGen/Port/DeclaredPass.cpp
   CodeGen/Port/HandPorted.cpp
+  CodeGen/Port/IRAnalyses.cpp
   CodeGen/Port/Inserter.cpp
-  CodeGen/Port/LLVMAnalyses.cpp
+  CodeGen/Port/MachineAnalyses.cpp
   CodeGen/Port/Registry.cpp
   CodeGen/RegAlloc/Budget.cpp
   CodeGen/RegAlloc/FunctionFeatures.cpp

@@ -36,7 +36,8 @@ TOOL_USES: dict[str, list[str]] = {
     "tools": ["Bench", "Build", "Diff", "Tune"],
 }
 USES |= TOOL_USES
-PRIVATE = re.compile(r"\bthread_local\b|#define +(private|protected)\b|Compat/PrivateMember\.h")
+PRIVATE = re.compile(r"\bthread_local\b|#define +(private|protected)\b|"
+                     r"Compat/(PrivateMember|ManagerMembers)\.h")
 
 
 def layer_of(path: Path) -> str:

@@ -7,14 +7,12 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_subdirectory(Fuzz)
 
 # Passes with deliberate mistakes, and their right counterparts.
-add_library(Mistakes MODULE Inputs/plugins/Mistakes.cpp)
-target_link_libraries(Mistakes PRIVATE Passport::Passport)
-target_compile_options(Mistakes PRIVATE -O0)
-set_target_properties(Mistakes PROPERTIES CXX_VISIBILITY_PRESET hidden)
-
-add_library(Stranger MODULE Inputs/plugins/Stranger.cpp)
-target_link_libraries(Stranger PRIVATE Passport::Passport)
-set_target_properties(Stranger PROPERTIES CXX_VISIBILITY_PRESET hidden)
+foreach(plugin IN ITEMS Mistakes Slips Stranger)
+  add_library(${plugin} MODULE Inputs/plugins/${plugin}.cpp)
+  target_link_libraries(${plugin} PRIVATE Passport::Passport)
+  target_compile_options(${plugin} PRIVATE -O0)
+  set_target_properties(${plugin} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endforeach()
 
 add_executable(passport-linked Inputs/hosts/Linked.cpp)
 target_link_libraries(passport-linked PRIVATE Passport::Passport)

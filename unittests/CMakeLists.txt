@@ -4,7 +4,9 @@ include(GoogleTest)
 add_executable(passport-unittests
   BenchTest.cpp
   CompatTest.cpp
+  DivergenceTest.cpp
   Harness.cpp
+  IRPassTest.cpp
   ModelTest.cpp
   ParserTest.cpp
   PipelineTest.cpp

@@ -11,12 +11,15 @@
 //     R.addPass<FoldSpills>(passport::before("greedy"));
 //   }
 //
-// `run` returns whether it changed the function. It may take LLVM's machine
-// analyses, providers, and analyses of its own: any type with a Name and a
-// `static T compute(MachineFunction &, ...)`. A pass may also state
+// `run` returns whether it changed the code. It works on a MachineFunction, or
+// among the pipeline's IR passes on a Function or a Module. It may take LLVM's
+// analyses, providers, and machine analyses of its own: any type with a Name
+// and a `static T compute(MachineFunction &, ...)`. A pointer in place of a
+// reference is null unless the analysis is at hand. A pass may also have
 //
 //   static constexpr bool Mandatory = true;  // optnone does not skip it
 //   static constexpr passport::Property Needs[] = {...}, Sets[], Clears[];
+//   bool doInitialization(Module &), doFinalization(Module &);
 
 #ifndef PASSPORT_MACHINEPASS_H
 #define PASSPORT_MACHINEPASS_H
@@ -24,10 +27,6 @@
 #include "passport/detail/Declaration.h"
 #include <optional>
 #include <string>
-
-namespace llvm {
-class TargetMachine;
-} // namespace llvm
 
 namespace passport {
 
@@ -83,12 +82,12 @@ public:
   template <typename PassT, typename... ArgTs>
   void addPass(Position Where = {}, ArgTs &&...Args) {
     add({&detail::declarationOfPass<PassT>(), std::move(Where),
-         std::make_shared<detail::PassBody>(
-             detail::bodyOf(PassT{std::forward<ArgTs>(Args)...}))});
+         detail::bodyOf(
+             std::shared_ptr<PassT>(new PassT{std::forward<ArgTs>(Args)...}))});
   }
 
-  /// Adds a legacy MachineFunctionPass, with the new-PM twin that was written
-  /// for it by hand if there is one. This lets `passport diff` and
+  /// Adds a legacy machine, function or module pass, with the new-PM twin that
+  /// was written for it by hand if there is one. This lets `passport diff` and
   /// `passport check` compare the two.
   template <typename LegacyT, typename TwinT = void>
   void addLegacyPass(llvm::StringLiteral Name, Position Where = {}) {

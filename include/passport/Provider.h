@@ -98,6 +98,7 @@ public:
     return Slot->get(*MF.getFunction().getParent());
   }
 
+  ProviderT *getProvider(llvm::Module &M) { return Slot->get(M); }
   llvm::StringRef getPassName() const override {
     return llvm::getTypeName<ProviderT>();
   }

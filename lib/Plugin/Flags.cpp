@@ -3,6 +3,7 @@
 #include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/StringSaver.h"
@@ -202,4 +203,14 @@ Expected<std::optional<Options>> passport::readFlags() {
           "priority-", Opts.Priority))
     return E;
   return Opts;
+}
+
+CommandOptions passport::readCommandFlags() {
+  return {StringSwitch<CheckMode>(
+              readValue<std::string>("passport-check-mode").value_or(""))
+              .Case("requests", CheckMode::Requests)
+              .Case("empty-cache", CheckMode::EmptyCache)
+              .Default(CheckMode::Claims),
+          readValue<std::string>("passport-activity").value_or(""),
+          readNames("passport-activity-passes")};
 }

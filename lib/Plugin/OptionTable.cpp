@@ -32,6 +32,9 @@ constexpr OptionInfo Table[] = {
 
     {"passport-check", Kind::Text, Writes},
     {"passport-check-passes", Kind::Names},
+    {"passport-check-mode", Kind::Text},
+    {"passport-activity", Kind::Text, Writes},
+    {"passport-activity-passes", Kind::Names},
     {"passport-trials", Kind::Text, Writes},
     {"passport-trials-jobs", Kind::Number},
     {"passport-trials-until", Kind::Number},

@@ -121,7 +121,9 @@ static const Setup *getSetup(const Module *M = nullptr,
       if (isLLC())
         claimPasses(Opts, *TM);
     }
-    return new Setup(check(Setup::create(Opts, addPlugins, HostFiles)));
+    auto *Made = new Setup(check(Setup::create(Opts, addPlugins, HostFiles)));
+    Made->ForCommand = readCommandFlags();
+    return Made;
   }();
   return Checked;
 }

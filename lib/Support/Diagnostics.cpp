@@ -15,6 +15,10 @@ std::string passport::quote(StringRef Text) {
   return Quoted + "'";
 }
 
+std::string passport::countOf(uint64_t Count, StringRef Noun) {
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
 std::string passport::suggest(StringRef Name, ArrayRef<std::string> Known) {
   const auto *Nearest = min_element(Known, [&](StringRef A, StringRef B) {
     return Name.edit_distance_insensitive(A) <

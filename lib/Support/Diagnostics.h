@@ -12,6 +12,9 @@ namespace passport {
 /// holds it stays on one line.
 std::string quote(llvm::StringRef Text);
 
+/// As in "1 function" or "2 functions".
+std::string countOf(uint64_t Count, llvm::StringRef Noun);
+
 /// "; did you mean 'x'?" for the nearest of \p Known, or nothing if all are
 /// far.
 std::string suggest(llvm::StringRef Name, llvm::ArrayRef<std::string> Known);

@@ -19,8 +19,18 @@ add_library(PassportTool STATIC
   Corpus/Corpus.cpp
   Corpus/CorpusWriter.cpp
   Corpus/ModuleFiles.cpp
+  Diff/Activity.cpp
+  Diff/Assembly.cpp
+  Diff/Comparison.cpp
   Diff/Divergence.cpp
+  Diff/Dumps.cpp
+  Diff/MistakeSearch.cpp
   Diff/Reduce.cpp
+  Diff/RunLines.cpp
+  Diff/Side.cpp
+  Diff/Survey.cpp
+  Diff/TextDiff.cpp
+  Diff/Traces.cpp
   Plot/RatioPlot.cpp
   Process/Clang.cpp
   Process/Llc.cpp

@@ -1,56 +1,47 @@
-// Watches native passes for the mistakes that ports keep making. It computes
-// analyses that the plan does not have, so the code may come out different.
+// Watches native passes for the mistakes that ports keep making. One kind of
+// watching would disturb another, so `passport check` compiles once for each.
 
 #ifndef PASSPORT_CHECK_CHECKER_H
 #define PASSPORT_CHECK_CHECKER_H
 
+#include "Check/CommandOptions.h"
+#include "Check/RequestChecks.h"
+#include "Check/ResultChecks.h"
 #include "NewPM/PlanBuilder.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/JSON.h"
 
 namespace passport {
 
 class Checker final : public TwinWatcher {
 public:
-  Checker(RunState &State, const Schedule &Planned);
+  Checker(RunState &State, const Schedule &Planned, CheckMode Mode);
   Checker(const Checker &) = delete;
   Checker &operator=(const Checker &) = delete;
 
+  StepPass<llvm::Module> watch(const Step &Planned, llvm::Pass &Legacy,
+                               StepPass<llvm::Module> Twin) override;
   StepPass<llvm::Function> watch(const Step &Planned, llvm::Pass &Legacy,
                                  StepPass<llvm::Function> Twin) override;
   StepPass<llvm::MachineFunction>
   watch(const Step &Planned, llvm::Pass &Legacy,
         StepPass<llvm::MachineFunction> Twin) override;
 
-  /// Writes the counts, after the findings.
+  /// Writes the last record, which sums the compilation up.
   llvm::Error finish();
 
 private:
-  template <typename UnitT> class Watched;
-
-  struct Pointer {
-    const detail::Declaration *From;
-    llvm::AnalysisKey *To;
-    llvm::StringRef ToName;
-  };
-
   template <typename UnitT>
   StepPass<UnitT> watchIfChosen(const Step &Planned, llvm::Pass &Legacy,
                                 StepPass<UnitT> Twin);
   bool isChosen(llvm::StringRef Name) const;
-  void report(llvm::StringRef Kind, llvm::StringRef Pass,
-              llvm::StringRef Function, const llvm::Twine &Message);
   void checkRepeats(const Plan &Steps);
   void checkDeclarations();
   void countAnalyses();
-  void findPointers(llvm::MachineFunction &MF);
-  void checkPointers(llvm::MachineFunction &MF);
 
   RunState &State;
-  /// The analyses that plugins brought.
-  std::vector<const detail::Declaration *> Analyses;
-  std::vector<Pointer> Pointers;
-  llvm::StringSet<> Reported;
+  Findings Out;
+  /// One of the two.
+  std::optional<ResultChecks> Results;
+  std::optional<RequestChecks> Requests;
   /// For each watched pass, whether optnone would skip its twin.
   llvm::json::Object Optional;
   llvm::StringMap<unsigned> Computed;

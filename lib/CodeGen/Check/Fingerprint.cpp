@@ -1,15 +1,87 @@
 #include "Check/Fingerprint.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/MachineStableHash.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/StructuralHash.h"
 
 using namespace llvm;
 
+static stable_hash hashAttributes(AttributeList List) {
+  SmallVector<stable_hash> Words;
+  for (AttributeSet Set : List)
+    for (Attribute A : Set)
+      if (A.isStringAttribute())
+        append_values(Words, xxh3_64bits(A.getKindAsString()),
+                      xxh3_64bits(A.getValueAsString()));
+      else
+        append_values(Words, stable_hash(A.getKindAsEnum()),
+                      A.isIntAttribute() ? A.getValueAsInt() : 0);
+  return stable_hash_combine(Words);
+}
+
+/// Each attachment's kind, and the numbers in it, such as branch weights.
+template <typename T>
+static void addMetadata(const T &Holder, SmallVectorImpl<stable_hash> &Words) {
+  SmallVector<std::pair<unsigned, MDNode *>, 4> Attached;
+  Holder.getAllMetadata(Attached);
+  for (auto [Kind, Node] : Attached) {
+    append_values(Words, Kind, Node->getNumOperands());
+    for (const MDOperand &Op : Node->operands())
+      if (auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Op))
+        Words.push_back(Number->getLimitedValue());
+  }
+}
+
 uint64_t passport::fingerprint(const Function &F) {
-  return stable_hash_combine(StructuralHash(F, /*DetailedHash=*/true),
-                             xxh3_64bits(F.getSectionPrefix().value_or("")));
+  SmallVector<stable_hash, 256> Words = {
+      StructuralHash(F, /*DetailedHash=*/true),
+      xxh3_64bits(F.getSectionPrefix().value_or("")),
+      xxh3_64bits(F.getSection()),
+      hashAttributes(F.getAttributes()),
+      F.getAlign().valueOrOne().value(),
+      F.getLinkage(),
+      F.getCallingConv()};
+  addMetadata(F, Words);
+  for (const Instruction &I : instructions(F)) {
+    Words.push_back(I.getRawSubclassOptionalData());
+    addMetadata(I, Words);
+    if (const auto *Call = dyn_cast<CallBase>(&I))
+      append_values(Words, hashAttributes(Call->getAttributes()),
+                    Call->isTailCall());
+    else if (const auto *Slot = dyn_cast<AllocaInst>(&I))
+      Words.push_back(Slot->getAlign().value());
+    else if (isa<LoadInst, StoreInst>(I))
+      append_values(Words, getLoadStoreAlignment(&I).value(), I.isVolatile());
+  }
+  return stable_hash_combine(Words);
+}
+
+uint64_t passport::fingerprintGlobals(const Module &M) {
+  SmallVector<stable_hash, 256> Words = {xxh3_64bits(M.getModuleInlineAsm())};
+  for (const NamedMDNode &List : M.named_metadata())
+    Words.push_back(List.getNumOperands());
+  for (const GlobalValue &Value : M.global_values())
+    append_values(Words, xxh3_64bits(Value.getName()), Value.getLinkage(),
+                  Value.getVisibility());
+  for (const GlobalVariable &Variable : M.globals())
+    append_values(Words, StructuralHash(Variable), Variable.isConstant(),
+                  Variable.getAlign().valueOrOne().value(),
+                  xxh3_64bits(Variable.getSection()));
+  return stable_hash_combine(Words);
+}
+
+uint64_t passport::fingerprint(const Module &M) {
+  uint64_t Hash = fingerprintGlobals(M);
+  for (const Function &F : M)
+    Hash = stable_hash_combine(Hash, fingerprint(F));
+  return Hash;
 }
 
 namespace {
@@ -47,6 +119,13 @@ MachineHasher::MachineHasher(const MachineFunction &MF) {
         Class && !MRI.reg_empty(Reg))
       add(I, Class->getID());
   }
+  add(MF.getAlignment().value(), MF.getConstantPool()->getConstants().size(),
+      MF.hasBBSections());
+  if (const MachineJumpTableInfo *Tables = MF.getJumpTableInfo())
+    for (const MachineJumpTableEntry &Table : Tables->getJumpTables())
+      for (const MachineBasicBlock *Target : Table.MBBs)
+        add(Positions.lookup(Target));
+
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   add(Frame.getStackSize(), Frame.getStackProtectorIndex());
   for (int I : seq(Frame.getObjectIndexBegin(), Frame.getObjectIndexEnd()))
@@ -71,14 +150,18 @@ void MachineHasher::addOperand(const MachineOperand &Op) {
 }
 
 void MachineHasher::addBlock(const MachineBasicBlock &Block) {
-  add(Block.getAlignment().value(), Block.succ_size());
+  add(Block.getAlignment().value(), Block.succ_size(),
+      Block.getMaxBytesForAlignment(), Block.isEHPad(), Block.hasAddressTaken(),
+      Block.hasLabelMustBeEmitted(), Block.getSectionID().Type,
+      Block.getSectionID().Number);
   for (const auto *Next = Block.succ_begin(); Next != Block.succ_end(); ++Next)
     add(Positions.lookup(*Next), Block.getSuccProbability(Next).getNumerator());
   for (const auto &LiveIn : Block.liveins_dbg())
     add(LiveIn.PhysReg.id());
   for (const MachineInstr &MI : Block.instrs()) {
 
-    add(MI.getOpcode(), MI.getFlags(),
+    add(MI.getOpcode(), MI.getFlags(), MI.getNumMemOperands(), MI.getCFIType(),
+        MI.getPreInstrSymbol() != nullptr, MI.getPostInstrSymbol() != nullptr,
         MI.getDebugLoc() ? MI.getDebugLoc().getLine() : 0);
     for (const MachineOperand &Op : MI.operands())
       addOperand(Op);

@@ -9,11 +9,17 @@
 namespace llvm {
 class Function;
 class MachineFunction;
+class Module;
 } // namespace llvm
 
 namespace passport {
 
+/// LLVM's StructuralHash leaves out attributes, metadata, flags and alignments.
 uint64_t fingerprint(const llvm::Function &F);
+
+/// All of a module but the bodies of its functions.
+uint64_t fingerprintGlobals(const llvm::Module &M);
+uint64_t fingerprint(const llvm::Module &M);
 
 /// LLVM's stableHashValue leaves out branch targets, register numbers and the
 /// frame, which are just where two ports of a pass tend to part.

@@ -5,7 +5,9 @@
 #ifndef PASSPORT_CHECK_INSPECTOR_H
 #define PASSPORT_CHECK_INSPECTOR_H
 
+#include "Check/CommandOptions.h"
 #include "passport/Options.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 
@@ -15,6 +17,8 @@ class PMTopLevelManager;
 } // namespace llvm
 
 namespace passport {
+
+class Registry;
 
 class Inspector {
 public:
@@ -28,6 +32,16 @@ public:
 
 /// Records a fingerprint of each function after each pass.
 std::unique_ptr<Inspector> createTracer(const InspectOptions &Opts);
+
+/// Counts the functions that each chosen pass ran on, and those that it
+/// changed.
+std::unique_ptr<Inspector> createActivityCounter(const CommandOptions &Opts,
+                                                 const Registry &R);
+
+/// Whether \p Chosen, which holds legacy names, "added" or "all", takes in the
+/// pass called \p Name.
+bool isChosen(llvm::ArrayRef<std::string> Chosen, llvm::StringRef Name,
+              const Registry &R);
 
 /// Saves the module, and machine code, in files that llc can replay.
 std::unique_ptr<Inspector> createSaver(const InspectOptions &Opts);

@@ -1,17 +1,19 @@
 #include "Check/Staleness.h"
-#include "Compat/MachineAnalyses.h"
+#include "Compat/NumberedTables.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
+#include "llvm/CodeGen/MachineUniformityAnalysis.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/PassInfo.h"
 
 using namespace llvm;
 using namespace passport;
 
-shared::Set passport::getJudgedCFGAnalyses() {
-  return shared::IR | shared::setOf({&MachineDominatorTreeWrapperPass::ID,
-                                     &MachinePostDominatorTreeWrapperPass::ID,
-                                     &MachineLoopInfoWrapperPass::ID,
-                                     &MachineCycleInfoWrapperPass::ID});
-}
+using MFAnalyses = MachineFunctionAnalysisManager;
 
 /// Whether \p Describe says different things of any block. Only blocks that
 /// still exist are looked up, since a stale result may point to freed ones.
@@ -35,16 +37,172 @@ constexpr auto InnermostLoop = [](const auto &Loops, auto *Block) {
   return std::pair(L ? L->getHeader() : nullptr, Loops.getLoopDepth(Block));
 };
 
-bool passport::isStale(unsigned Index, Function &F,
-                       FunctionAnalysisManager &AM) {
-  DominatorTree Fresh(F);
-  if (shared::keyOf(Index) == DominatorTreeAnalysis::ID())
-    return differ(F, AM.getResult<DominatorTreeAnalysis>(F), Fresh, Dominator);
-  return differ(F, AM.getResult<LoopAnalysis>(F), LoopInfo(Fresh),
+/// A pass that updates frequencies in place may round otherwise.
+template <typename UnitT, typename InfoT>
+static bool haveOtherFrequencies(UnitT &Unit, const InfoT &Held,
+                                 const InfoT &Fresh) {
+  return any_of(Unit, [&](auto &Block) {
+    auto Relative = [&](const InfoT &Info) {
+      return double(Info.getBlockFreq(&Block).getFrequency()) /
+             double(std::max<uint64_t>(Info.getEntryFreq().getFrequency(), 1));
+    };
+    double Old = Relative(Held), New = Relative(Fresh);
+    return std::abs(Old - New) > (0.05 * std::max(Old, New)) + 0.001;
+  });
+}
+
+static bool staleTree(Function &F, FunctionAnalysisManager &AM) {
+  const DominatorTree &Held = AM.getResult<DominatorTreeAnalysis>(F);
+  return compat::missedRenumbering(Held, F) ||
+         differ(F, Held, DominatorTree(F), Dominator);
+}
+
+static bool stalePostTree(Function &F, FunctionAnalysisManager &AM) {
+  return differ(F, AM.getResult<PostDominatorTreeAnalysis>(F),
+                PostDominatorTree(F), Dominator);
+}
+
+static bool staleLoops(Function &F, FunctionAnalysisManager &AM) {
+  return differ(F, AM.getResult<LoopAnalysis>(F), LoopInfo(DominatorTree(F)),
                 InnermostLoop);
 }
 
-static bool isStale(SlotIndexes &Indexes, MachineFunction &MF) {
+static bool staleProbabilities(Function &F, FunctionAnalysisManager &AM) {
+  LoopInfo Loops{DominatorTree(F)};
+  return differ(
+      F, AM.getResult<BranchProbabilityAnalysis>(F),
+      BranchProbabilityInfo(F, Loops, &AM.getResult<TargetLibraryAnalysis>(F)),
+      [](const BranchProbabilityInfo &Info, BasicBlock *Block) {
+        return to_vector(map_range(seq(succ_size(Block)), [&](unsigned I) {
+          return Info.getEdgeProbability(Block, I);
+        }));
+      });
+}
+
+static bool staleFrequencies(Function &F, FunctionAnalysisManager &AM) {
+  LoopInfo Loops{DominatorTree(F)};
+  BranchProbabilityInfo Edges(F, Loops,
+                              &AM.getResult<TargetLibraryAnalysis>(F));
+  return haveOtherFrequencies(F, AM.getResult<BlockFrequencyAnalysis>(F),
+                              BlockFrequencyInfo(F, Edges, Loops));
+}
+
+template <typename AnalysisT>
+static bool staleMachineTree(MachineFunction &MF, MFAnalyses &AM) {
+  const auto &Held = AM.getResult<AnalysisT>(MF);
+  return compat::missedRenumbering(Held, MF) ||
+         differ(MF, Held, typename AnalysisT::Result(MF), Dominator);
+}
+
+static bool staleMachineLoops(MachineFunction &MF, MFAnalyses &AM) {
+  MachineDominatorTree Dominators(MF);
+  return differ(MF, AM.getResult<MachineLoopAnalysis>(MF),
+                MachineLoopInfo(Dominators), InnermostLoop);
+}
+
+static bool staleCycles(MachineFunction &MF, MFAnalyses &AM) {
+  MachineCycleInfo Fresh;
+  Fresh.compute(MF);
+  return differ(MF, AM.getResult<MachineCycleAnalysis>(MF), Fresh,
+                [](const MachineCycleInfo &Cycles, MachineBasicBlock *Block) {
+                  return Cycles.getCycleDepth(Block);
+                });
+}
+
+static bool staleMachineFrequencies(MachineFunction &MF, MFAnalyses &AM) {
+  MachineDominatorTree Dominators(MF);
+  MachineLoopInfo Loops(Dominators);
+  MachineBranchProbabilityInfo Edges;
+  return haveOtherFrequencies(MF,
+                              AM.getResult<MachineBlockFrequencyAnalysis>(MF),
+                              MachineBlockFrequencyInfo(MF, Edges, Loops));
+}
+
+static bool staleBundles(MachineFunction &MF, MFAnalyses &AM) {
+  const EdgeBundles &Held = AM.getResult<EdgeBundlesAnalysis>(MF);
+  EdgeBundles Fresh = EdgeBundlesAnalysis().run(MF, AM);
+  return Held.getNumBundles() != Fresh.getNumBundles() ||
+         any_of(seq(Fresh.getNumBundles()), [&](unsigned I) {
+           return Held.getBlocks(I) != Fresh.getBlocks(I);
+         });
+}
+
+static bool stalePlacement(MachineFunction &MF, MFAnalyses &AM) {
+  const SpillPlacement &Held = AM.getResult<SpillPlacementAnalysis>(MF);
+  const auto &Frequencies = AM.getResult<MachineBlockFrequencyAnalysis>(MF);
+  return !compat::coversBlocks(Held, MF) ||
+         any_of(MF, [&](MachineBasicBlock &Block) {
+           return Held.getBlockFrequency(Block.getNumber()) !=
+                  Frequencies.getBlockFreq(&Block);
+         });
+}
+
+static void fillTraces(MachineFunction &MF, MFAnalyses &AM) {
+  MachineTraceMetrics &Metrics = AM.getResult<MachineTraceMetricsAnalysis>(MF);
+  for (MachineBasicBlock &Block : MF)
+    if (size_t(Block.getNumber()) < compat::getCachedBlocks(Metrics).size())
+      Metrics.getResources(&Block);
+}
+
+static bool staleTraces(MachineFunction &MF, MFAnalyses &AM) {
+  auto Held =
+      compat::getCachedBlocks(AM.getResult<MachineTraceMetricsAnalysis>(MF));
+  MachineTraceMetrics Fresh(MF, AM.getResult<MachineLoopAnalysis>(MF));
+  return any_of(MF, [&](MachineBasicBlock &Block) {
+    size_t At = Block.getNumber();
+    return At >= Held.size() ||
+           (Held[At].hasResources() &&
+            Held[At].InstrCount != Fresh.getResources(&Block)->InstrCount);
+  });
+}
+
+static void fillDefinitions(MachineFunction &MF, MFAnalyses &AM) {
+  if (MF.getProperties().hasNoVRegs() && MF.getProperties().hasTracksLiveness())
+    AM.getResult<ReachingDefAnalysis>(MF);
+}
+
+static bool staleDefinitions(MachineFunction &MF, MFAnalyses &AM) {
+  const ReachingDefInfo &Held = AM.getResult<ReachingDefAnalysis>(MF);
+  ReachingDefInfo Fresh = ReachingDefAnalysis().run(MF, AM);
+  if (!compat::haveSameTables(Held, Fresh))
+    return true;
+  for (MachineBasicBlock &Block : MF)
+    for (MachineInstr &MI : Block)
+      for (const MachineOperand &Use : MI.all_uses())
+        if (Register Reg = Use.getReg();
+            Reg.isPhysical() && !MI.isDebugInstr() &&
+            Held.getReachingDef(&MI, Reg) != Fresh.getReachingDef(&MI, Reg))
+          return true;
+  return false;
+}
+
+static auto getVirtualRegisters(const MachineFunction &MF) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  SmallVector<Register, 64> Used;
+  for (unsigned I : seq(MRI.getNumVirtRegs()))
+    if (!MRI.reg_nodbg_empty(Register::index2VirtReg(I)))
+      Used.push_back(Register::index2VirtReg(I));
+  return Used;
+}
+
+static bool staleUniformity(MachineFunction &MF, MFAnalyses &AM) {
+  const MachineUniformityInfo &Held =
+      AM.getResult<MachineUniformityAnalysis>(MF);
+  MachineUniformityInfo Fresh = MachineUniformityAnalysis().run(MF, AM);
+  return any_of(getVirtualRegisters(MF), [&](Register Reg) {
+    return Held.isDivergent(Reg) != Fresh.isDivergent(Reg);
+  });
+}
+
+static bool staleIndexes(MachineFunction &MF, MFAnalyses &AM) {
+  SlotIndexes &Indexes = AM.getResult<SlotIndexesAnalysis>(MF);
+  if (!compat::coversBlocks(Indexes, MF) ||
+      any_of(MF, [&](MachineBasicBlock &Block) {
+        SlotIndex Start = Indexes.getMBBStartIdx(&Block);
+        return !Start || Indexes.getMBBFromIndex(Start) != &Block;
+      }))
+    return true;
+
   SlotIndex Last;
   unsigned Unmatched = 0;
   for (const MachineBasicBlock &Block : MF)
@@ -64,43 +222,118 @@ static bool isStale(SlotIndexes &Indexes, MachineFunction &MF) {
   return Unmatched != 0;
 }
 
-bool passport::isStale(unsigned Index, MachineFunction &MF,
-                       MachineFunctionAnalysisManager &AM) {
-  AnalysisKey *Key = shared::keyOf(Index);
-  if (Key == MachineDominatorTreeAnalysis::ID())
-    return differ(MF, AM.getResult<MachineDominatorTreeAnalysis>(MF),
-                  MachineDominatorTree(MF), Dominator);
-  if (Key == MachinePostDominatorTreeAnalysis::ID())
-    return differ(MF, AM.getResult<MachinePostDominatorTreeAnalysis>(MF),
-                  MachinePostDominatorTree(MF), Dominator);
-  if (Key == MachineLoopAnalysis::ID()) {
-    MachineDominatorTree Dominators(MF);
-    return differ(MF, AM.getResult<MachineLoopAnalysis>(MF),
-                  MachineLoopInfo(Dominators), InnermostLoop);
-  }
-  if (Key == MachineCycleAnalysis::ID()) {
-    MachineCycleInfo Fresh;
-    Fresh.compute(MF);
-    return differ(MF, AM.getResult<MachineCycleAnalysis>(MF), Fresh,
-                  [](const MachineCycleInfo &Cycles, MachineBasicBlock *Block) {
-                    return Cycles.getCycleDepth(Block);
-                  });
-  }
-  if (Key == SlotIndexesAnalysis::ID())
-    return ::isStale(AM.getResult<SlotIndexesAnalysis>(MF), MF);
-
-  // The fault is the analysis's only if the code alone is in order.
+/// Liveness may rightly differ from a fresh copy, so the machine verifier
+/// judges it. The fault is the analysis's only if the code alone is in order.
+template <typename... ArgTs>
+static bool failsOnlyWith(MachineFunction &MF, ArgTs &&...Results) {
   auto Verifies = [&](auto &&...With) {
     return MF.verify(With..., /*Banner=*/nullptr, &nulls(),
                      /*AbortOnError=*/false);
   };
-  Pass *const Alone = nullptr;
-  if (Key == LiveIntervalsAnalysis::ID()) {
-    LiveIntervals &LIS = AM.getResult<LiveIntervalsAnalysis>(MF);
-    return ::isStale(*LIS.getSlotIndexes(), MF) ||
-           (!Verifies(&LIS, LIS.getSlotIndexes()) && Verifies(Alone));
-  }
-  return Key == LiveVariablesAnalysis::ID() &&
-         !AM.getCachedResult<SlotIndexesAnalysis>(MF) && !Verifies(AM) &&
-         Verifies(Alone);
+  return !Verifies(Results...) && Verifies(static_cast<Pass *>(nullptr));
 }
+
+static bool staleVariables(MachineFunction &MF, MFAnalyses &AM) {
+  // The verifier would judge any other liveness in the manager as well.
+  return !AM.getCachedResult<SlotIndexesAnalysis>(MF) && failsOnlyWith(MF, AM);
+}
+
+static bool staleIntervals(MachineFunction &MF, MFAnalyses &AM) {
+  LiveIntervals &LIS = AM.getResult<LiveIntervalsAnalysis>(MF);
+  return staleIndexes(MF, AM) || failsOnlyWith(MF, &LIS, LIS.getSlotIndexes());
+}
+
+/// The matrix must have each assigned register where the map says that it is.
+static bool staleMatrix(MachineFunction &MF, MFAnalyses &AM) {
+  LiveRegMatrix &Matrix = AM.getResult<LiveRegMatrixAnalysis>(MF);
+  const auto *LIS = AM.getCachedResult<LiveIntervalsAnalysis>(MF);
+  auto *Map = AM.getCachedResult<VirtRegMapAnalysis>(MF);
+  if (!LIS || !Map)
+    return false;
+  Map->grow();
+  return any_of(getVirtualRegisters(MF), [&](Register Reg) {
+    if (!Map->hasPhys(Reg) || !LIS->hasInterval(Reg))
+      return false;
+    const LiveInterval &Range = LIS->getInterval(Reg);
+    return !Range.empty() &&
+           none_of(
+               MF.getSubtarget().getRegisterInfo()->regunits(Map->getPhys(Reg)),
+               [&](MCRegUnit Unit) {
+                 return is_contained(
+                     LiveIntervalUnion::Query(
+                         Range, Matrix.getLiveUnions()[unsigned(Unit)])
+                         .interferingVRegs(),
+                     &Range);
+               });
+  });
+}
+
+template <typename AnalysisT, typename UnitT>
+static void require(UnitT &Unit, AnalysisManager<UnitT> &AM) {
+  AM.template getResult<AnalysisT>(Unit);
+}
+
+template <typename AnalysisT, typename WrapperT, typename UnitT>
+static Judge<UnitT> ofCFG(bool (*IsStale)(UnitT &, AnalysisManager<UnitT> &)) {
+  return {AnalysisT::ID(), &WrapperT::ID, IsStale, require<AnalysisT, UnitT>,
+          /*IsAboutCFG=*/true};
+}
+
+template <typename AnalysisT, typename WrapperT, typename UnitT>
+static Judge<UnitT> ofCode(bool (*IsStale)(UnitT &, AnalysisManager<UnitT> &),
+                           decltype(Judge<UnitT>::Prepare) Prepare = nullptr) {
+  return {AnalysisT::ID(), &WrapperT::ID, IsStale, Prepare,
+          /*IsAboutCFG=*/false};
+}
+
+namespace passport {
+
+template <typename UnitT> StringRef Judge<UnitT>::getName() const {
+  const PassInfo *Info = Pass::lookupPassInfo(LegacyID);
+  return Info ? Info->getPassArgument() : "an analysis of LLVM's";
+}
+
+template struct Judge<Function>;
+template struct Judge<MachineFunction>;
+
+template <> ArrayRef<Judge<Function>> getJudges() {
+  static const Judge<Function> All[] = {
+      ofCFG<DominatorTreeAnalysis, DominatorTreeWrapperPass>(staleTree),
+      ofCFG<PostDominatorTreeAnalysis, PostDominatorTreeWrapperPass>(
+          stalePostTree),
+      ofCFG<LoopAnalysis, LoopInfoWrapperPass>(staleLoops),
+      ofCode<BranchProbabilityAnalysis, BranchProbabilityInfoWrapperPass>(
+          staleProbabilities, require<BranchProbabilityAnalysis, Function>),
+      ofCode<BlockFrequencyAnalysis, BlockFrequencyInfoWrapperPass>(
+          staleFrequencies, require<BlockFrequencyAnalysis, Function>)};
+  return All;
+}
+
+template <> ArrayRef<Judge<MachineFunction>> getJudges() {
+  static const Judge<MachineFunction> All[] = {
+      ofCFG<MachineDominatorTreeAnalysis, MachineDominatorTreeWrapperPass>(
+          staleMachineTree<MachineDominatorTreeAnalysis>),
+      ofCFG<MachinePostDominatorTreeAnalysis,
+            MachinePostDominatorTreeWrapperPass>(
+          staleMachineTree<MachinePostDominatorTreeAnalysis>),
+      ofCFG<MachineLoopAnalysis, MachineLoopInfoWrapperPass>(staleMachineLoops),
+      ofCFG<MachineCycleAnalysis, MachineCycleInfoWrapperPass>(staleCycles),
+      ofCFG<MachineBlockFrequencyAnalysis,
+            MachineBlockFrequencyInfoWrapperPass>(staleMachineFrequencies),
+      ofCFG<EdgeBundlesAnalysis, EdgeBundlesWrapperLegacy>(staleBundles),
+      ofCode<SpillPlacementAnalysis, SpillPlacementWrapperLegacy>(
+          stalePlacement, require<SpillPlacementAnalysis, MachineFunction>),
+      ofCode<MachineTraceMetricsAnalysis, MachineTraceMetricsWrapperPass>(
+          staleTraces, fillTraces),
+      ofCode<ReachingDefAnalysis, ReachingDefInfoWrapperPass>(staleDefinitions,
+                                                              fillDefinitions),
+      ofCode<MachineUniformityAnalysis, MachineUniformityAnalysisPass>(
+          staleUniformity),
+      ofCode<LiveVariablesAnalysis, LiveVariablesWrapperPass>(staleVariables),
+      ofCode<SlotIndexesAnalysis, SlotIndexesWrapperPass>(staleIndexes),
+      ofCode<LiveIntervalsAnalysis, LiveIntervalsWrapperPass>(staleIntervals),
+      ofCode<LiveRegMatrixAnalysis, LiveRegMatrixWrapperLegacy>(staleMatrix)};
+  return All;
+}
+
+} // namespace passport

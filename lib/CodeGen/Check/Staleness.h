@@ -1,4 +1,4 @@
-// Judges a cached analysis result against the code as it now stands.
+// Judges cached analysis results against the code as it now stands.
 
 #ifndef PASSPORT_CHECK_STALENESS_H
 #define PASSPORT_CHECK_STALENESS_H
@@ -7,16 +7,25 @@
 
 namespace passport {
 
-/// The shared analyses that depend on control flow alone, and can be judged.
-shared::Set getJudgedCFGAnalyses();
+/// One of LLVM's analyses that can be judged.
+template <typename UnitT> struct Judge {
+  llvm::AnalysisKey *Key;
+  llvm::AnalysisID LegacyID;
+  /// Whether the result that the manager holds is wrong.
+  bool (*IsStale)(UnitT &, llvm::AnalysisManager<UnitT> &);
+  /// Has the manager hold a filled result, as a false claim shows only on one
+  /// that is there to go stale. Null where computing one would change the code.
+  void (*Prepare)(UnitT &, llvm::AnalysisManager<UnitT> &);
+  /// Whether to prepare it even if the legacy pass does not name it.
+  bool IsAboutCFG;
 
-/// Whether shared analysis \p Index, which \p AM must hold, is wrong. Trees and
-/// loops are computed again and compared. Liveness may rightly differ from a
-/// fresh copy, so the machine verifier judges it. Others are taken on trust.
-bool isStale(unsigned Index, llvm::Function &F,
-             llvm::FunctionAnalysisManager &AM);
-bool isStale(unsigned Index, llvm::MachineFunction &MF,
-             llvm::MachineFunctionAnalysisManager &AM);
+  llvm::StringRef getName() const;
+};
+
+/// Each comes after those that it is computed from.
+template <typename UnitT> llvm::ArrayRef<Judge<UnitT>> getJudges();
+template <> llvm::ArrayRef<Judge<llvm::Function>> getJudges();
+template <> llvm::ArrayRef<Judge<llvm::MachineFunction>> getJudges();
 
 } // namespace passport
 

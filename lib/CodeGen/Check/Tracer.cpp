@@ -1,5 +1,6 @@
 #include "Check/Fingerprint.h"
 #include "Check/Inspector.h"
+#include "Check/Probe.h"
 #include "Compat/LegacySchedule.h"
 #include "Support/JSON.h"
 #include "Support/OutputFile.h"
@@ -36,40 +37,6 @@ private:
   std::string Shown;
 };
 
-template <typename BaseT> class Probe : public BaseT {
-public:
-  static inline char ID;
-
-  StringRef getPassName() const override { return "passport-trace"; }
-  void getAnalysisUsage(AnalysisUsage &AU) const override {
-    AU.setPreservesAll();
-  }
-
-  Probe(Tracer &Trace, unsigned PassIndex)
-      : BaseT(ID), Trace(Trace), PassIndex(PassIndex) {}
-
-protected:
-  Tracer &Trace;
-  unsigned PassIndex;
-};
-
-struct FunctionProbe final : Probe<FunctionPass> {
-  using Probe::Probe;
-  bool runOnFunction(Function &F) override {
-    Trace.record(PassIndex, F);
-    return false;
-  }
-};
-
-struct ModuleProbe final : Probe<ModulePass> {
-  using Probe::Probe;
-  bool runOnModule(Module &M) override {
-    for (Function &F : M)
-      Trace.record(PassIndex, F);
-    return false;
-  }
-};
-
 } // namespace
 
 Error Tracer::begin(Module &, PMTopLevelManager &Top) {
@@ -77,22 +44,18 @@ Error Tracer::begin(Module &, PMTopLevelManager &Top) {
     return Error::success();
   MMI = &compat::findImmutable<MachineModuleInfoWrapperPass>(Top)->getMMI();
   for (Pass *P : compat::listScheduled(Top)) {
-    bool OnModule = P->getPassKind() == PT_Module;
-    if ((!OnModule && P->getPassKind() != PT_Function) ||
-        compat::isAnalysis(*P) || compat::freesMachineFunction(*P))
+    if (!canProbe(*P))
       continue;
     unsigned Index = Passes.size();
     Passes.push_back(compat::nameOf(*P));
-    compat::slipIn(OnModule ? static_cast<Pass *>(new ModuleProbe(*this, Index))
-                            : new FunctionProbe(*this, Index),
-                   *P, /*After=*/true);
+    addProbe(*P, /*After=*/true,
+             [this, Index](Function &F) { record(Index, F); });
   }
   return Error::success();
 }
 
 void Tracer::record(unsigned PassIndex, Function &F) {
-  if (F.isDeclarationForLinker())
-    return;
+
   unsigned Fresh = Functions.size();
   unsigned Index = F.hasName()
                        ? Named.try_emplace(F.getName(), Fresh).first->second

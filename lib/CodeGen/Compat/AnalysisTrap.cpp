@@ -1,12 +1,9 @@
 #include "Compat/AnalysisTrap.h"
-#include "Compat/PrivateMember.h"
+#include "Compat/ManagerMembers.h"
 
 using namespace llvm;
 
 namespace passport::compat {
-
-PASSPORT_EXPOSE(IRAnalyses, FunctionAnalysisManager::AnalysisPasses);
-PASSPORT_EXPOSE(MFAnalyses, MachineFunctionAnalysisManager::AnalysisPasses);
 
 template <typename UnitT>
 struct AnalysisTraps::Trap final
@@ -34,10 +31,10 @@ struct AnalysisTraps::Trap final
 void AnalysisTraps::add(FunctionAnalysisManager &FAM,
                         MachineFunctionAnalysisManager &MFAM, AnalysisKey *Key,
                         StringRef Name) {
-  (FAM.*memberOf(IRAnalyses()))
-      .try_emplace(Key, std::make_unique<Trap<Function>>(*this, Name));
-  (MFAM.*memberOf(MFAnalyses()))
-      .try_emplace(Key, std::make_unique<Trap<MachineFunction>>(*this, Name));
+  analysesOf(FAM).try_emplace(Key,
+                              std::make_unique<Trap<Function>>(*this, Name));
+  analysesOf(MFAM).try_emplace(
+      Key, std::make_unique<Trap<MachineFunction>>(*this, Name));
 }
 
 std::optional<std::string> AnalysisTraps::run(function_ref<void()> Body) {

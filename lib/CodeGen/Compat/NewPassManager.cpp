@@ -1,5 +1,6 @@
 #include "Compat/NewPassManager.h"
 #include "Compat/LegacySchedule.h"
+#include "Compat/ManagerMembers.h"
 #include "Compat/PrivateMember.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -9,20 +10,16 @@ using namespace llvm;
 
 namespace passport::compat {
 
-PASSPORT_EXPOSE(IRResults, FunctionAnalysisManager::AnalysisResults);
-PASSPORT_EXPOSE(IRLists, FunctionAnalysisManager::AnalysisResultLists);
-PASSPORT_EXPOSE(MFResults, MachineFunctionAnalysisManager::AnalysisResults);
-PASSPORT_EXPOSE(MFLists, MachineFunctionAnalysisManager::AnalysisResultLists);
 PASSPORT_EXPOSE(HostLibrary, TargetLibraryInfoWrapperPass::TLA);
 PASSPORT_EXPOSE(HostRuntime, RuntimeLibraryInfoWrapper::RTLA);
 PASSPORT_EXPOSE(HostCosts, TargetTransformInfoWrapperPass::TIRA);
 
 unsigned countResults(const FunctionAnalysisManager &AM) {
-  return (AM.*memberOf(IRResults())).size();
+  return resultsOf(AM).size();
 }
 
 unsigned countResults(const MachineFunctionAnalysisManager &AM) {
-  return (AM.*memberOf(MFResults())).size();
+  return resultsOf(AM).size();
 }
 
 template <typename ListsT, typename UnitT>
@@ -34,12 +31,16 @@ static void visitList(const ListsT &Lists, UnitT &Unit, KeyVisitor Visit) {
 
 void forEachResult(const FunctionAnalysisManager &AM, Function &F,
                    KeyVisitor Visit) {
-  visitList(AM.*memberOf(IRLists()), F, Visit);
+  visitList(listsOf(AM), F, Visit);
 }
 
 void forEachResult(const MachineFunctionAnalysisManager &AM,
                    MachineFunction &MF, KeyVisitor Visit) {
-  visitList(AM.*memberOf(MFLists()), MF, Visit);
+  visitList(listsOf(AM), MF, Visit);
+}
+
+bool isRegistered(const MachineFunctionAnalysisManager &AM, AnalysisKey *Key) {
+  return analysesOf(AM).contains(Key);
 }
 
 template <typename WrapperT, typename TagT, typename ManagerT>

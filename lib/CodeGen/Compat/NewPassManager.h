@@ -57,6 +57,18 @@ void forEachResult(const llvm::FunctionAnalysisManager &AM, llvm::Function &F,
 void forEachResult(const llvm::MachineFunctionAnalysisManager &AM,
                    llvm::MachineFunction &MF, KeyVisitor Visit);
 
+/// Whether \p AM has that result for \p Unit.
+template <typename UnitT>
+bool holds(const llvm::AnalysisManager<UnitT> &AM, UnitT &Unit,
+           llvm::AnalysisKey *Key) {
+  bool Found = false;
+  forEachResult(AM, Unit, [&](llvm::AnalysisKey *K) { Found |= K == Key; });
+  return Found;
+}
+
+bool isRegistered(const llvm::MachineFunctionAnalysisManager &AM,
+                  llvm::AnalysisKey *Key);
+
 /// Registers the library and cost-model analyses as the host configured their
 /// legacy wrappers, which offer no way to read that back.
 void copyHostAnalyses(llvm::PMTopLevelManager &From,

@@ -60,12 +60,14 @@ Error Compilation::join() {
   Extensions =
       std::make_unique<Registry>(Config.getTM<TargetMachine>(), OnError);
   S.addTo(*Extensions);
-  if (Error E = checkProviders(*Extensions))
+  if (Error E = checkParameters(*Extensions))
     return E;
   if (Error E = checkLegacyAnalyses(*Extensions))
     return E;
   if (!S.Inspect.SaveFolder.empty())
     Inspectors.push_back(createSaver(S.Inspect));
+  if (!S.ForCommand.ActivityFile.empty())
+    Inspectors.push_back(createActivityCounter(S.ForCommand, *Extensions));
   if (!S.Inspect.TraceFile.empty())
     Inspectors.push_back(createTracer(S.Inspect));
   for (std::unique_ptr<ImmutablePass> &Wrapper : makeWrappers(*Extensions))
@@ -82,8 +84,8 @@ Error Compilation::begin(Module &M) {
     Names.push_back(compat::nameOf(*P));
     // llc makes the passes of -run-pass by name alone.
     const Registry::PassEntry *Entry = Extensions->findPass(P->getPassID());
-    if (Entry && Entry->Body && !static_cast<DeclaredPass *>(P)->getBody())
-      static_cast<DeclaredPass *>(P)->setBody(Entry->Body);
+    if (Entry && Entry->Body && !asLegacyFace(*P)->Body)
+      asLegacyFace(*P)->Body = Entry->Body;
   }
   if (Error E = S.Advice.checkPipeline(
           Names, Extensions->getTargetMachine().getOptLevel()))
@@ -92,7 +94,7 @@ Error Compilation::begin(Module &M) {
     if (Error E = Watcher->begin(M, *Top))
       return E;
   if (S.Pipeline.NewPM)
-    return runUnderNewPM(*Top, *Extensions, S.Pipeline);
+    return runUnderNewPM(*Top, *Extensions, S);
   if (S.Pipeline.Summary)
     errs() << "passport: the legacy pass manager ran\n";
   return Error::success();

@@ -9,8 +9,8 @@ using namespace llvm;
 using namespace passport;
 
 static Error run(Module &M, PMTopLevelManager &Legacy,
-                 ArrayRef<Pass *> TopLevel, const Registry &R,
-                 const PipelineOptions &Opts) {
+                 ArrayRef<Pass *> TopLevel, const Registry &R, const Setup &S) {
+  const PipelineOptions &Opts = S.Pipeline;
   Expected<Schedule> Planned = readSchedule(TopLevel, R);
   if (!Planned)
     return Planned.takeError();
@@ -20,7 +20,7 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
   RunState State(M, Legacy, R, Opts);
   std::optional<Checker> Checks;
   if (!Opts.CheckFile.empty())
-    Checks.emplace(State, *Planned);
+    Checks.emplace(State, *Planned, S.ForCommand.Mode);
   if (Error E = runPlan(M, *Planned, State, Checks ? &*Checks : nullptr))
     return E;
   if (Error E = Checks ? Checks->finish() : Error::success())
@@ -35,7 +35,7 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
 }
 
 Error passport::runUnderNewPM(PMTopLevelManager &Legacy, const Registry &R,
-                              const PipelineOptions &Opts) {
+                              const Setup &S) {
   if (Error E = compat::checkLoans())
     return E;
   if (Error E = compat::checkPassArguments())
@@ -43,7 +43,7 @@ Error passport::runUnderNewPM(PMTopLevelManager &Legacy, const Registry &R,
   return compat::takeOver(
       Legacy,
       [&](Module &M, ArrayRef<Pass *> TopLevel) {
-        if (Error E = run(M, Legacy, TopLevel, R, Opts))
+        if (Error E = run(M, Legacy, TopLevel, R, S))
           R.fail(std::move(E));
       },
       [&R](Error E) { R.fail(std::move(E)); });

@@ -1,8 +1,8 @@
 #ifndef PASSPORT_DRIVER_NEWPMRUN_H
 #define PASSPORT_DRIVER_NEWPMRUN_H
 
+#include "Driver/Setup.h"
 #include "passport/MachinePass.h"
-#include "passport/Options.h"
 
 namespace llvm {
 class PMTopLevelManager;
@@ -11,9 +11,9 @@ class PMTopLevelManager;
 namespace passport {
 
 /// Has the new manager run all of \p Legacy's finished schedule, when the host
-/// starts it. \p R and \p Opts must outlive the run.
+/// starts it. \p R and \p S must outlive the run.
 llvm::Error runUnderNewPM(llvm::PMTopLevelManager &Legacy, const Registry &R,
-                          const PipelineOptions &Opts);
+                          const Setup &S);
 
 } // namespace passport
 

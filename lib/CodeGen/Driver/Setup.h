@@ -4,6 +4,7 @@
 #ifndef PASSPORT_DRIVER_SETUP_H
 #define PASSPORT_DRIVER_SETUP_H
 
+#include "Check/CommandOptions.h"
 #include "passport/Advisor.h"
 
 namespace passport {
@@ -14,6 +15,7 @@ struct Setup {
   InspectOptions Inspect;
   Advisors Advice;
   Extension Extend;
+  CommandOptions ForCommand = {};
 
   /// No output may be one of \p HostFiles.
   static llvm::Expected<Setup>

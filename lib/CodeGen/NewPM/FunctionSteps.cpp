@@ -214,7 +214,8 @@ void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
     Kept.preserve<SSPLayoutAnalysis>();
     shared::forEach(Held & ~Expired, [&](unsigned I) {
       auto Checker = PA.getChecker(shared::keyOf(I));
-      if (Checker.preserved() || Checker.template preservedSet<CFGAnalyses>())
+      if (Checker.preserved() || Checker.template preservedSet<CFGAnalyses>() ||
+          Checker.template preservedSet<AllAnalysesOn<Function>>())
         Kept.preserve(shared::keyOf(I));
     });
     PA = std::move(Kept);

@@ -152,8 +152,8 @@ Expected<Schedule> passport::readSchedule(ArrayRef<Pass *> TopLevel,
     return E;
   for (auto [S, P] : zip(Out.Steps, Out.Passes)) {
     const Registry::PassEntry *Entry = R.findPass(P->getPassID());
-    S.HasOwnTwin = typeid(*P) == typeid(DeclaredPass) ||
-                   (Entry && Entry->Declared->AddTwin);
+    S.HasOwnTwin = Entry ? Entry->Body || Entry->Declared->hasHandMadeTwin()
+                         : S.IsAnalysis && !S.Shared && asLegacyFace(*P);
   }
   return Out;
 }

@@ -202,6 +202,8 @@ Error PlanBuilder::addMachinePasses(PassManagerWrapper &PMW) const {
       flushFPMsToMPM(PMW);
     } else if (getPlacements(State.Plain)[I].On == Side::Native) {
       Twin = makeTwin<Module>(State, Planned, I);
+      if (Twin && Watcher)
+        Twin = Watcher->watch(Steps[I], *Passes[I], std::move(Twin));
     }
     ModulePassManager PM;
     compat::passesOf(PM).push_back(

@@ -15,6 +15,8 @@ public:
   virtual StepPass<llvm::MachineFunction>
   watch(const Step &Planned, llvm::Pass &Legacy,
         StepPass<llvm::MachineFunction> Twin) = 0;
+  virtual StepPass<llvm::Module> watch(const Step &Planned, llvm::Pass &Legacy,
+                                       StepPass<llvm::Module> Twin) = 0;
 };
 
 /// Builds the new-PM pipeline for \p Planned, and runs it on \p M. \p Watcher

@@ -61,7 +61,7 @@ static AAManager gatherAliasAnalyses(PMTopLevelManager &Legacy,
 
 RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
                    const PipelineOptions &Opts)
-    : Extensions(R), Opts(Opts),
+    : Code(M), Extensions(R), Opts(Opts),
       Config(*compat::findImmutable<TargetPassConfig>(Legacy)),
       MMI(compat::findImmutable<MachineModuleInfoWrapperPass>(Legacy)
               ->getMMI()),

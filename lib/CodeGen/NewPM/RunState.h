@@ -44,6 +44,7 @@ public:
       return MachineResults;
   }
 
+  llvm::Module &Code;
   const Registry &Extensions;
   const PipelineOptions &Opts;
   const llvm::TargetPassConfig &Config;

@@ -55,11 +55,6 @@ StringRef classNameOf(unsigned Index) {
                              : LoopAnalysis::name();
 }
 
-bool needsOnlyCFG(unsigned Index) {
-  const PassInfo *Info = Pass::lookupPassInfo(legacyIDOf(Index));
-  return Info && Info->isCFGOnlyPass();
-}
-
 AnalysisKey *keyOf(unsigned Index) {
   if (Index >= NumIR)
     return machine(Index).Key();

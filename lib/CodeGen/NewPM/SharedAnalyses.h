@@ -32,9 +32,6 @@ llvm::AnalysisKey *keyOf(unsigned Index);
 /// Its legacy name, and its name in the new manager's instrumentation.
 llvm::StringRef nameOf(unsigned Index);
 llvm::StringRef classNameOf(unsigned Index);
-/// Whether a pass that keeps the control flow graph keeps this too.
-bool needsOnlyCFG(unsigned Index);
-
 /// Those that hold decisions of earlier passes, and so cannot be recomputed.
 Set irreplaceable();
 

@@ -1,4 +1,5 @@
 #include "NewPM/TwinFactory.h"
+#include "Compat/LegacySchedule.h"
 #include "NewPM/TwinTable.h"
 #include "Port/DeclaredPass.h"
 #include "Support/Diagnostics.h"
@@ -27,16 +28,43 @@ private:
 } // namespace
 
 template <typename UnitT>
+static StepPass<UnitT> makeOwnTwin(RunState &State, const Schedule &Planned,
+                                   unsigned Index) {
+  Pass &Legacy = *Planned.Passes[Index];
+  if (!asLegacyFace(Legacy))
+    return State.HandPorted.makeTwin<UnitT>(
+        *State.Extensions.findPass(Legacy.getPassID())->Declared);
+  std::vector<AnalysisID> AtHand;
+  for (unsigned Seen : Planned.Steps[Index].Sees)
+    AtHand.push_back(Planned.Passes[Seen]->getPassID());
+  for (ImmutablePass *P :
+       compat::managerOf(Legacy).getTopLevelManager()->getImmutablePasses())
+    AtHand.push_back(P->getPassID());
+  return makeDeclaredTwin<UnitT>(Legacy, std::move(AtHand));
+}
+
+/// Null unless \p Entry is a machine pass with a twin.
+static StepPass<MachineFunction>
+makeNamedTwin(RunState &State, const Registry::PassEntry &Entry, Module &M) {
+  if (Entry.Declared->AddTwin)
+    return State.HandPorted.makeTwin<MachineFunction>(*Entry.Declared);
+  if (!Entry.Body ||
+      Entry.Declared->getUnit() != passport::detail::Unit::MachineFunction)
+    return nullptr;
+  return makeDeclaredTwin(Entry, M);
+}
+
+template <typename UnitT>
 StepPass<UnitT> passport::makeTwin(RunState &State, const Schedule &Planned,
                                    unsigned Index) {
+  if (Planned.Steps[Index].HasOwnTwin)
+    return makeOwnTwin<UnitT>(State, Planned, Index);
+
   const Pass &Legacy = *Planned.Passes[Index];
   const Twin *Entry = findTwin(Planned.Steps[Index].Name);
   TwinSource From{Legacy, State.Config};
   PassManager<UnitT> PM;
   if constexpr (std::is_same_v<UnitT, MachineFunction>) {
-    if (Planned.Steps[Index].HasOwnTwin)
-      return makeOwnTwin(*State.Extensions.findPass(Legacy.getPassID()),
-                         State.HandPorted, &Legacy);
     if (Entry->Add)
       Entry->Add(PM, From);
   }
@@ -67,7 +95,7 @@ passport::parseMachinePasses(RunState &State) {
                ArrayRef<PassBuilder::PipelineElement>) {
         for (const Registry::PassEntry &Entry : State.Extensions.passes())
           if (auto Twin = Entry.Declared->Name == Name
-                              ? makeOwnTwin(Entry, State.HandPorted)
+                              ? makeNamedTwin(State, Entry, State.Code)
                               : nullptr) {
             compat::passesOf(PM).push_back(std::move(Twin));
             return true;

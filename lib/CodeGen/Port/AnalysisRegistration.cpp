@@ -1,5 +1,6 @@
 #include "Port/AnalysisRegistration.h"
 #include "Compat/NewPassManager.h"
+#include "Port/IRAnalyses.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
@@ -82,6 +83,8 @@ private:
 static void forEachNeed(const Declaration &User,
                         function_ref<void(const Declaration &)> Visit) {
   for (const Declaration *Needed : User.Requires) {
+    if (Needed->Is == Declaration::Kind::IfAvailable)
+      continue;
     Visit(*Needed);
     forEachNeed(*Needed, Visit);
   }
@@ -98,8 +101,29 @@ std::vector<const Declaration *> passport::listAnalyses(const Registry &R) {
   return All.takeVector();
 }
 
-Error passport::checkProviders(const Registry &R) {
+static Error checkUnit(const Declaration &Pass) {
+  using passport::detail::Unit;
+  for (const Declaration *R : Pass.Requires) {
+    const Declaration &Taken =
+        R->Is == Declaration::Kind::IfAvailable ? *R->Requires.front() : *R;
+    const IRDeclaration *IR = asIRAnalysis(Taken);
+    if (Pass.getUnit() == Unit::MachineFunction ||
+        Taken.Is == Declaration::Kind::Provider ||
+        (IR && (Pass.getUnit() == Unit::Function || !IR->FunctionKey)))
+      continue;
+    return createStringError(
+        "pass " + quote(Pass.Name) + " cannot take " + quote(Taken.Name) +
+        ", which is about " +
+        (IR ? "one function; have it run on a Function"
+            : "machine code; have it run on a MachineFunction"));
+  }
+  return Error::success();
+}
+
+Error passport::checkParameters(const Registry &R) {
   for (const Registry::PassEntry &Entry : R.passes()) {
+    if (Error E = checkUnit(*Entry.Declared))
+      return E;
     const Declaration *Missing = nullptr;
     forEachNeed(*Entry.Declared, [&](const Declaration &D) {
       if (D.Is == Declaration::Kind::Provider && !R.findProvider(D))

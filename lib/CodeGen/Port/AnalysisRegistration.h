@@ -8,8 +8,9 @@
 
 namespace passport {
 
-/// Every provider that a pass takes must have been added.
-llvm::Error checkProviders(const Registry &R);
+/// Each pass must take only what fits the code that it runs on, and only
+/// providers that have been added.
+llvm::Error checkParameters(const Registry &R);
 
 /// The analyses that \p R brings, each once.
 std::vector<const detail::Declaration *> listAnalyses(const Registry &R);

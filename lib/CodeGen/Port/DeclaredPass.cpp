@@ -1,34 +1,41 @@
 #include "Port/DeclaredPass.h"
-#include "Port/HandPorted.h"
+#include "Compat/WholeSet.h"
+#include "Port/IRAnalyses.h"
 #include "Support/Diagnostics.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/OptBisect.h"
 
 using namespace llvm;
 using namespace passport;
-using passport::detail::Declaration;
-using passport::detail::MFAnalyses;
 
+using passport::detail::Declaration;
+using passport::detail::FullBody;
+using passport::detail::MFAnalyses;
+using passport::detail::PassBody;
+using Kind = Declaration::Kind;
 using ArgumentList = SmallVector<void *, 8>;
 
-static ArgumentList getArguments(const Declaration &D, MachineFunction &MF,
-                                 MFAnalyses &AM) {
-  return to_vector<8>(map_range(D.Requires, [&](const Declaration *R) {
-    return R->FromManager(MF, AM);
-  }));
+static bool isBisectedOut(StringRef Name, LLVMContext &Ctx, const Twine &What) {
+  const OptPassGate &Gate = Ctx.getOptPassGate();
+  return Gate.isEnabled() && !Gate.shouldRunPass(Name, What.str());
 }
 
 bool passport::isSkipped(StringRef Name, const Function &F) {
-  const OptPassGate &Gate = F.getContext().getOptPassGate();
-  return (Gate.isEnabled() &&
-          !Gate.shouldRunPass(Name,
-                              ("function (" + F.getName() + ")").str())) ||
+  return isBisectedOut(Name, F.getContext(),
+                       "function (" + F.getName() + ")") ||
          F.hasOptNone();
 }
 
+bool passport::isSkipped(StringRef Name, const MachineFunction &MF) {
+  return isSkipped(Name, MF.getFunction());
+}
+
+bool passport::isSkipped(StringRef Name, const Module &M) {
+  return isBisectedOut(Name, M.getContext(), "module (" + M.getName() + ")");
+}
+
 /// LLVM checks required properties only where it is built with assertions.
-static bool shouldRun(const Declaration &D, const MachineFunction &MF) {
-  if (!D.Mandatory && isSkipped(D.Name, MF.getFunction()))
-    return false;
+static bool hasProperties(const Declaration &D, const MachineFunction &MF) {
   // Both managers have already cleared what the pass clears.
   MachineFunctionProperties Found = MF.getProperties();
   if (Found.set(D.Clears).verifyRequiredProperties(D.Needs))
@@ -43,24 +50,197 @@ static bool shouldRun(const Declaration &D, const MachineFunction &MF) {
   return false;
 }
 
-/// A provider that could not be made is null, and has ended the compilation.
-static bool runBody(passport::detail::PassBody &Body, MachineFunction &MF,
-                    ArrayRef<void *> Arguments) {
-  return !is_contained(Arguments, nullptr) && Body(MF, Arguments);
+/// Nothing if a provider could not be made, which has ended the compilation.
+/// \p Get is told whether the parameter is optional.
+static std::optional<ArgumentList>
+getArguments(const Declaration &D,
+             function_ref<void *(const Declaration &, bool)> Get) {
+  ArgumentList Arguments;
+  for (const Declaration *R : D.Requires) {
+    bool IsOptional = R->Is == Kind::IfAvailable;
+    Arguments.push_back(
+        Get(IsOptional ? *R->Requires.front() : *R, IsOptional));
+    if (!IsOptional && !Arguments.back())
+      return std::nullopt;
+  }
+  return Arguments;
 }
 
-static std::shared_ptr<void> compute(const Declaration &D, MachineFunction &MF,
-                                     ArrayRef<void *> Arguments) {
-  return is_contained(Arguments, nullptr) ? nullptr : D.Compute(MF, Arguments);
+template <typename UnitT>
+static bool runBody(const Declaration &D, PassBody &Body, UnitT &Unit,
+                    function_ref<void *(const Declaration &, bool)> Get) {
+  if (!D.Mandatory && isSkipped(D.Name, Unit))
+    return false;
+  if constexpr (std::is_same_v<UnitT, MachineFunction>)
+    if (!hasProperties(D, Unit))
+      return false;
+  std::optional<ArgumentList> Arguments = getArguments(D, Get);
+  if (!Arguments)
+    return false;
+  if constexpr (std::is_same_v<UnitT, Function>)
+    return static_cast<FullBody &>(Body).OnFunction(Unit, *Arguments);
+  else if constexpr (std::is_same_v<UnitT, Module>)
+    return static_cast<FullBody &>(Body).OnModule(Unit, *Arguments);
+  else
+    return Body(Unit, *Arguments);
 }
 
-void DeclaredPass::getAnalysisUsage(AnalysisUsage &AU) const {
+/// A body that stands at several positions starts once, and ends once.
+static bool startBody(const Declaration &D, PassBody *Body, Module &M) {
+  auto *Full = D.isFull() ? static_cast<FullBody *>(Body) : nullptr;
+  return Full && Full->Started++ == 0 && Full->Initialize &&
+         Full->Initialize(M);
+}
+
+static bool endBody(const Declaration &D, PassBody *Body, Module &M) {
+  auto *Full = D.isFull() ? static_cast<FullBody *>(Body) : nullptr;
+  return Full && --Full->Started == 0 && Full->Finalize && Full->Finalize(M);
+}
+
+template <typename UnitT>
+static void *getFromLegacy(const Declaration &R, Pass &User, UnitT &Unit) {
+  Pass *Wrapper = User.getResolver()->getAnalysisIfAvailable(R.LegacyID);
+  if (!Wrapper)
+    return nullptr;
+  const IRDeclaration *IR = asIRAnalysis(R);
+  if constexpr (std::is_same_v<UnitT, Function>)
+    return IR ? IR->FromLegacy(*Wrapper, &Unit)
+              : R.ProviderFor(*Wrapper, *Unit.getParent());
+  else if constexpr (std::is_same_v<UnitT, Module>)
+    return IR ? IR->FromLegacy(*Wrapper, nullptr)
+              : R.ProviderFor(*Wrapper, Unit);
+  else
+    return IR ? IR->FromLegacy(*Wrapper, &Unit.getFunction())
+              : R.FromWrapper(*Wrapper, Unit);
+}
+
+namespace {
+
+template <typename BaseT> class Face : public BaseT, public LegacyFace {
+public:
+  explicit Face(const Declaration &D) : BaseT(*D.LegacyID), LegacyFace(D) {}
+
+  StringRef getPassName() const override { return Declared.Name; }
+  void getAnalysisUsage(AnalysisUsage &AU) const override;
+  bool doInitialization(Module &M) override {
+    BaseT::doInitialization(M);
+    return startBody(Declared, Body.get(), M);
+  }
+  bool doFinalization(Module &M) override {
+    return endBody(Declared, Body.get(), M);
+  }
+
+protected:
+  template <typename UnitT> bool run(UnitT &Unit) {
+    return Body &&
+           runBody(Declared, *Body, Unit, [&](const Declaration &R, bool) {
+             return getFromLegacy(R, *this, Unit);
+           });
+  }
+};
+
+struct FunctionFace final : Face<FunctionPass> {
+  using Face::Face;
+  bool runOnFunction(Function &F) override { return run(F); }
+};
+
+struct ModuleFace final : Face<ModulePass> {
+  using Face::Face;
+  bool runOnModule(Module &M) override { return run(M); }
+};
+
+class MachineFace final : public Face<MachineFunctionPass> {
+public:
+  using Face::Face;
+  void releaseMemory() override { Result.reset(); }
+
+  std::shared_ptr<void> Result;
+
+protected:
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (!Declared.Compute)
+      return run(MF);
+    std::optional<ArgumentList> Arguments =
+        getArguments(Declared, [&](const Declaration &R, bool) {
+          return getFromLegacy(R, *this, MF);
+        });
+    Result = Arguments ? Declared.Compute(MF, *Arguments) : nullptr;
+    return false;
+  }
+  MachineFunctionProperties getRequiredProperties() const override {
+    return Declared.Needs;
+  }
+  MachineFunctionProperties getSetProperties() const override {
+    return Declared.Sets;
+  }
+  MachineFunctionProperties getClearedProperties() const override {
+    return Declared.Clears;
+  }
+};
+
+template <typename UnitT> class Twin final : public compat::AnyPass<UnitT> {
+public:
+  Twin(Pass &Scheduled, std::vector<AnalysisID> AtHand)
+      : Declared(asLegacyFace(Scheduled)->Declared),
+        Body(asLegacyFace(Scheduled)->Body), Scheduled(&Scheduled),
+        AtHand(std::move(AtHand)) {}
+  Twin(const Registry::PassEntry &Entry, Module &M)
+      : Declared(*Entry.Declared), Body(Entry.Body), Unscheduled(&M) {
+    startBody(Declared, Body.get(), M);
+  }
+  Twin(const Twin &) = delete;
+  Twin &operator=(const Twin &) = delete;
+  ~Twin() override {
+    if (Unscheduled)
+      endBody(Declared, Body.get(), *Unscheduled);
+  }
+
+  PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
+    if constexpr (IsMachine)
+      Unit.getProperties().reset(Declared.Clears);
+    bool Changed = runBody(Declared, *Body, Unit,
+                           [&](const Declaration &R, bool IsOptional) {
+                             return get(R, IsOptional, Unit, AM);
+                           });
+    if constexpr (IsMachine)
+      Unit.getProperties().set(Declared.Sets);
+    return Changed ? getPreserved(Unit, AM) : PreservedAnalyses::all();
+  }
+  void printPipeline(raw_ostream &OS,
+                     function_ref<StringRef(StringRef)>) override {
+    OS << Declared.Name;
+  }
+  StringRef name() const override { return Declared.Name; }
+  bool isRequired() const override { return Declared.Mandatory; }
+
+private:
+  static constexpr bool IsMachine = std::is_same_v<UnitT, MachineFunction>;
+
+  void *get(const Declaration &R, bool IsOptional, UnitT &Unit,
+            AnalysisManager<UnitT> &AM);
+  bool isAtHand(const Declaration &R, UnitT &Unit,
+                AnalysisManager<UnitT> &AM) const;
+  PreservedAnalyses getPreserved(UnitT &Unit, AnalysisManager<UnitT> &AM) const;
+
+  const Declaration &Declared;
+  std::shared_ptr<PassBody> Body;
+  Pass *Scheduled = nullptr;
+  std::vector<AnalysisID> AtHand;
+  Module *Unscheduled = nullptr;
+};
+
+} // namespace
+
+template <typename BaseT>
+void Face<BaseT>::getAnalysisUsage(AnalysisUsage &AU) const {
   for (const Declaration *R : Declared.Requires) {
     // Providers are immutable passes, which need no scheduling.
-    if (R->Is == Declaration::Kind::Provider)
+    if (R->Is == Kind::Provider)
       continue;
+    if (R->Is == Kind::IfAvailable)
+      AU.addUsedIfAvailableID(R->Requires.front()->LegacyID);
     // A result may point into those that it was computed from.
-    if (Declared.Compute)
+    else if (Declared.Compute)
       AU.addRequiredTransitiveID(*R->LegacyID);
     else
       AU.addRequiredID(*R->LegacyID);
@@ -71,88 +251,109 @@ void DeclaredPass::getAnalysisUsage(AnalysisUsage &AU) const {
     AU.setPreservesCFG();
   if (Declared.PreservesAll)
     AU.setPreservesAll();
-  MachineFunctionPass::getAnalysisUsage(AU);
+  BaseT::getAnalysisUsage(AU);
 }
 
-bool DeclaredPass::runOnMachineFunction(MachineFunction &MF) {
-  if (!shouldRun(Declared, MF))
-    return false;
-  ArgumentList Arguments;
-  for (const Declaration *R : Declared.Requires) {
-    Pass *Wrapper = getResolver()->getAnalysisIfAvailable(R->LegacyID);
-    Arguments.push_back(Wrapper ? R->FromWrapper(*Wrapper, MF) : nullptr);
+/// The new manager's cache may hold more or less than the legacy manager would,
+/// so where there is a plan, the plan answers.
+template <typename UnitT>
+bool Twin<UnitT>::isAtHand(const Declaration &R, [[maybe_unused]] UnitT &Unit,
+                           [[maybe_unused]] AnalysisManager<UnitT> &AM) const {
+  if (Scheduled)
+    return is_contained(AtHand, R.LegacyID);
+  if constexpr (IsMachine) {
+    if (const IRDeclaration *IR = asIRAnalysis(R))
+      return !IR->FunctionKey ||
+             compat::holds(getIRManager(Unit, AM), Unit.getFunction(),
+                           IR->FunctionKey);
+    return R.Is == Kind::Provider ? compat::isRegistered(AM, R.Key)
+                                  : compat::holds(AM, Unit, R.Key);
   }
-  if (!Declared.Compute)
-    return Body && runBody(*Body, MF, Arguments);
-  Result = compute(Declared, MF, Arguments);
   return false;
 }
 
-namespace {
+template <typename UnitT>
+void *Twin<UnitT>::get(const Declaration &R, bool IsOptional, UnitT &Unit,
+                       AnalysisManager<UnitT> &AM) {
+  if (IsOptional && !isAtHand(R, Unit, AM))
+    return nullptr;
+  if constexpr (IsMachine) {
+    return R.FromManager(Unit, AM);
+  } else {
+    if constexpr (std::is_same_v<UnitT, Function>)
+      if (const IRDeclaration *IR = asIRAnalysis(R))
+        return IR->FromNew(Unit, AM);
+    // The rest are immutable passes, which both managers share.
+    return getFromLegacy(R, *Scheduled, Unit);
+  }
+}
 
-class Twin final : public compat::AnyPass<MachineFunction> {
-public:
-  Twin(const Declaration &Declared,
-       std::shared_ptr<passport::detail::PassBody> Body)
-      : Declared(Declared), Body(std::move(Body)) {}
-
-  PreservedAnalyses run(MachineFunction &MF, MFAnalyses &AM) override {
-    MF.getProperties().reset(Declared.Clears);
-    bool Changed = shouldRun(Declared, MF) &&
-                   runBody(*Body, MF, getArguments(Declared, MF, AM));
-    MF.getProperties().set(Declared.Sets);
-    if (!Changed)
-      return PreservedAnalyses::all();
-    PreservedAnalyses PA = getMachineFunctionPassPreservedAnalyses();
+template <typename UnitT>
+PreservedAnalyses
+Twin<UnitT>::getPreserved([[maybe_unused]] UnitT &Unit,
+                          [[maybe_unused]] AnalysisManager<UnitT> &AM) const {
+  PreservedAnalyses PA;
+  if constexpr (IsMachine) {
+    PA = getMachineFunctionPassPreservedAnalyses();
     if (Declared.PreservesAll)
-      PA.preserveSet<AllAnalysesOn<MachineFunction>>();
-    if (Declared.PreservesCFG || Declared.PreservesAll)
-      PA.preserveSet<CFGAnalyses>();
-    for (const Declaration *P : Declared.Preserves)
-      if (P->Key)
-        PA.preserve(P->Key);
-    return PA;
+      compat::preserveEach(PA, Unit, AM, [](AnalysisKey *) { return true; });
+  } else if (Declared.PreservesAll) {
+    PA.preserveSet<AllAnalysesOn<UnitT>>();
   }
+  if (Declared.PreservesCFG || Declared.PreservesAll)
+    PA.preserveSet<CFGAnalyses>();
+  for (const Declaration *P : Declared.Preserves)
+    if (AnalysisKey *Key =
+            asIRAnalysis(*P) ? asIRAnalysis(*P)->FunctionKey : P->Key)
+      PA.preserve(Key);
+  return PA;
+}
 
-  void printPipeline(raw_ostream &OS,
-                     function_ref<StringRef(StringRef)>) override {
-    OS << Declared.Name;
-  }
-  StringRef name() const override { return Declared.Name; }
-  bool isRequired() const override { return Declared.Mandatory; }
+namespace passport {
 
-private:
-  const Declaration &Declared;
-  std::shared_ptr<passport::detail::PassBody> Body;
-};
+template <typename UnitT>
+std::unique_ptr<compat::AnyPass<UnitT>>
+makeDeclaredTwin(Pass &Scheduled, std::vector<AnalysisID> AtHand) {
+  return std::make_unique<::Twin<UnitT>>(Scheduled, std::move(AtHand));
+}
 
-} // namespace
+template std::unique_ptr<compat::AnyPass<Module>>
+makeDeclaredTwin(Pass &, std::vector<AnalysisID>);
+template std::unique_ptr<compat::AnyPass<Function>>
+makeDeclaredTwin(Pass &, std::vector<AnalysisID>);
+template std::unique_ptr<compat::AnyPass<MachineFunction>>
+makeDeclaredTwin(Pass &, std::vector<AnalysisID>);
 
 std::unique_ptr<compat::AnyPass<MachineFunction>>
-passport::makeOwnTwin(const Registry::PassEntry &Entry,
-                      HandPortedRunner &HandPorted, const Pass *Scheduled) {
-  if (Entry.Declared->AddTwin)
-    return HandPorted.makeTwin(*Entry.Declared);
-  if (!Entry.Body)
-    return nullptr;
-  // One type may be added twice, with different options.
-  return std::make_unique<Twin>(
-      *Entry.Declared,
-      Scheduled ? static_cast<const DeclaredPass *>(Scheduled)->getBody()
-                : Entry.Body);
+makeDeclaredTwin(const Registry::PassEntry &Entry, Module &M) {
+  return std::make_unique<::Twin<MachineFunction>>(Entry, M);
 }
+
+} // namespace passport
 
 namespace passport::detail {
 
-Pass *makeLegacyPass(const Declaration &D) { return new DeclaredPass(D); }
+Pass *makeLegacyPass(const Declaration &D) {
+  if (D.getUnit() == Unit::Function)
+    return new FunctionFace(D);
+  if (D.getUnit() == Unit::Module)
+    return new ModuleFace(D);
+  return new MachineFace(D);
+}
 
 void *getLegacyResult(Pass &Wrapper, MachineFunction &) {
-  return static_cast<DeclaredPass &>(Wrapper).getResult();
+  return static_cast<MachineFace &>(Wrapper).Result.get();
 }
 
 DeclaredResult::DeclaredResult(const Declaration &Of, MachineFunction &MF,
                                MFAnalyses &AM)
-    : Of(&Of), Value(compute(Of, MF, getArguments(Of, MF, AM))) {}
+    : Of(&Of) {
+  if (std::optional<ArgumentList> Arguments =
+          getArguments(Of, [&](const Declaration &R, bool) {
+            return R.FromManager(MF, AM);
+          }))
+    Value = Of.Compute(MF, *Arguments);
+}
 
 bool DeclaredResult::invalidate(MachineFunction &MF,
                                 const PreservedAnalyses &PA,

@@ -1,58 +1,45 @@
 // The two faces of a declared pass or analysis. The legacy face is always
-// scheduled, since that schedule is the plan; the new manager asks it for its
-// twin, which shares its body.
+// scheduled, since that schedule is the plan. The twin shares its body.
 
 #ifndef PASSPORT_PORT_DECLAREDPASS_H
 #define PASSPORT_PORT_DECLAREDPASS_H
 
 #include "Compat/NewPassManager.h"
 #include "passport/MachinePass.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 
 namespace passport {
 
-class HandPortedRunner;
-
-class DeclaredPass final : public llvm::MachineFunctionPass {
+/// What the legacy faces of machine, function and module passes have in common.
+class LegacyFace {
 public:
-  explicit DeclaredPass(const detail::Declaration &Declared)
-      : MachineFunctionPass(*Declared.LegacyID), Declared(Declared) {}
+  explicit LegacyFace(const detail::Declaration &Declared)
+      : Declared(Declared) {}
+  virtual ~LegacyFace() = default;
 
-  void *getResult() const { return Result.get(); }
-
-  const std::shared_ptr<detail::PassBody> &getBody() const { return Body; }
-  void setBody(std::shared_ptr<detail::PassBody> B) { Body = std::move(B); }
-
-  llvm::StringRef getPassName() const override { return Declared.Name; }
-  void releaseMemory() override { Result.reset(); }
-
-protected:
-  void getAnalysisUsage(llvm::AnalysisUsage &AU) const override;
-  bool runOnMachineFunction(llvm::MachineFunction &MF) override;
-  llvm::MachineFunctionProperties getRequiredProperties() const override {
-    return Declared.Needs;
-  }
-  llvm::MachineFunctionProperties getSetProperties() const override {
-    return Declared.Sets;
-  }
-  llvm::MachineFunctionProperties getClearedProperties() const override {
-    return Declared.Clears;
-  }
-
-private:
   const detail::Declaration &Declared;
+  /// Null for an analysis.
   std::shared_ptr<detail::PassBody> Body;
-  std::shared_ptr<void> Result;
 };
 
-/// Asks what FunctionPass::skipFunction asks, in the same order.
-bool isSkipped(llvm::StringRef Name, const llvm::Function &F);
+inline LegacyFace *asLegacyFace(llvm::Pass &P) {
+  return dynamic_cast<LegacyFace *>(&P);
+}
 
-/// The new-PM face of a registered pass, or null if it has none. \p Scheduled
-/// is the legacy face that it stands for, if any.
+/// Asks what skipFunction and skipModule ask, in the same order.
+bool isSkipped(llvm::StringRef Name, const llvm::Function &F);
+bool isSkipped(llvm::StringRef Name, const llvm::MachineFunction &MF);
+bool isSkipped(llvm::StringRef Name, const llvm::Module &M);
+
+/// The twin of a scheduled legacy face. \p AtHand are the analyses that the
+/// legacy manager would have for it.
+template <typename UnitT>
+std::unique_ptr<compat::AnyPass<UnitT>>
+makeDeclaredTwin(llvm::Pass &Scheduled, std::vector<llvm::AnalysisID> AtHand);
+
+/// The twin of a machine pass that is named in pipeline text, and so has no
+/// legacy face. Its life begins and ends the pass's work on \p M.
 std::unique_ptr<compat::AnyPass<llvm::MachineFunction>>
-makeOwnTwin(const Registry::PassEntry &Entry, HandPortedRunner &HandPorted,
-            const llvm::Pass *Scheduled = nullptr);
+makeDeclaredTwin(const Registry::PassEntry &Entry, llvm::Module &M);
 
 } // namespace passport
 

@@ -1,5 +1,6 @@
 #include "Port/HandPorted.h"
 #include "Compat/Symbols.h"
+#include "Compat/WholeSet.h"
 #include "Port/DeclaredPass.h"
 #include "Support/Diagnostics.h"
 #include "llvm/IR/Function.h"
@@ -19,7 +20,7 @@ static Error unregistered(StringRef Pass, StringRef Analysis,
 Error passport::checkLegacyAnalyses(const Registry &R) {
   for (const Registry::PassEntry &Entry : R.passes()) {
     const Declaration &D = *Entry.Declared;
-    if (D.Is != Declaration::Kind::HandPorted)
+    if (!D.isHandPorted())
       continue;
     AnalysisUsage AU;
     std::unique_ptr<Pass>(D.MakeLegacy())->getAnalysisUsage(AU);
@@ -40,39 +41,58 @@ void HandPortedRunner::trapUnknownAnalyses(
     const Registry &R, FunctionAnalysisManager &FAM,
     MachineFunctionAnalysisManager &MFAM) {
   for (const Registry::PassEntry &Entry : R.passes())
-    if (Entry.Declared->AddTwin)
+    if (Entry.Declared->hasHandMadeTwin())
       for (const compat::StaticMember &Key :
            compat::findStaticMembers(Entry.Declared->LegacyID, "Key"))
         Traps.add(FAM, MFAM, static_cast<AnalysisKey *>(Key.Address),
                   Key.Class);
 }
 
-class HandPortedRunner::GatedTwin final
-    : public compat::WrappingPass<MachineFunction> {
+template <typename UnitT>
+class HandPortedRunner::GatedTwin final : public compat::WrappingPass<UnitT> {
 public:
-  GatedTwin(HandPortedRunner &Runner, StringRef LegacyName, Pointer Twin)
-      : WrappingPass(std::move(Twin)), Runner(Runner), LegacyName(LegacyName) {}
+  GatedTwin(HandPortedRunner &Runner, const Declaration &D,
+            std::unique_ptr<compat::AnyPass<UnitT>> Twin)
+      : compat::WrappingPass<UnitT>(std::move(Twin)), Runner(Runner), D(D) {}
 
-  PreservedAnalyses run(MachineFunction &MF,
-                        MachineFunctionAnalysisManager &AM) override {
+  PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
     PreservedAnalyses PA = PreservedAnalyses::all();
-    if (!isRequired() && isSkipped(LegacyName, MF.getFunction()))
+    if (!this->isRequired() && isSkipped(D.Name, Unit))
       return PA;
-    if (auto Unknown = Runner.Traps.run([&] { PA = Inner->run(MF, AM); }))
-      Runner.OnError(unregistered(LegacyName, *Unknown,
-                                  "add it with Registry::addAnalysis"));
+    if (auto Unknown =
+            Runner.Traps.run([&] { PA = this->Inner->run(Unit, AM); }))
+      Runner.OnError(
+          unregistered(D.Name, *Unknown, "add it with Registry::addAnalysis"));
+    if constexpr (std::is_same_v<UnitT, MachineFunction>)
+      if (D.isFull() && !PA.areAllPreserved())
+        compat::preserveEach(PA, Unit, AM, [&](AnalysisKey *Key) {
+          return D.KeepsWholeSet(PA, Key);
+        });
     return PA;
   }
 
 private:
   HandPortedRunner &Runner;
-  StringRef LegacyName;
+  const Declaration &D;
 };
 
-std::unique_ptr<compat::AnyPass<MachineFunction>>
+template <typename UnitT>
+std::unique_ptr<compat::AnyPass<UnitT>>
 HandPortedRunner::makeTwin(const Declaration &D) {
-  MachineFunctionPassManager PM;
-  D.AddTwin(PM);
-  return std::make_unique<GatedTwin>(*this, D.Name,
-                                     std::move(compat::passesOf(PM).front()));
+  PassManager<UnitT> PM;
+  if constexpr (std::is_same_v<UnitT, Function>)
+    D.AddFunctionTwin(PM);
+  else if constexpr (std::is_same_v<UnitT, Module>)
+    D.AddModuleTwin(PM);
+  else
+    D.AddTwin(PM);
+  return std::make_unique<GatedTwin<UnitT>>(
+      *this, D, std::move(compat::passesOf(PM).front()));
 }
+
+template std::unique_ptr<compat::AnyPass<Module>>
+HandPortedRunner::makeTwin(const Declaration &);
+template std::unique_ptr<compat::AnyPass<Function>>
+HandPortedRunner::makeTwin(const Declaration &);
+template std::unique_ptr<compat::AnyPass<MachineFunction>>
+HandPortedRunner::makeTwin(const Declaration &);

@@ -28,11 +28,12 @@ public:
                            llvm::MachineFunctionAnalysisManager &MFAM);
 
   /// The twin, skipped where the new manager's instrumentation would skip it.
-  std::unique_ptr<compat::AnyPass<llvm::MachineFunction>>
+  template <typename UnitT>
+  std::unique_ptr<compat::AnyPass<UnitT>>
   makeTwin(const detail::Declaration &D);
 
 private:
-  class GatedTwin;
+  template <typename UnitT> class GatedTwin;
 
   ErrorHandler OnError;
   compat::AnalysisTraps Traps;

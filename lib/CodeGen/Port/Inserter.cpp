@@ -78,7 +78,7 @@ bool Inserter::insert(Kind Where, StringRef Name, unsigned Instance) {
       continue;
     Pass *P = Entry->Declared->MakeLegacy();
     if (Entry->Body)
-      static_cast<DeclaredPass *>(P)->setBody(Entry->Body);
+      asLegacyFace(*P)->Body = Entry->Body;
     compat::addAsTarget(Config, P);
     Any = true;
   }

@@ -11,9 +11,6 @@ using namespace llvm;
 using namespace passport;
 using namespace passport::bench;
 
-/// timeout(1)'s exit code.
-constexpr int TimedOut = 124;
-
 static Error explain(const Twine &Doing, Error E) {
   return E ? createStringError(Doing + ": " + toString(std::move(E)))
            : Error::success();
@@ -109,13 +106,13 @@ struct TimedOutput : Output {
 } // namespace
 
 static Expected<TimedOutput> run(const Workload &W, const Ran &Of,
-                                 ArrayRef<std::string> Wrapper = {}) {
+                                 unsigned Seconds = 0) {
   std::vector<std::string> Command = enter(W.Folder);
-  append_range(Command, Wrapper);
+
   Command.push_back(Of.Program);
   append_range(Command, W.Arguments);
   auto Start = std::chrono::steady_clock::now();
-  Expected<Output> Result = execute(Command);
+  Expected<Output> Result = execute(Command, Seconds);
   std::chrono::duration<double> Taken =
       std::chrono::steady_clock::now() - Start;
   if (!Result)
@@ -125,7 +122,7 @@ static Expected<TimedOutput> run(const Workload &W, const Ran &Of,
 
 static std::string findMismatch(const Output &Got, StringRef Wanted) {
   if (Got.Status)
-    return Got.Status == TimedOut ? "it did not end" : describeFailure(Got);
+    return Got.TimedOut ? "it did not end" : describeFailure(Got);
   if (Got.Out == Wanted)
     return "";
   auto Same = mismatch(Wanted, Got.Out);
@@ -149,10 +146,9 @@ Error bench::checkOutputs(const Workload &W, ArrayRef<Ran *> Programs) {
   Stock.Printed = First->Out;
 
   // A miscompiled program may never end.
-  std::string Limit = itostr(10 + int64_t(20 * First->Seconds));
+  unsigned Limit = 10 + unsigned(20 * First->Seconds);
   for (Ran *Each : Programs) {
-    Expected<TimedOutput> Got =
-        run(W, *Each, {"timeout", "--foreground", "--kill-after=5", Limit});
+    Expected<TimedOutput> Got = run(W, *Each, Limit);
     if (!Got)
       return Got.takeError();
     Each->Mismatch = findMismatch(*Got, Stock.Printed);

@@ -36,10 +36,6 @@ constexpr size_t MaxRows = 20;
 
 cl::SubCommand &passport::tool::getCorpusCommand() { return Command; }
 
-static std::string countOf(size_t Count, StringRef Noun) {
-  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
-}
-
 static void printTally(StringRef Noun, ArrayRef<std::string> Values) {
   absl::btree_map<std::string, size_t> Counts;
   for (const std::string &Value : Values)

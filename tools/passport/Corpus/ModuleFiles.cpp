@@ -9,7 +9,10 @@ using namespace passport;
 using namespace passport::tool;
 
 Expected<std::vector<std::string>>
-passport::tool::findInputs(ArrayRef<std::string> Paths) {
+passport::tool::findInputs(ArrayRef<std::string> Paths, bool WithSources) {
+  SmallVector<StringRef> Extensions = {".ll", ".bc", ".mir"};
+  if (WithSources)
+    append_values(Extensions, ".c", ".cc", ".cpp", ".cxx");
   std::vector<std::string> Inputs;
   for (const std::string &Path : Paths) {
     // Each input is read several times, so a pipe will not do.
@@ -21,8 +24,7 @@ passport::tool::findInputs(ArrayRef<std::string> Paths) {
     std::error_code EC;
     for (sys::fs::recursive_directory_iterator Entry(Path, EC), End;
          !EC && Entry != End; Entry.increment(EC))
-      if (is_contained({".ll", ".bc", ".mir"},
-                       sys::path::extension(Entry->path())))
+      if (is_contained(Extensions, sys::path::extension(Entry->path())))
         Inputs.push_back(Entry->path());
     if (EC || Inputs.size() == First)
       return createStringError(

@@ -9,9 +9,9 @@
 namespace passport::tool {
 
 /// The modules that \p Paths name: files, and the .ll, .bc and .mir files under
-/// folders, in sorted order.
+/// folders, in sorted order. \p WithSources adds C and C++ files.
 llvm::Expected<std::vector<std::string>>
-findInputs(llvm::ArrayRef<std::string> Paths);
+findInputs(llvm::ArrayRef<std::string> Paths, bool WithSources = false);
 
 struct ModuleFile {
   std::string Path;

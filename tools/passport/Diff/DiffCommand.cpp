@@ -1,145 +1,164 @@
 #include "Commands.h"
-#include "Corpus/ModuleFiles.h"
-#include "Diff/Divergence.h"
+#include "Diff/Comparison.h"
+#include "Diff/Reduce.h"
 #include "Support/Diagnostics.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+#include "Support/JSON.h"
+#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
 static cl::SubCommand
-    Command("diff", "Compile under both managers, and name the pass where they "
-                    "part, as in: passport diff a.ll tests/ -- -O2");
-static cl::list<std::string>
-    Paths(cl::Positional, cl::OneOrMore, cl::sub(Command),
-          cl::desc("<files or folders> -- <llc flags>"));
-static cl::opt<bool>
-    Reduce("reduce", cl::sub(Command),
-           cl::desc("Shrink each input that differs, to NAME.reduced.EXT in "
-                    "the current folder"));
+    Command("diff",
+            "Compare the code of both managers, of an old plugin, or of two "
+            "compilers, as in: passport diff a.ll tests/ -- -O2");
+static CaseOptions Opts(Command);
+static cl::opt<std::string>
+    Reference("reference", cl::sub(Command), cl::value_desc("plugin|stock"),
+              cl::desc("Compare with this plugin under the legacy manager, or "
+                       "with LLVM alone"));
+static cl::opt<std::string>
+    ReferenceFlags("reference-flags", cl::sub(Command), cl::value_desc("flags"),
+                   cl::desc("More of llc's flags, for the reference alone"));
+static cl::opt<std::string>
+    Left("left", cl::sub(Command), cl::value_desc("command"),
+         cl::desc("Compare this llc or clang with that of --right"));
+static cl::opt<std::string> Right("right", cl::sub(Command),
+                                  cl::value_desc("command"),
+                                  cl::desc("See --left"));
+static cl::opt<bool> Reduce("reduce", cl::sub(Command),
+                            cl::desc("Shrink each input that differs, to "
+                                     "NAME.reduced.EXT in the current folder"));
 
 // With these, the command is llvm-reduce's test, and exits 0 if they still
-// part.
+// part. Its candidate comes last, where the flags after -- would swallow it.
 static cl::opt<std::string> PartsAt("parts-at", cl::Hidden, cl::sub(Command));
 static cl::list<std::string> LlcFlags("llc-flag", cl::Hidden, cl::sub(Command));
 
-constexpr size_t MaxDiffLines = 40;
-
 cl::SubCommand &passport::tool::getDiffCommand() { return Command; }
 
-namespace {
-
-struct Difference {
-  Divergence Where;
-  std::pair<std::string, std::string> Outputs;
-};
-
-} // namespace
-
-/// All that llc writes, split DWARF included.
-static Expected<std::string> compile(const Llc &Compiler, Manager Under,
-                                     StringRef Input) {
-  ScratchFile Dwarf;
-  std::vector<std::string> Flags;
-  if (Compiler.hasFlag("split-dwarf-output"))
-    Flags.push_back("-split-dwarf-output=" + Dwarf.getPath());
-  Expected<Output> Result = Compiler.run(Under, Input, Flags);
-  if (!Result)
-    return Result.takeError();
-  if (Result->Out.empty())
-    return createStringError(quote(Input) + ": llc wrote nothing to compare");
-  return Result->Out + Dwarf.read();
-}
-
-/// Equal inputs cost two compiles: only a difference is worth tracing.
-static Expected<std::optional<Difference>> compare(const Llc &Compiler,
-                                                   StringRef Input) {
-  std::string Legacy, New;
-  if (Error E = compile(Compiler, Manager::Legacy, Input).moveInto(Legacy))
-    return E;
-  if (Error E = compile(Compiler, Manager::New, Input).moveInto(New))
-    return E;
-  if (Legacy == New)
-    return std::nullopt;
-  Expected<Divergence> Where = findDivergence(Compiler, Input);
-  if (!Where)
-    return Where.takeError();
-  return Difference{std::move(*Where), {std::move(Legacy), std::move(New)}};
-}
-
-/// Never a file that is there already.
-static std::string nameReduced(StringRef Input) {
-  for (unsigned N = 1;; ++N) {
-    std::string Name =
-        (sys::path::stem(Input) + ".reduced" +
-         (N == 1 ? "" : "." + std::to_string(N)) + sys::path::extension(Input))
-            .str();
-    if (!sys::fs::exists(Name))
-      return Name;
+static Error addCommands(const Llc &Compiler, Comparison &How) {
+  if (!Compiler.Plugins.empty() || !Reference.empty() || !Opts.Passes.empty())
+    return createStringError("--left and --right take no --plugin, --reference "
+                             "or --pass; put flags in the commands");
+  for (const cl::opt<std::string> *Given : {&Left, &Right}) {
+    Expected<Side> S = Side::forCommand(Given->ArgStr, *Given, Compiler.Flags);
+    if (!S)
+      return S.takeError();
+    if (S->IsClang && Opts.Lit)
+      return createStringError("--lit gives llc's flags, and --" +
+                               Given->ArgStr + " is clang");
+    How.Sides.push_back(std::move(*S));
   }
-}
-
-static Error explain(const Llc &Compiler, StringRef Input, Difference D) {
-  outs() << Input << ": ";
-  if (D.Where.Pass.empty()) {
-    outs() << "the outputs differ, though no function does after any pass\n";
-  } else {
-    outs() << "the managers part at pass " << quote(D.Where.Pass)
-           << ", in function " << quote(D.Where.Function) << '\n';
-    if (Error E = showDivergence(Compiler, Input, D.Where).moveInto(D.Outputs))
-      return E;
-  }
-  Expected<std::string> Text =
-      diffTexts(D.Outputs.first, D.Outputs.second, MaxDiffLines);
-  if (!Text)
-    return Text.takeError();
-  outs() << *Text;
-  if (!Reduce)
-    return Error::success();
-
-  outs().flush();
-  std::string Reduced = nameReduced(Input);
-  if (Error E = reduce(Compiler, Input, D.Where.Pass, Reduced))
-    return E;
-  outs() << "reduced to " << Reduced << '\n';
   return Error::success();
 }
 
-static Expected<Status> diffOne(const Llc &Compiler, StringRef Input) {
-  Expected<std::optional<Difference>> Result = compare(Compiler, Input);
-  if (!Result)
-    return Result.takeError();
-  std::optional<Difference> &D = *Result;
-  if (PartsAt.getNumOccurrences())
-    return D && D->Where.Pass == PartsAt ? Clean : Found;
-  if (!D)
-    return Clean;
-  if (Error E = explain(Compiler, Input, std::move(*D)))
+static Error addReference(const Llc &Compiler, Comparison &How) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(ReferenceFlags, Saver, Words);
+  std::vector<std::string> Unknown;
+  Expected<Side> S = makeReference(
+      Compiler, Reference, std::vector<std::string>(Words.begin(), Words.end()),
+      Unknown);
+  if (!S)
+    return S.takeError();
+  for (const std::string &Flag : Unknown)
+    WithColor::note(errs(), "passport")
+        << "the reference does not know " << quote(Flag)
+        << ", and goes without\n";
+  How.Sides.push_back(std::move(*S));
+  return Error::success();
+}
+
+static Error addSides(const Llc &Compiler, Comparison &How) {
+  if (Left.getNumOccurrences() || Right.getNumOccurrences())
+    return addCommands(Compiler, How);
+  if (Compiler.hasFlag("passes"))
+    return createStringError("-passes runs under the new manager only; name "
+                             "the passes with -run-pass");
+  if (Reference.empty() &&
+      (Reference.getNumOccurrences() || !ReferenceFlags.empty()))
+    return createStringError("--reference takes a plugin, or 'stock'");
+  if (Error E =
+          Reference.empty() ? Error::success() : addReference(Compiler, How))
     return E;
-  return Found;
+  for (Manager Under : {Manager::Legacy, Manager::New})
+    How.Sides.push_back(Side::forManager(Compiler, Under));
+  How.Watched = Opts.getWatched(Compiler, /*Otherwise=*/"");
+  return Error::success();
+}
+
+static Error reduceCase(const Llc &Compiler, const Side &First, const Case &C,
+                        Verdict &V) {
+  std::vector<std::string> Test = {
+      Compiler.Self, "diff", "--parts-at=" + textOf(V.Fields, "pass").str(),
+      "--llvm-bin=" + Compiler.Tools, "--timeout=" + std::to_string(C.Seconds)};
+  for (const cl::opt<std::string> *Given :
+       {&Reference, &ReferenceFlags, &Left, &Right})
+    if (!Given->empty())
+      Test.push_back(("--" + Given->ArgStr + "=" + *Given).str());
+  for (const std::string &Plugin : Compiler.Plugins)
+    Test.push_back("--plugin=" + Plugin);
+  for (const std::string &Flag :
+       concat<const std::string>(C.Flags, Compiler.Flags))
+    Test.push_back("--llc-flag=" + Flag);
+
+  Expected<std::string> Name =
+      reduce(Compiler.Tools, C, Test, First.IsClang ? &First : nullptr);
+  if (!Name)
+    return Name.takeError();
+  V.Details += "reduced to " + *Name + '\n';
+  V.Fields["reduced"] = toJSONText(*Name);
+  return Error::success();
 }
 
 Expected<Status> passport::tool::runDiff(const Llc &Given) {
   Llc Compiler = Given;
   append_range(Compiler.Flags, LlcFlags);
-  if (Compiler.hasFlag("passes"))
-    return createStringError("-passes runs under the new manager only; name "
-                             "the passes with -run-pass");
-  Expected<std::vector<std::string>> Inputs = findInputs(Paths);
-  if (!Inputs)
-    return Inputs.takeError();
+  Comparison How;
+  if (Error E = addSides(Compiler, How))
+    return E;
+  Expected<std::vector<Case>> Cases = Opts.findCases(
+      /*WithSources=*/all_of(How.Sides, std::mem_fn(&Side::IsClang)));
+  if (!Cases)
+    return Cases.takeError();
 
-  unsigned Counts[Trouble + 1] = {};
-  for (const std::string &Input : *Inputs) {
-    Expected<Status> Result = diffOne(Compiler, Input);
-    ++Counts[Result ? *Result : Trouble];
-    if (!Result)
-      printError(Result.takeError());
-    outs().flush();
+  if (PartsAt.getNumOccurrences()) {
+    How.WithTexts = false;
+    Verdict V = How.judge(Cases->front());
+    return V.Is == Verdict::Failed && textOf(V.Fields, "pass") == PartsAt
+               ? Clean
+               : Found;
   }
-  outs() << Counts[Clean] << " equal, " << Counts[Found] << " different, "
-         << Counts[Trouble] << " not compared\n";
-  return Counts[Trouble] ? Trouble : Status(Counts[Found] != 0);
+
+  Survey All(Opts, "equal", "different");
+  All.run("comparing", *Cases, [&](size_t I) {
+    const Case &C = (*Cases)[I];
+    Verdict V = How.judge(C);
+    if (Error E = Reduce && V.Is == Verdict::Failed
+                      ? reduceCase(Compiler, How.Sides.front(), C, V)
+                      : Error::success()) {
+      V.Details = C.getLabel() + ": " + V.Message + '\n' + V.Details;
+      V.fail(std::move(E), C, /*IsFirst=*/false);
+    }
+    return V;
+  });
+  const unsigned *Counts = All.Counts;
+  All.finish("passport-diff",
+             Twine(Counts[Verdict::Passed]) + " equal, " +
+                 Twine(Counts[Verdict::Failed]) + " different, " +
+                 Twine(Counts[Verdict::Trouble]) + " not compared");
+
+  if (Counts[Verdict::Skipped] == Cases->size())
+    return createStringError("every line was skipped, so nothing was compared");
+  if (Counts[Verdict::Trouble])
+    return Trouble;
+  return Counts[Verdict::Failed] || Counts[Verdict::Crash] ||
+                 Counts[Verdict::Hang]
+             ? Found
+             : Clean;
 }

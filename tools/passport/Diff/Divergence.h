@@ -1,35 +1,35 @@
-// Finds where the two pass managers part, and shrinks an input that shows it.
+// Finds the first pass after which two compilations differ, and stay different.
 
 #ifndef PASSPORT_DIFF_DIVERGENCE_H
 #define PASSPORT_DIFF_DIVERGENCE_H
 
-#include "Process/Llc.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace passport::tool {
 
-struct Divergence {
-  /// Both are empty if only the emitted files differ.
-  std::string Pass, Function;
-  /// How -passport-trace-show names this point.
-  std::string Point;
+/// One function's code after each pass that ran on it.
+struct History {
+  std::vector<std::string> Passes;
+  /// Equal for equal code.
+  std::vector<int64_t> Prints;
 };
 
-/// Compiles twice, with a fingerprint taken after each pass.
-llvm::Expected<Divergence> findDivergence(const Llc &Compiler,
-                                          llvm::StringRef Input);
+struct Divergence {
+  /// The pass. If the two pipelines have different ones there, the right's too.
+  std::string Pass, RightPass;
+  /// Where each history shows the code after it.
+  size_t LeftAt = 0, RightAt = 0;
+  /// False if later passes make the code equal again.
+  bool Lasts = true;
+};
 
-/// A unified diff of at most \p MaxLines lines.
-llvm::Expected<std::string> diffTexts(llvm::StringRef Legacy,
-                                      llvm::StringRef New, size_t MaxLines);
-
-/// Compiles twice, and returns the function at that point: legacy, then new.
-llvm::Expected<std::pair<std::string, std::string>>
-showDivergence(const Llc &Compiler, llvm::StringRef Input,
-               const Divergence &Where);
-
-/// Has llvm-reduce shrink \p Input while it still parts at \p Pass.
-llvm::Error reduce(const Llc &Compiler, llvm::StringRef Input,
-                   llvm::StringRef Pass, llvm::StringRef Reduced);
+/// The histories may list different passes. Nothing if they go through the same
+/// code.
+std::optional<Divergence> findDivergence(const History &Left,
+                                         const History &Right);
 
 } // namespace passport::tool
 

@@ -25,8 +25,17 @@ static std::vector<std::string> forLegacy(ArrayRef<std::string> Flags) {
   return Kept;
 }
 
-Expected<Output> Llc::run(Manager Under, StringRef Input,
-                          ArrayRef<std::string> Extra) const {
+StringRef passport::tool::describe(Manager Which) {
+  return Which == Manager::New ? "the new pass manager"
+                               : "the legacy pass manager";
+}
+
+bool passport::tool::hasRun(Manager Which, const Output &Result) {
+  return StringRef(Result.Errors).contains((describe(Which) + " ran").str());
+}
+
+std::vector<std::string> Llc::getCommand(Manager Under, StringRef Input,
+                                         ArrayRef<std::string> Extra) const {
   bool New = Under == Manager::New;
   std::vector<std::string> Command = {Tools + "/llc",
                                       "-load-pass-plugin=" + Passport};
@@ -36,18 +45,21 @@ Expected<Output> Llc::run(Manager Under, StringRef Input,
   append_range(Command, Extra);
   append_values(Command, New ? "-passport-new-pm" : "-passport-new-pm=false",
                 "-passport-summary", "-o", "-");
-  // With no input, llc reads an empty module from its standard input.
+
   if (!Input.empty())
     append_values(Command, "--", Input.str());
 
-  Expected<Output> Result = execute(Command);
-  StringRef Name = New ? "the new pass manager" : "the legacy pass manager";
-  if (!Result || (Result->Status == 0 &&
-                  StringRef(Result->Errors).contains((Name + " ran").str())))
+  return Command;
+}
+
+Expected<Output> Llc::run(Manager Under, StringRef Input,
+                          ArrayRef<std::string> Extra) const {
+  Expected<Output> Result = execute(getCommand(Under, Input, Extra));
+  if (!Result || (Result->Status == 0 && hasRun(Under, *Result)))
     return Result;
   return createStringError(
-      (Input.empty() ? "" : quote(Input) + ": ") + "under " + Name + ": " +
-      (Result->Status ? Result->getHeadline() : "llc compiled nothing"));
+      (Input.empty() ? "" : quote(Input) + ": ") + "under " + describe(Under) +
+      ": " + (Result->Status ? Result->getHeadline() : "llc compiled nothing"));
 }
 
 Expected<json::Object> Llc::getPlan(ArrayRef<std::string> Extra) const {

@@ -10,6 +10,11 @@ namespace passport::tool {
 
 enum class Manager { Legacy, New };
 
+/// As in "the new pass manager".
+llvm::StringRef describe(Manager Which);
+/// Whether llc said that this manager ran.
+bool hasRun(Manager Which, const Output &Result);
+
 struct Llc {
   /// The folder of LLVM's tools.
   std::string Tools;
@@ -20,7 +25,11 @@ struct Llc {
 
   bool hasFlag(llvm::StringRef Name) const;
 
-  /// Fails if llc does, or if the other manager ran. \p Extra follows Flags.
+  /// With no input, llc reads an empty module. \p Extra follows Flags.
+  std::vector<std::string> getCommand(Manager Under, llvm::StringRef Input,
+                                      llvm::ArrayRef<std::string> Extra) const;
+
+  /// Fails if llc does, or if the other manager ran.
   llvm::Expected<Output> run(Manager Under, llvm::StringRef Input,
                              llvm::ArrayRef<std::string> Extra = {}) const;
 

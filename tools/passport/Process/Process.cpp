@@ -1,16 +1,27 @@
 #include "Process/Process.h"
 #include "Process/Shutdown.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace passport;
+
+bool Output::crashed() const {
+  return !TimedOut &&
+         (Status < 0 ||
+          (Status && StringRef(Errors).contains("PLEASE submit a bug report")));
+}
 
 std::string Output::getHeadline() const {
   SmallVector<StringRef> Lines;
   StringRef(Errors).split(Lines, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   for (StringRef Line : Lines)
-    if (Line.contains_insensitive("error") || Line.contains("Unknown command"))
+    if ((Line.contains_insensitive("error") && !Line.starts_with(" #") &&
+         !Line.starts_with("#") && !Line.contains("Program arguments")) ||
+        Line.contains("Unknown command"))
       return Line.str();
   for (StringRef Line : reverse(Lines))
     if (size_t At = Line.find("Running pass"); At != StringRef::npos)
@@ -18,7 +29,21 @@ std::string Output::getHeadline() const {
   return Lines.empty() ? "no message" : Lines.front().str();
 }
 
-Expected<Output> passport::execute(ArrayRef<std::string> Command) {
+Expected<Output> passport::execute(ArrayRef<std::string> Command,
+                                   unsigned Seconds) {
+  // LLVM's own limit is an alarm, which threads cannot share.
+  if (Seconds && sys::fs::can_execute(Command.front())) {
+    std::vector<std::string> Limited = {
+        "/usr/bin/timeout", "--foreground", "--kill-after=5",
+        std::to_string(Seconds), makeAbsolute(Command.front())};
+    append_range(Limited, Command.drop_front());
+    Expected<Output> Result = execute(Limited);
+    if (Result)
+      Result->TimedOut =
+          Result->Status == 124 || Result->Status == 128 + SIGKILL;
+    return Result;
+  }
+
   ScratchFile Out, Errors;
   std::string Paths[] = {Out.getPath(), Errors.getPath()};
   std::string Why;

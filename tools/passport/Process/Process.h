@@ -10,6 +10,10 @@ namespace passport {
 struct Output {
   int Status = 0;
   std::string Out, Errors;
+  bool TimedOut = false;
+
+  /// By a signal, or as clang's driver reports one.
+  bool crashed() const;
 
   /// The line that says most about a failure: the first error, or else the pass
   /// that crashed.
@@ -17,8 +21,10 @@ struct Output {
 };
 
 /// Fails only if the program cannot be started, or has no room for its output.
-/// Any thread may call it.
-llvm::Expected<Output> execute(llvm::ArrayRef<std::string> Command);
+/// Any thread may call it. The program is stopped after \p Seconds, unless that
+/// is 0.
+llvm::Expected<Output> execute(llvm::ArrayRef<std::string> Command,
+                               unsigned Seconds = 0);
 
 } // namespace passport
 

@@ -1,8 +1,7 @@
-// Declarations of what LLVM offers to a declared pass's `run`.
+// Declarations of LLVM's machine analyses, for a declared pass's `run`.
 
 #include "Compat/MachineAnalyses.h"
 #include "passport/detail/Declaration.h"
-#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
@@ -20,18 +19,10 @@ declareLLVMAnalysis(StringRef Name, char &LegacyID,
   D.Name = Name;
   D.LegacyID = &LegacyID;
   D.FromWrapper = FromWrapper;
-  if constexpr (std::is_same_v<AnalysisT, AAManager>) {
-    D.FromManager = [](MachineFunction &MF, MFAnalyses &AM) -> void * {
-      return &AM.getResult<FunctionAnalysisManagerMachineFunctionProxy>(MF)
-                  .getManager()
-                  .getResult<AAManager>(MF.getFunction());
-    };
-  } else {
-    D.Key = AnalysisT::ID();
-    D.FromManager = [](MachineFunction &MF, MFAnalyses &AM) -> void * {
-      return &AM.getResult<AnalysisT>(MF);
-    };
-  }
+  D.Key = AnalysisT::ID();
+  D.FromManager = [](MachineFunction &MF, MFAnalyses &AM) -> void * {
+    return &AM.getResult<AnalysisT>(MF);
+  };
   return D;
 }
 
@@ -46,7 +37,7 @@ declareLLVMAnalysis(StringRef Name, char &LegacyID,
 #define ANALYSIS(RESULT, NEW, WRAPPER, GETTER, MEMBER)                         \
   DECLARE(RESULT, NEW, WRAPPER, GETTER)
 #include "passport/detail/Analyses.def"
-DECLARE(AAResults, AAManager, AAResultsWrapperPass, getAAResults)
+
 DECLARE(MachineBranchProbabilityInfo, MachineBranchProbabilityAnalysis,
         MachineBranchProbabilityInfoWrapperPass, getMBPI)
 DECLARE(MachineOptimizationRemarkEmitter,

@@ -1,0 +1,100 @@
+#include "Check/Fingerprint.h"
+#include "Check/Inspector.h"
+#include "Check/Probe.h"
+#include "Compat/LegacySchedule.h"
+#include "Support/JSON.h"
+#include "Support/OutputFile.h"
+#include "passport/MachinePass.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include <map>
+
+using namespace llvm;
+using namespace passport;
+
+bool passport::isChosen(ArrayRef<std::string> Chosen, StringRef Name,
+                        const Registry &R) {
+  return is_contained(Chosen, Name) || is_contained(Chosen, "all") ||
+         (is_contained(Chosen, "added") &&
+          any_of(R.passes(), [&](const Registry::PassEntry &P) {
+            // Passport adds a few of its own, which only measure.
+            return P.Declared->Name == Name && !Name.starts_with("passport-");
+          }));
+}
+
+namespace {
+class ActivityCounter final : public Inspector {
+public:
+  ActivityCounter(const CommandOptions &Opts, const Registry &R)
+      : Opts(Opts), R(R) {}
+
+  Error begin(Module &, PMTopLevelManager &Top) override;
+  Error finish(Module &) override;
+
+private:
+  /// A function counts once, however many instances the pass has.
+  struct Activity {
+    DenseSet<const Function *> Ran, Changed;
+    bool ChangedGlobals = false;
+  };
+
+  uint64_t getFingerprint(const Function &F) const {
+    const MachineFunction *MF = MMI->getMachineFunction(F);
+    return fingerprint(F) + (MF ? fingerprint(*MF) : 0);
+  }
+
+  const CommandOptions &Opts;
+  const Registry &R;
+  MachineModuleInfo *MMI = nullptr;
+  std::map<std::string, Activity> Passes;
+  DenseMap<const Function *, uint64_t> Before;
+  uint64_t GlobalsBefore = 0;
+};
+} // namespace
+
+Error ActivityCounter::begin(Module &, PMTopLevelManager &Top) {
+  if (MMI)
+    return Error::success();
+  MMI = &compat::findImmutable<MachineModuleInfoWrapperPass>(Top)->getMMI();
+  // A pass that is in no pipeline is reported too, as having run nowhere.
+  for (const Registry::PassEntry &Entry : R.passes())
+    if (isChosen(Opts.ActivityPasses, Entry.Declared->Name, R))
+      Passes.try_emplace(Entry.Declared->Name.str());
+
+  for (Pass *P : compat::listScheduled(Top)) {
+    std::string Name = compat::nameOf(*P);
+    if (!canProbe(*P) || !isChosen(Opts.ActivityPasses, Name, R))
+      continue;
+    Activity &Of = Passes[Name];
+    addProbe(
+        *P, /*After=*/false,
+        [this](Function &F) { Before[&F] = getFingerprint(F); },
+        [this](Module &M) { GlobalsBefore = fingerprintGlobals(M); });
+    addProbe(
+        *P, /*After=*/true,
+        [this, &Of](Function &F) {
+          Of.Ran.insert(&F);
+          if (Before.lookup(&F) != getFingerprint(F))
+            Of.Changed.insert(&F);
+        },
+        [this, &Of](Module &M) {
+          Of.ChangedGlobals |= GlobalsBefore != fingerprintGlobals(M);
+        });
+  }
+  return Error::success();
+}
+
+Error ActivityCounter::finish(Module &) {
+  json::Object Counts;
+  for (const auto &[Name, Of] : Passes)
+    Counts[toJSONText(Name)] =
+        json::Object{{"ran", Of.Ran.size()},
+                     {"changed", Of.Changed.size()},
+                     {"changed_globals", Of.ChangedGlobals}};
+  return appendRecord(Opts.ActivityFile,
+                      json::Object{{"passes", std::move(Counts)}});
+}
+
+std::unique_ptr<Inspector>
+passport::createActivityCounter(const CommandOptions &Opts, const Registry &R) {
+  return std::make_unique<ActivityCounter>(Opts, R);
+}

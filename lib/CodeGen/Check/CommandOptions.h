@@ -1,0 +1,28 @@
+#ifndef PASSPORT_CHECK_COMMANDOPTIONS_H
+#define PASSPORT_CHECK_COMMANDOPTIONS_H
+
+#include <string>
+#include <vector>
+
+namespace passport {
+
+enum class CheckMode {
+  /// See ClaimChecks.h and ResultChecks.h.
+  Claims,
+  /// See RequestChecks.h. The second hides what the legacy pass requires.
+  Requests,
+  EmptyCache,
+};
+
+/// What `passport diff` and `passport check` ask of the plugin, beyond the
+/// public Options.
+struct CommandOptions {
+  CheckMode Mode = CheckMode::Claims;
+  /// A file that gets how many functions each of these passes changed.
+  std::string ActivityFile;
+  std::vector<std::string> ActivityPasses;
+};
+
+} // namespace passport
+
+#endif // PASSPORT_CHECK_COMMANDOPTIONS_H

@@ -1,0 +1,60 @@
+#include "Diff/Activity.h"
+#include "Support/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tool;
+
+std::vector<std::string> Activity::getFlags(StringRef Chosen,
+                                            const ScratchFile &File) {
+  if (Chosen.empty())
+    return {};
+  return {"-passport-activity=" + File.getPath(),
+          "-passport-activity-passes=" + Chosen.str()};
+}
+
+Error Activity::read(const ScratchFile &File) {
+  Expected<json::Object> Record = File.readLastRecord();
+  if (!Record)
+    return Record.takeError();
+  if (const json::Object *Listed = Record->getObject("passes"))
+    for (const auto &[Name, Value] : *Listed)
+      if (const json::Object *Fields = Value.getAsObject())
+        Passes[Name.str()] = {
+            Fields->getInteger("ran").value_or(0),
+            Fields->getInteger("changed").value_or(0),
+            Fields->getBoolean("changed_globals").value_or(false)};
+  return Error::success();
+}
+
+void Activity::add(const Activity &Other) {
+  for (const auto &[Name, Theirs] : Other.Passes) {
+    Counts &Own = Passes[Name];
+    Own.Ran += Theirs.Ran;
+    Own.Changed += Theirs.Changed;
+    Own.ChangedGlobals |= Theirs.ChangedGlobals;
+  }
+}
+
+void Activity::print(raw_ostream &OS) const {
+  for (const auto &[Name, Of] : Passes) {
+    OS << quote(Name) << " ran in " << countOf(Of.Ran, "function")
+       << ", and changed ";
+    if (!Of.hasActed())
+      OS << "none, so nothing was proved about it\n";
+    else
+      OS << Of.Changed
+         << (Of.ChangedGlobals ? " and the module's globals\n" : "\n");
+  }
+}
+
+json::Array Activity::toJSON() const {
+  json::Array All;
+  for (const auto &[Name, Of] : Passes)
+    All.push_back(json::Object{{"pass", Name},
+                               {"ran", Of.Ran},
+                               {"changed", Of.Changed},
+                               {"changed_globals", Of.ChangedGlobals}});
+  return All;
+}

@@ -1,0 +1,34 @@
+// A comparison proves something of a pass only where the pass acts. This counts
+// the functions in which each watched pass did.
+
+#ifndef PASSPORT_DIFF_ACTIVITY_H
+#define PASSPORT_DIFF_ACTIVITY_H
+
+#include "Process/ScratchFile.h"
+#include <map>
+
+namespace passport::tool {
+
+struct Activity {
+  struct Counts {
+    int64_t Ran = 0, Changed = 0;
+    bool ChangedGlobals = false;
+    bool hasActed() const { return Changed || ChangedGlobals; }
+  };
+  std::map<std::string, Counts> Passes;
+
+  /// The options that have the plugin count \p Chosen, a list of passes, in \p
+  /// File.
+  static std::vector<std::string> getFlags(llvm::StringRef Chosen,
+                                           const ScratchFile &File);
+  llvm::Error read(const ScratchFile &File);
+  void add(const Activity &Other);
+
+  /// A line for each pass, and words for those of which nothing was proved.
+  void print(llvm::raw_ostream &OS) const;
+  llvm::json::Array toJSON() const;
+};
+
+} // namespace passport::tool
+
+#endif // PASSPORT_DIFF_ACTIVITY_H

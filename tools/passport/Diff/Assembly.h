@@ -1,0 +1,23 @@
+#ifndef PASSPORT_DIFF_ASSEMBLY_H
+#define PASSPORT_DIFF_ASSEMBLY_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace passport::tool {
+
+/// Verbose assembly, cut into functions. Comments and the compiler's name are
+/// left out, and local labels are numbered afresh in each part, so that a
+/// change to one function shows in no other.
+struct Assembly {
+  std::vector<std::pair<std::string, std::string>> Functions;
+  /// All that is in no function.
+  std::string Rest;
+
+  static Assembly parse(llvm::StringRef Text);
+};
+
+} // namespace passport::tool
+
+#endif // PASSPORT_DIFF_ASSEMBLY_H

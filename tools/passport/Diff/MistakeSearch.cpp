@@ -1,0 +1,207 @@
+#include "Diff/MistakeSearch.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tool;
+
+StringRef Mistake::getRemedy() const {
+  return StringSwitch<StringRef>(Kind)
+      .Case("stale-analysis",
+            "update it in the pass, or do not preserve it; after "
+            "RenumberBlocks(), a tree needs updateBlockNumbers()")
+      .Case("unreported-change",
+            "return true, or the preserved set, whenever the code changes")
+      .Case("dangling-result", "keep what it points to as well, or have its "
+                               "invalidate() ask the Invalidator about that")
+      .Case("preserved-sets",
+            "have the twin preserve what getAnalysisUsage() does")
+      .Case("properties",
+            "give the twin the legacy pass's getSetProperties() and "
+            "getClearedProperties(), and an MFPropsModifier in run()")
+      .Case("required-properties",
+            "give the twin the legacy pass's getRequiredProperties()")
+      .Case("optnone", "give the twin isRequired() if, and only if, the legacy "
+                       "pass does not call skipFunction()")
+      .Case("scheduled-twice", "add it once")
+      .Case("drops-ir-analyses",
+            "start from getMachineFunctionPassPreservedAnalyses(), not "
+            "PreservedAnalyses::none()")
+      .Case("edits-ir", "make that change in a pass on the IR, or return "
+                        "PreservedAnalyses::none()")
+      .Case("eager-analysis",
+            "do not ask for it, or use getCachedResult() where the legacy pass "
+            "has getAnalysisIfAvailable()")
+      .Case("cached-only", "ask for it with getResult(), not getCachedResult()")
+      .Case("wrong-key", "name the analysis itself in PA.getChecker<>()")
+      .Case("never-expires",
+            "have its invalidate() return true unless it is preserved")
+      .Default("");
+}
+
+namespace {
+class Searcher {
+public:
+  Searcher(const MistakeSearch &How, const Case &C, MistakeReport &Report)
+      : How(How), C(C), Report(Report) {}
+
+  Error compileLegacy();
+  Error compileNew();
+
+private:
+  /// Adds the plugin's findings to the report, and returns its last record.
+  Expected<json::Object> watch(StringRef Mode,
+                               std::vector<std::string> Flags = {});
+  void compareManagers(const json::Object &Plan, const json::Object &Summary);
+  Error checkCache(const json::Object &Usual);
+
+  const MistakeSearch &How;
+  const Case &C;
+  MistakeReport &Report;
+  /// How often each legacy pass ran, by its description.
+  std::map<std::string, int64_t> Runs;
+  /// The legacy passes that asked whether to run.
+  std::set<std::string> Askers;
+};
+} // namespace
+
+Error Searcher::compileLegacy() {
+  ScratchFile Counted;
+  std::vector<std::string> Flags = Activity::getFlags(How.Watched, Counted);
+  // Bisection names each pass that asks whether to run, as optnone has it ask.
+  append_values(Flags, "-debug-pass=Executions", "-opt-bisect-limit=-1");
+  Expected<Output> Said = How.Legacy.run(C, Flags);
+  if (!Said)
+    return Said.takeError();
+  for (StringRef Line : split(Said->Errors, '\n'))
+    if (Line.starts_with("BISECT: "))
+      Askers.insert(Line.split(") ").second.split(" on ").first.str());
+    else
+      ++Runs[Line.split("Executing Pass '").second.rsplit("' on ").first.str()];
+  return Report.Outcome.Watched.read(Counted);
+}
+
+Expected<json::Object> Searcher::watch(StringRef Mode,
+                                       std::vector<std::string> Flags) {
+  ScratchFile File;
+  append_values(Flags, "-passport-check=" + File.getPath(),
+                "-passport-check-mode=" + Mode.str(),
+                "-passport-check-passes=" + How.Watched);
+  if (How.ForcesTwins)
+    Flags.push_back("-passport-native=" + How.Watched);
+  Error Failure = How.New.run(C, Flags).takeError();
+
+  // A pass with a mistake may be what made llc fail.
+  Expected<std::vector<json::Object>> Records = File.readRecords();
+  if (!Records)
+    return joinErrors(std::move(Failure), Records.takeError());
+  for (const json::Object &R : *Records)
+    if (R.get("kind"))
+      Report.Mistakes.push_back(
+          {textOf(R, "kind").str(), textOf(R, "pass").str(),
+           textOf(R, "function").str(), textOf(R, "message").str(),
+           textOf(R, "analysis").str()});
+  if (Failure)
+    return Failure;
+  if (Records->empty() || !Records->back().getArray("runs"))
+    return createStringError("the plugin's report is empty");
+  return std::move(Records->back());
+}
+
+void Searcher::compareManagers(const json::Object &Plan,
+                               const json::Object &Summary) {
+  const json::Object &Optional = *Summary.getObject("optional");
+  for (const auto &Entry : Optional)
+    Report.Checked.insert(Entry.first.str());
+  for (const auto &[Name, Count] : *Summary.getObject("computed"))
+    Report.Computed[Name.str()].second = Count.getAsInteger().value_or(0);
+
+  std::set<std::string> Seen;
+  for (const json::Value &Step : *Plan.getArray("steps")) {
+    const json::Object &S = *Step.getAsObject();
+    std::string Name = textOf(S, "name").str();
+    int64_t Ran = Runs[textOf(S, "description").str()];
+    if (!Ran || !Seen.insert(Name).second)
+      continue;
+    if (S.getBoolean("analysis") == true)
+      Report.Computed[Name].first = Ran;
+    bool Asks = Askers.count(Name);
+    if (Optional.getBoolean(Name).value_or(Asks) != Asks)
+      Report.Mistakes.push_back({"optnone", Name, "",
+                                 Asks
+                                     ? "optnone skips the legacy pass, but not "
+                                       "the twin, which says isRequired()"
+                                     : "optnone skips the twin, but the legacy "
+                                       "pass did not call skipFunction()"});
+  }
+}
+
+/// A twin that asks for what it needs does the same with an empty cache.
+Error Searcher::checkCache(const json::Object &Usual) {
+  Expected<json::Object> Emptied = watch("empty-cache");
+  if (!Emptied)
+    return handleErrors(
+        Emptied.takeError(), [&](std::unique_ptr<Breakdown> B) -> Error {
+          StringRef Pass = StringRef(B->Errors)
+                               .split("Passport is watching: ")
+                               .second.split('\n')
+                               .first;
+          if (Pass.empty())
+            return Error(std::move(B));
+          Report.Mistakes.push_back({"cached-only", Pass.str(), "",
+                                     "the twin crashes unless what the legacy "
+                                     "pass requires is in the cache"});
+          return Error::success();
+        });
+
+  for (auto [Old, New] :
+       zip(*Usual.getArray("runs"), *Emptied->getArray("runs"))) {
+    const json::Object &A = *Old.getAsObject(), &B = *New.getAsObject();
+    if (A.getInteger("before") == B.getInteger("before") &&
+        A.getInteger("after") != B.getInteger("after") &&
+        !textOf(B, "unasked").empty())
+      Report.Mistakes.push_back(
+          {"cached-only", textOf(B, "pass").str(), textOf(B, "function").str(),
+           ("the legacy pass requires " + textOf(B, "unasked") +
+            "; the twin does not ask, and gives other code unless it finds "
+            "that in the cache")
+               .str()});
+  }
+  return Error::success();
+}
+
+Error Searcher::compileNew() {
+  if (Error E = watch("claims").takeError())
+    return E;
+  ScratchFile PlanFile;
+  Expected<json::Object> Usual =
+      watch("requests", {"-passport-plan=" + PlanFile.getPath()});
+  if (!Usual)
+    return Usual.takeError();
+  Expected<json::Object> Plan = PlanFile.readLastRecord();
+  if (!Plan)
+    return Plan.takeError();
+  compareManagers(*Plan, *Usual);
+  return checkCache(*Usual);
+}
+
+MistakeReport MistakeSearch::run(const Case &C) const {
+  MistakeReport Report;
+  Searcher S(*this, C, Report);
+  if (Error E = S.compileLegacy())
+    Report.Outcome.fail(std::move(E), C, /*IsFirst=*/true);
+  else if (Error Later = S.compileNew())
+    Report.Outcome.fail(std::move(Later), C, /*IsFirst=*/false);
+
+  // A twin that edits the IR in some function is right to give its analyses up.
+  std::set<std::string> Editors;
+  for (const Mistake &M : Report.Mistakes)
+    if (M.Kind == "admits-editing-ir")
+      Editors.insert(M.Pass);
+  erase_if(Report.Mistakes, [&](const Mistake &M) {
+    return Editors.count(M.Pass) &&
+           (M.Kind == "admits-editing-ir" || M.Kind == "drops-ir-analyses");
+  });
+  return Report;
+}
