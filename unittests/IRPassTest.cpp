@@ -13,6 +13,7 @@
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -96,8 +97,11 @@ struct MachineTakesIR {
 struct AddsGlobal {
   static constexpr StringLiteral Name = "adds-global";
   bool run(Module &M, TargetMachine &TM, Lines &Said) const {
-    M.appendModuleInlineAsm("# for " +
-                            TM.getTargetTriple().getArchName().str());
+    Type *Byte = Type::getInt8Ty(M.getContext());
+    M.insertGlobalVariable(new GlobalVariable(
+        Byte, /*isConstant=*/true, GlobalValue::ExternalLinkage,
+        ConstantInt::get(Byte, Said.size()),
+        "for_" + TM.getTargetTriple().getArchName()));
     Said.emplace_back("once");
     return true;
   }
@@ -185,8 +189,8 @@ TEST_P(IRPassTest, RunsAModulePassOnce) {
                     R.addPass<AddsGlobal>(before("codegenprepare"));
                   },
                   Loops),
-              testing::ContainsRegex(
-                  "assembly\n[^\n]*for x86_64\n[^x]*End of file scope"));
+              testing::AllOf(HasSubstr("for_x86_64:"),
+                             testing::Not(HasSubstr("for_x86_64."))));
 }
 
 TEST_P(IRPassTest, RecomputesWhatAFunctionPassGivesUp) {

@@ -1,6 +1,7 @@
 #include "Check/RequestChecks.h"
 #include "Check/Fingerprint.h"
 #include "Compat/ResultProbes.h"
+#include "NewPM/TwinTable.h"
 #include "Support/Diagnostics.h"
 #include "Support/JSON.h"
 #include "llvm/CodeGen/LazyMachineBlockFrequencyInfo.h"
@@ -108,6 +109,9 @@ StepPass<UnitT> RequestChecks::watch(const Step &Planned, Pass &Legacy,
   shared::Set Sources = 0;
   for (unsigned Used : Planned.Uses)
     Sources |= shared::setOf(Steps.Passes[Used]->getPassID());
+  if (const passport::Twin *Entry = findTwin(Planned.Name);
+      Entry && Entry->has(passport::Twin::AsksForHandBuilt))
+    Sources = ~0U;
   return std::make_unique<Watched<UnitT>>(*this, Planned, Legacy, Sources,
                                           std::move(Twin));
 }

@@ -62,8 +62,10 @@ void ResultChecks::checkExpiry(MachineFunction &MF, AnalysisKey *Key,
   if (!compat::expiresByItself(State.MFAM, MF, Key, WithoutOwn) &&
       compat::expiresByItself(State.MFAM, MF, Key, OnlyOwn))
     Out.report("wrong-key", Name, "",
-               "its invalidate() asks about another analysis's key, so its "
-               "result does not expire when a pass gives it up");
+               "its invalidate() asks about another analysis's key, so the "
+               "result that " +
+                   quote(State.LastTwin) +
+                   " had does not expire when it should");
 }
 
 void ResultChecks::afterTwin(MachineFunction &MF) {

@@ -5,6 +5,7 @@
 #include "NewPM/TwinFactory.h"
 #include "llvm/CodeGen/LibcallLoweringInfo.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
+#include "llvm/CodeGen/RegisterUsageInfo.h"
 #include "llvm/MC/MCStreamer.h"
 #include "llvm/Passes/CodeGenPassBuilder.h"
 
@@ -183,6 +184,11 @@ Error PlanBuilder::addMachinePasses(PassManagerWrapper &PMW) const {
   // Twins expect to find this one cached.
   addModulePass(RequireAnalysisPass<LibcallLoweringModuleAnalysis, Module>(),
                 PMW, Force);
+  // So do those of -enable-ipra, which run only if they are asked for.
+  if (!State.Opts.Native.empty())
+    addModulePass(RequireAnalysisPass<PhysicalRegisterUsageAnalysis, Module>(),
+                  PMW, Force);
+
   if (!State.Opts.Passes.empty()) {
     Expected<MachineFunctionPassManager> Named = parseMachinePasses(State);
     if (!Named)

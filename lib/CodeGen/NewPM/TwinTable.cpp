@@ -230,7 +230,7 @@ constexpr Twin Table[] = {
     {"replace-with-veclib", Unconditional},
     {"rewrite-partial-reg-uses", 0, "amdgpu-rewrite-partial-reg-uses"},
     {"riscv-codegenprepare"},
-    {"safe-stack", Unconditional},
+    {"safe-stack", Unconditional | Twin::AsksForHandBuilt},
     {"scalarize-masked-mem-intrin", Unconditional},
     {"select-optimize"},
     {"separate-const-offset-from-gep", CannotBeMade, "", Unreadable},

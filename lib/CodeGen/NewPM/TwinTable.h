@@ -39,6 +39,8 @@ struct Twin {
     Underclaims = 1 << 6,
     /// It does not see the profile of -basic-block-sections=FILE.
     MissesBlockProfile = 1 << 7,
+    /// It asks for analyses that the legacy pass builds by hand.
+    AsksForHandBuilt = 1 << 8,
   };
 
   /// The legacy name.

@@ -145,8 +145,9 @@ Error Searcher::checkCache(const json::Object &Usual) {
         Emptied.takeError(), [&](std::unique_ptr<Breakdown> B) -> Error {
           StringRef Pass = StringRef(B->Errors)
                                .split("Passport is watching: ")
-                               .second.split('\n')
-                               .first;
+                               .second.take_until([](char C) {
+                                 return C == '\n' || C == '\0';
+                               });
           if (Pass.empty())
             return Error(std::move(B));
           Report.Mistakes.push_back({"cached-only", Pass.str(), "",
