@@ -43,7 +43,8 @@ def run(command: Command, status: int) -> Seconds:
 
 def run_in_turn(*commands: tuple[Command, int]) -> list[Seconds]:
     rounds = [[run(*each) for each in commands] for _ in range(3)]
-    return [Seconds(*map(min, zip(*own))) for own in zip(*rounds)]
+    return [Seconds(min(each.cpu for each in own), min(each.elapsed for each in own))
+            for own in zip(*rounds)]
 
 
 def main() -> int:
