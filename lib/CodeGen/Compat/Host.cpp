@@ -1,6 +1,7 @@
 #include "Compat/Host.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/MC/TargetRegistry.h"
+#include <atomic>
 #include <cstdint>
 #include <dlfcn.h>
 #include <link.h>
@@ -59,6 +60,13 @@ static dl_phdr_info findFile(void *Symbol) {
   return findFile(reinterpret_cast<uintptr_t>(Symbol));
 }
 
+/// The LLVM that Passport links. Passport's own file finds it as well as its
+/// name does, and spares the loader a list of all that LLVM depends on.
+static Library findOwnLLVM() {
+  const char *Self = findFile(reinterpret_cast<void *>(&findOwnLLVM)).dlpi_name;
+  return Library(Self && *Self ? Self : PASSPORT_LLVM_SONAME);
+}
+
 static std::string describe(const Library &Own, const std::string &HostVersion,
                             void *InHost) {
   auto Where = [](void *Symbol) -> std::string {
@@ -74,7 +82,12 @@ static std::string describe(const Library &Own, const std::string &HostVersion,
 }
 
 std::optional<std::string> compat::describeForeignHost() {
-  Library Own(PASSPORT_LLVM_SONAME), Host(nullptr);
+  // Once Passport's LLVM is the process's, nothing loaded later comes before
+  // it.
+  static std::atomic<bool> IsOwn = false;
+  if (IsOwn)
+    return std::nullopt;
+  Library Own = findOwnLLVM(), Host(nullptr);
   if (Host.GetVersion && Host.GetVersion != Own.GetVersion)
     return describe(Own, getVersion(Host), Host.GetVersion);
   if (Host.GetRegistry && Host.GetRegistry != Own.GetRegistry)
@@ -85,6 +98,7 @@ std::optional<std::string> compat::describeForeignHost() {
                       std::to_string(LLVM_VERSION_PATCH);
   if (getVersion(Own) != Built)
     return describe(Own, getVersion(Own), Own.GetVersion);
+  IsOwn = Host.GetVersion && Host.GetRegistry;
   return std::nullopt;
 }
 
@@ -93,12 +107,11 @@ std::optional<std::string> compat::describeForeignCaller() {
     return Refusal;
   if (isCalledByLLVM() || !llvm::TargetRegistry::targets().empty())
     return std::nullopt;
-  return describe(Library(PASSPORT_LLVM_SONAME), "of an unknown release",
-                  nullptr);
+  return describe(findOwnLLVM(), "of an unknown release", nullptr);
 }
 
 bool compat::isCalledByLLVM() {
-  Library Own(PASSPORT_LLVM_SONAME), Host(nullptr);
+  Library Own = findOwnLLVM(), Host(nullptr);
   struct Search {
     const void *Files[3];
     bool Found = false;

@@ -145,9 +145,19 @@ static Error readOuter(Schedule &Out, ArrayRef<Pass *> Passes, Kind Plain) {
   return Error::success();
 }
 
+static size_t countPasses(ArrayRef<Pass *> Passes) {
+  size_t Count = Passes.size();
+  for (Pass *P : Passes)
+    if (PMDataManager *Manager = P->getAsPMDataManager())
+      Count += countPasses(compat::passesOf(*Manager));
+  return Count;
+}
+
 Expected<Schedule> passport::readSchedule(ArrayRef<Pass *> TopLevel,
                                           const Registry &R) {
   Schedule Out;
+  // A growing vector would copy its steps, as moving one may throw.
+  Out.Steps.reserve(countPasses(TopLevel));
   if (Error E = readOuter(Out, TopLevel, Kind::ModulePass))
     return E;
   for (auto [S, P] : zip(Out.Steps, Out.Passes)) {
