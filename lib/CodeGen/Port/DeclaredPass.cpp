@@ -116,26 +116,28 @@ static void *getFromLegacy(const Declaration &R, Pass &User, UnitT &Unit) {
 
 namespace {
 
-template <typename BaseT> class Face : public BaseT, public LegacyFace {
+template <typename BaseT> class Face : public BaseT {
 public:
-  explicit Face(const Declaration &D) : BaseT(*D.LegacyID), LegacyFace(D) {}
+  explicit Face(const Declaration &D) : BaseT(*D.LegacyID), Own{D, nullptr} {}
 
-  StringRef getPassName() const override { return Declared.Name; }
+  StringRef getPassName() const override { return Own.Declared.Name; }
   void getAnalysisUsage(AnalysisUsage &AU) const override;
   bool doInitialization(Module &M) override {
     BaseT::doInitialization(M);
-    return startBody(Declared, Body.get(), M);
+    return startBody(Own.Declared, Own.Body.get(), M);
   }
   bool doFinalization(Module &M) override {
-    return endBody(Declared, Body.get(), M);
+    return endBody(Own.Declared, Own.Body.get(), M);
   }
+
+  LegacyFace Own;
 
 protected:
   template <typename UnitT> bool run(UnitT &Unit) {
-    return Body &&
-           runBody(Declared, *Body, Unit, [&](const Declaration &R, bool) {
-             return getFromLegacy(R, *this, Unit);
-           });
+    return Own.Body && runBody(Own.Declared, *Own.Body, Unit,
+                               [&](const Declaration &R, bool) {
+                                 return getFromLegacy(R, *this, Unit);
+                               });
   }
 };
 
@@ -158,23 +160,23 @@ public:
 
 protected:
   bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!Declared.Compute)
+    if (!Own.Declared.Compute)
       return run(MF);
     std::optional<ArgumentList> Arguments =
-        getArguments(Declared, [&](const Declaration &R, bool) {
+        getArguments(Own.Declared, [&](const Declaration &R, bool) {
           return getFromLegacy(R, *this, MF);
         });
-    Result = Arguments ? Declared.Compute(MF, *Arguments) : nullptr;
+    Result = Arguments ? Own.Declared.Compute(MF, *Arguments) : nullptr;
     return false;
   }
   MachineFunctionProperties getRequiredProperties() const override {
-    return Declared.Needs;
+    return Own.Declared.Needs;
   }
   MachineFunctionProperties getSetProperties() const override {
-    return Declared.Sets;
+    return Own.Declared.Sets;
   }
   MachineFunctionProperties getClearedProperties() const override {
-    return Declared.Clears;
+    return Own.Declared.Clears;
   }
 };
 
@@ -231,8 +233,21 @@ private:
 
 } // namespace
 
+LegacyFace *passport::asLegacyFace(Pass &P) {
+  if (auto *Machine = dynamic_cast<MachineFace *>(&P))
+    return &Machine->Own;
+  if (auto *OnFunction = dynamic_cast<FunctionFace *>(&P))
+    return &OnFunction->Own;
+  auto *OnModule = dynamic_cast<ModuleFace *>(&P);
+  return OnModule ? &OnModule->Own : nullptr;
+}
+
+// It is public in two of the bases and protected in the third, so no visibility
+// suits them all.
 template <typename BaseT>
+// NOLINTNEXTLINE(misc-override-with-different-visibility)
 void Face<BaseT>::getAnalysisUsage(AnalysisUsage &AU) const {
+  const Declaration &Declared = Own.Declared;
   for (const Declaration *R : Declared.Requires) {
     // Providers are immutable passes, which need no scheduling.
     if (R->Is == Kind::Provider)

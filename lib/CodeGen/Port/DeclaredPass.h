@@ -10,20 +10,14 @@
 namespace passport {
 
 /// What the legacy faces of machine, function and module passes have in common.
-class LegacyFace {
-public:
-  explicit LegacyFace(const detail::Declaration &Declared)
-      : Declared(Declared) {}
-  virtual ~LegacyFace() = default;
-
+struct LegacyFace {
   const detail::Declaration &Declared;
   /// Null for an analysis.
   std::shared_ptr<detail::PassBody> Body;
 };
 
-inline LegacyFace *asLegacyFace(llvm::Pass &P) {
-  return dynamic_cast<LegacyFace *>(&P);
-}
+/// Null unless \p P was made from a declaration.
+LegacyFace *asLegacyFace(llvm::Pass &P);
 
 /// Asks what skipFunction and skipModule ask, in the same order.
 bool isSkipped(llvm::StringRef Name, const llvm::Function &F);
