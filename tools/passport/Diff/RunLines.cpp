@@ -107,6 +107,9 @@ static std::string takeFlags(ArrayRef<std::string> Words, StringRef Path,
       // These print, and only in an LLVM with assertions.
       if (Word.ltrim('-') == "debug-only" && !Words.empty())
         Words.consume_front();
+    } else if (Word.ltrim('-') == "filetype" && !Words.empty() &&
+               Words.front() == "null") {
+      Words.consume_front();
     } else if (Word != "<" && Word != "-" && Word != "-o-" &&
                Word.ltrim('-') != "filetype=null" &&
                !(IsFlag && hasTrait(Word, OptionInfo::ChoosesManager))) {
@@ -137,6 +140,8 @@ static Case makeCase(StringRef Path, unsigned Line, StringRef Command) {
       continue;
     if (S.Words.front() == "not")
       C.SkipReason = "llc is expected to fail";
+    else if (S.Words.front() == "env")
+      C.SkipReason = "it sets llc's environment";
     else if (Program != S.Words.begin())
       continue;
     else if (S.IsPipedTo)
