@@ -14,7 +14,7 @@ constexpr size_t MaxNames = 10;
 
 /// All that the compiler writes, split DWARF included.
 static Expected<std::string> compile(Side On, const Case &C,
-                                     std::vector<std::string> Extra) {
+                                     ArrayRef<std::string> Extra) {
   ScratchFile Dwarf;
   if (On.Compiler && On.Compiler->hasFlag("split-dwarf-output"))
     On.Compiler->Flags.push_back("-split-dwarf-output=" + Dwarf.getPath());
