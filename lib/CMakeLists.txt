@@ -7,6 +7,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Check/ClaimChecks.cpp
   CodeGen/Check/Findings.cpp
   CodeGen/Check/Fingerprint.cpp
+  CodeGen/Check/OptNoneMarker.cpp
   CodeGen/Check/Probe.cpp
   CodeGen/Check/RequestChecks.cpp
   CodeGen/Check/ResultChecks.cpp

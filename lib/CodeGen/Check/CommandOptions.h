@@ -21,6 +21,8 @@ struct CommandOptions {
   /// A file that gets how many functions each of these passes changed.
   std::string ActivityFile;
   std::vector<std::string> ActivityPasses;
+  /// A pass to which every function is to look optnone.
+  std::string OptNonePass;
 };
 
 } // namespace passport

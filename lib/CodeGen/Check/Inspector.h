@@ -38,6 +38,9 @@ std::unique_ptr<Inspector> createTracer(const InspectOptions &Opts);
 std::unique_ptr<Inspector> createActivityCounter(const CommandOptions &Opts,
                                                  const Registry &R);
 
+/// Makes each function optnone while the pass called \p Name runs on it.
+std::unique_ptr<Inspector> createOptNoneMarker(llvm::StringRef Name);
+
 /// Whether \p Chosen, which holds legacy names, "added" or "all", takes in the
 /// pass called \p Name.
 bool isChosen(llvm::ArrayRef<std::string> Chosen, llvm::StringRef Name,

@@ -33,7 +33,7 @@ static StepPass<UnitT> makeOwnTwin(RunState &State, const Schedule &Planned,
   Pass &Legacy = *Planned.Passes[Index];
   if (!asLegacyFace(Legacy))
     return State.HandPorted.makeTwin<UnitT>(
-        *State.Extensions.findPass(Legacy.getPassID())->Declared);
+        *State.Extensions.findPass(Legacy.getPassID())->Declared, &Legacy);
   std::vector<AnalysisID> AtHand;
   for (unsigned Seen : Planned.Steps[Index].Sees)
     AtHand.push_back(Planned.Passes[Seen]->getPassID());
@@ -47,7 +47,7 @@ static StepPass<UnitT> makeOwnTwin(RunState &State, const Schedule &Planned,
 static StepPass<MachineFunction>
 makeNamedTwin(RunState &State, const Registry::PassEntry &Entry, Module &M) {
   if (Entry.Declared->AddTwin)
-    return State.HandPorted.makeTwin<MachineFunction>(*Entry.Declared);
+    return State.HandPorted.makeTwin<MachineFunction>(*Entry.Declared, nullptr);
   if (!Entry.Body ||
       Entry.Declared->getUnit() != passport::detail::Unit::MachineFunction)
     return nullptr;

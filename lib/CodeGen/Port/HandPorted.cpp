@@ -49,18 +49,24 @@ void HandPortedRunner::trapUnknownAnalyses(
 }
 
 template <typename UnitT>
-class HandPortedRunner::GatedTwin final : public compat::WrappingPass<UnitT> {
+class HandPortedRunner::GatedTwin final : public compat::AnyPass<UnitT> {
 public:
   GatedTwin(HandPortedRunner &Runner, const Declaration &D,
-            std::unique_ptr<compat::AnyPass<UnitT>> Twin)
-      : compat::WrappingPass<UnitT>(std::move(Twin)), Runner(Runner), D(D) {}
+            std::shared_ptr<compat::AnyPass<UnitT>> Twin)
+      : Runner(Runner), D(D), Twin(std::move(Twin)) {}
+
+  StringRef name() const override { return Twin->name(); }
+  bool isRequired() const override { return Twin->isRequired(); }
+  void printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)> MapName) override {
+    Twin->printPipeline(OS, MapName);
+  }
 
   PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
     PreservedAnalyses PA = PreservedAnalyses::all();
-    if (!this->isRequired() && isSkipped(D.Name, Unit))
+    if (!isRequired() && isSkipped(D.Name, Unit))
       return PA;
     if (auto Unknown =
-            Runner.Traps.run([&] { PA = this->Inner->run(Unit, AM); }))
+            Runner.Traps.run([&] { PA = Twin->run(Unit, AM); }))
       Runner.OnError(
           unregistered(D.Name, *Unknown, "add it with Registry::addAnalysis"));
     if constexpr (std::is_same_v<UnitT, MachineFunction>)
@@ -74,11 +80,11 @@ public:
 private:
   HandPortedRunner &Runner;
   const Declaration &D;
+  std::shared_ptr<compat::AnyPass<UnitT>> Twin;
 };
 
 template <typename UnitT>
-std::unique_ptr<compat::AnyPass<UnitT>>
-HandPortedRunner::makeTwin(const Declaration &D) {
+static std::shared_ptr<compat::AnyPass<UnitT>> makeBareTwin(const Declaration &D) {
   PassManager<UnitT> PM;
   if constexpr (std::is_same_v<UnitT, Function>)
     D.AddFunctionTwin(PM);
@@ -86,13 +92,21 @@ HandPortedRunner::makeTwin(const Declaration &D) {
     D.AddModuleTwin(PM);
   else
     D.AddTwin(PM);
-  return std::make_unique<GatedTwin<UnitT>>(
-      *this, D, std::move(compat::passesOf(PM).front()));
+  return std::move(compat::passesOf(PM).front());
+}
+
+template <typename UnitT>
+std::unique_ptr<compat::AnyPass<UnitT>>
+HandPortedRunner::makeTwin(const Declaration &D, const Pass *Instance) {
+  std::shared_ptr<void> &Twin = Twins[Instance];
+  if (!Twin || !Instance)
+    Twin = makeBareTwin<UnitT>(D);
+  return std::make_unique<GatedTwin<UnitT>>(*this, D, std::static_pointer_cast<compat::AnyPass<UnitT>>(Twin));
 }
 
 template std::unique_ptr<compat::AnyPass<Module>>
-HandPortedRunner::makeTwin(const Declaration &);
+HandPortedRunner::makeTwin(const Declaration &, const Pass *);
 template std::unique_ptr<compat::AnyPass<Function>>
-HandPortedRunner::makeTwin(const Declaration &);
+HandPortedRunner::makeTwin(const Declaration &, const Pass *);
 template std::unique_ptr<compat::AnyPass<MachineFunction>>
-HandPortedRunner::makeTwin(const Declaration &);
+HandPortedRunner::makeTwin(const Declaration &, const Pass *);
