@@ -4,6 +4,7 @@ project(Passport VERSION 0.1.0 LANGUAGES C CXX
 
 option(PASSPORT_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(PASSPORT_BUILD_FUZZERS "Link passport-fuzz; the asan preset has the flags for it" OFF)
+option(PASSPORT_BUILD_PORTER "Build 'passport port', which needs clang's libraries" ${PROJECT_IS_TOP_LEVEL})
 option(PASSPORT_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(PASSPORT_WERROR "Treat warnings as errors" OFF)
 
@@ -28,6 +29,7 @@ add_subdirectory(lib)
 add_subdirectory(tools/passport)
 # The build folder has the shape of an installation.
 configure_file(share/release.cfg share/passport/release.cfg COPYONLY)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 if(PASSPORT_INSTALL)
   include(cmake/Install.cmake)
   include(cmake/Package.cmake)

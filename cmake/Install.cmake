@@ -4,6 +4,10 @@ include(CMakePackageConfigHelpers)
 # and the folders are not configurable.
 install(TARGETS Passport passport EXPORT PassportTargets
   LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+if(TARGET passport-port)
+  install(TARGETS passport-port RUNTIME DESTINATION bin)
+  set_target_properties(passport-port PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 install(DIRECTORY include/passport DESTINATION include)
 install(FILES share/release.cfg DESTINATION share/passport)
 install(DIRECTORY docs DESTINATION share/doc/passport)

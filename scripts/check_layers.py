@@ -33,6 +33,7 @@ TOOL_USES: dict[str, list[str]] = {
     "Tune": ["Train"],
     "Build": ["Train"],
     "Bench": ["Corpus", "Plot"],
+    "Porter": ["Diff"],
     "tools": ["Bench", "Build", "Diff", "Tune"],
 }
 USES |= TOOL_USES
@@ -59,6 +60,8 @@ def faults(path: Path, layer: str) -> Iterator[str]:
         yield f"{path}: the layer {layer} is unknown"
         return
     allowed = below(layer) | {"llvm", "passport"} | ({"absl"} if layer in TOOL_USES else set())
+    if layer == "Porter":
+        allowed.add("clang")
     for number, line in enumerate(path.read_text().splitlines(), 1):
         included = re.match(r'#include "(\w+|\.\.)/', line)
         used = included[1] if included else layer

@@ -38,6 +38,7 @@ add_library(PassportTool STATIC
   Process/Process.cpp
   Process/ScratchFile.cpp
   Process/Shutdown.cpp
+  Process/Startup.cpp
   Train/Batches.cpp
   Train/Candidates.cpp
   Train/Checkpoint.cpp
@@ -93,3 +94,7 @@ foreach(target IN ITEMS PassportTool passport)
 endforeach()
 set_source_files_properties(Train/Classifier.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+
+if(PASSPORT_BUILD_PORTER)
+  add_subdirectory(Porter)
+endif()

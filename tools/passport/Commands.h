@@ -3,16 +3,13 @@
 #ifndef PASSPORT_TOOL_COMMANDS_H
 #define PASSPORT_TOOL_COMMANDS_H
 
-#include "Process/Llc.h"
+#include "Process/Startup.h"
 #include "passport/Tuning.h"
 #include "llvm/Support/CommandLine.h"
 #include <mutex>
 #include <set>
 
 namespace passport::tool {
-
-/// The exit codes, as diff(1) has them.
-enum Status { Clean = 0, Found = 1, Trouble = 2 };
 
 llvm::cl::SubCommand &getDiffCommand();
 llvm::cl::SubCommand &getCheckCommand();
@@ -42,7 +39,6 @@ llvm::Expected<Status> runDoctor(const Llc &Compiler);
 std::vector<std::string> getLoadingFlags(llvm::StringRef Host,
                                          llvm::StringRef Plugin);
 
-void printError(llvm::Error E);
 /// How many functions gain, and which gain most.
 void printGains(const Tuning &T);
 

@@ -1,4 +1,5 @@
 #include "Diff/MistakeSearch.h"
+#include "NewPM/TwinTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -54,7 +55,8 @@ private:
   Expected<json::Object> watch(StringRef Mode,
                                std::vector<std::string> Flags = {});
   void compareManagers(const json::Object &Plan, const json::Object &Summary);
-  Error checkCache(const json::Object &Usual);
+  bool answersOptNone(const std::string &Pass) const;
+ Error checkCache(const json::Object &Usual);
 
   const MistakeSearch &How;
   const Case &C;
@@ -109,6 +111,17 @@ Expected<json::Object> Searcher::watch(StringRef Mode,
   return std::move(Records->back());
 }
 
+/// A required twin may look for optnone itself. LLVM's own are judged by
+/// isRequired() alone, as Passport never asks them.
+bool Searcher::answersOptNone(const std::string &Pass) const {
+  if (findTwin(Pass))
+    return false;
+  std::string Flag = "-passport-check-optnone=" + Pass;
+  std::optional<Output> Old = expectedToOptional(How.Legacy.run(C, Flag)),
+                        New = expectedToOptional(How.New.run(C, Flag));
+  return Old && New && Old->Out == New->Out;
+}
+
 void Searcher::compareManagers(const json::Object &Plan,
                                const json::Object &Summary) {
   const json::Object &Optional = *Summary.getObject("optional");
@@ -127,7 +140,7 @@ void Searcher::compareManagers(const json::Object &Plan,
     if (S.getBoolean("analysis") == true)
       Report.Computed[Name].first = Ran;
     bool Asks = Askers.count(Name);
-    if (Optional.getBoolean(Name).value_or(Asks) != Asks)
+    if (Optional.getBoolean(Name).value_or(Asks) != Asks && !(Asks && answersOptNone(Name)))
       Report.Mistakes.push_back({"optnone", Name, "",
                                  Asks
                                      ? "optnone skips the legacy pass, but not "

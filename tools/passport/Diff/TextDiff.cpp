@@ -9,10 +9,11 @@ using namespace passport::tool;
 
 constexpr size_t MaxLines = 40;
 
-Expected<std::string> passport::tool::diffTexts(StringRef LeftLabel,
+Expected<std::string> passport::tool::diffWhole(StringRef LeftLabel,
                                                 StringRef LeftText,
                                                 StringRef RightLabel,
-                                                StringRef RightText) {
+                                                StringRef RightText,
+                                                unsigned Context) {
   ErrorOr<std::string> Diff = sys::findProgramByName("diff");
   if (!Diff)
     return createStringError("cannot find diff on the PATH");
@@ -20,12 +21,26 @@ Expected<std::string> passport::tool::diffTexts(StringRef LeftLabel,
   Left.write(LeftText);
   Right.write(RightText);
   Expected<Output> Result =
-      execute({*Diff, "-U2", "--label=" + LeftLabel.str(),
-               "--label=" + RightLabel.str(), Left.getPath(), Right.getPath()});
+      execute({*Diff, "--text", "-U" + std::to_string(Context),
+               "--label=" + LeftLabel.str(), "--label=" + RightLabel.str(),
+               Left.getPath(), Right.getPath()});
   if (!Result)
     return Result.takeError();
+  if (Result->Status != 0 && Result->Status != 1)
+    return createStringError("diff failed: " + Result->getHeadline());
+  return Result->Out;
+}
+
+Expected<std::string> passport::tool::diffTexts(StringRef LeftLabel,
+                                                StringRef LeftText,
+                                                StringRef RightLabel,
+                                                StringRef RightText) {
+  Expected<std::string> Whole =
+      diffWhole(LeftLabel, LeftText, RightLabel, RightText, /*Context=*/2);
+  if (!Whole)
+    return Whole;
   SmallVector<StringRef> Lines;
-  StringRef(Result->Out).rtrim('\n').split(Lines, '\n');
+  StringRef(*Whole).rtrim('\n').split(Lines, '\n');
   std::string Text = join(ArrayRef(Lines).take_front(MaxLines), "\n") + "\n";
   if (Lines.size() > MaxLines)
     Text +=

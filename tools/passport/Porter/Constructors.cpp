@@ -1,0 +1,216 @@
+#include "Porter/Constructors.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+using namespace passport;
+using namespace passport::porter;
+
+std::vector<const CXXConstructorDecl *>
+porter::findConstructors(const LegacyPass &P) {
+  std::vector<const CXXConstructorDecl *> Found;
+  for (const CXXConstructorDecl *C : P.Class->ctors())
+    if (C->isUserProvided() && C->getDefinition())
+      Found.push_back(cast<CXXConstructorDecl>(C->getDefinition()));
+  return Found;
+}
+
+static bool usesParameter(const Stmt *Node) {
+  return anyIn<DeclRefExpr>(Node, [](const DeclRefExpr &Use) {
+    return isa<ParmVarDecl>(Use.getDecl()) &&
+           isa<CXXConstructorDecl>(Use.getDecl()->getDeclContext());
+  });
+}
+
+static bool isSetting(const LegacyPass &P, const FieldDecl &Field) {
+  for (const CXXMethodDecl *M : P.Class->methods())
+    if (isDescription(nameOf(M)) && mentions(M->getBody(), &Field))
+      return true;
+  std::vector<const CXXConstructorDecl *> All = findConstructors(P);
+  bool HasChoice =
+      llvm::count_if(All, [](const CXXConstructorDecl *C) {
+        return !C->isDelegatingConstructor() ||
+               anyIn<CXXThisExpr>(C->getBody(), [](auto &) { return true; });
+      }) > 1;
+  for (const CXXConstructorDecl *C : All) {
+    for (const CXXCtorInitializer *Init : C->inits())
+      if (Init->isWritten() && Init->getMember() == &Field &&
+          (HasChoice || usesParameter(Init->getInit())))
+        return true;
+    // Statements may pass an argument on through local variables.
+    if (mentions(C->getBody(), &Field) &&
+        (HasChoice || usesParameter(C->getBody())))
+      return true;
+  }
+  return false;
+}
+
+Expected<Constructors> Constructors::read(const Source &S,
+                                          const LegacyPass &P) {
+  Constructors Made(S);
+  for (const FieldDecl *Field : P.Class->fields())
+    if (isSetting(P, *Field))
+      Made.Settings.push_back(Field);
+  for (const CXXConstructorDecl *C : P.Class->ctors())
+    if (C->isUserProvided() && !C->getDefinition())
+      return S.refuse(C->getLocation(), "elsewhere",
+                      "a constructor is defined in another file",
+                      "move its definition into this one");
+  for (const CXXConstructorDecl *C : findConstructors(P))
+    if (usesParameter(C->getBody()) &&
+        anyIn<CXXMemberCallExpr>(
+            C->getBody(), [&](const CXXMemberCallExpr &Call) {
+              return Call.getMethodDecl() && P.owns(*Call.getMethodDecl());
+            }))
+      return S.refuse(C->getLocation(), "constructor",
+                      "its constructor uses an argument, and calls a method",
+                      "have the constructor only store its arguments");
+  return Made;
+}
+
+unsigned Constructors::ownerOf(const CXXCtorInitializer &Init) const {
+  if (Init.isDelegatingInitializer())
+    return Legacy | New;
+  if (Init.isBaseInitializer())
+    return derivesFrom(*Init.getBaseClass()->getAsCXXRecordDecl(), "Pass")
+               ? Legacy
+               : Impl;
+  return llvm::is_contained(Settings, Init.getMember()) ? Legacy | New : Impl;
+}
+
+unsigned Constructors::ownerOf(const CXXConstructorDecl &Ctor,
+                               const Stmt &Statement) const {
+  auto IsRegistry = [](const Expr &E) {
+    return isLLVM(E.getType()->getPointeeCXXRecordDecl(), "PassRegistry") ||
+           isLLVM(E.getType()->getAsCXXRecordDecl(), "PassRegistry");
+  };
+  if (anyIn<Expr>(&Statement, IsRegistry))
+    return Legacy;
+  bool SetsUpAlgorithm =
+      anyIn<MemberExpr>(Ctor.getBody(), [&](const MemberExpr &Use) {
+        return Use.getMemberDecl()->getDeclContext() == Ctor.getParent() &&
+               !llvm::is_contained(Settings, Use.getMemberDecl());
+      });
+  return SetsUpAlgorithm ? Impl : Legacy | New;
+}
+
+std::vector<const CXXCtorInitializer *>
+Constructors::getInitializers(const CXXConstructorDecl &Ctor,
+                              unsigned For) const {
+  std::vector<const CXXCtorInitializer *> Found;
+  llvm::copy_if(Ctor.inits(), std::back_inserter(Found),
+                [&](const CXXCtorInitializer *Init) {
+                  return Init->isWritten() && (ownerOf(*Init) & For);
+                });
+  return Found;
+}
+
+std::vector<const Stmt *>
+Constructors::getStatements(const CXXConstructorDecl &Ctor,
+                            unsigned For) const {
+  std::vector<const Stmt *> Found;
+  llvm::copy_if(Ctor.getBody()->children(), std::back_inserter(Found),
+                [&](const Stmt *Each) { return ownerOf(Ctor, *Each) & For; });
+  return Found;
+}
+
+void Constructors::trim(const CXXConstructorDecl &Ctor, unsigned For,
+                        Edits &E) const {
+  for (const Stmt *Each : Ctor.getBody()->children())
+    if (!(ownerOf(Ctor, *Each) & For))
+      E.remove(S->spanOfStatement(*Each));
+
+  std::vector<const CXXCtorInitializer *> All = getInitializers(Ctor, ~0U),
+                                          Kept = getInitializers(Ctor, For);
+  if (All.size() == Kept.size())
+    return;
+  Span List{S->Text.size(), 0};
+  for (const CXXCtorInitializer *Init : All) {
+    Span One = S->spanOf(Init->getSourceRange());
+    List = {std::min(List.Begin, One.Begin), std::max(List.End, One.End)};
+  }
+  List.Begin = S->Tokens[S->tokenAt(List.Begin) - 1].Begin;
+  std::string Text;
+  for (const CXXCtorInitializer *Init : Kept)
+    Text += (Text.empty() ? ": " : ", ") +
+            E.apply(S->spanOf(Init->getSourceRange()));
+  E.replace(List, Text);
+}
+
+/// The legacy ID, which a base class is handed.
+static bool isID(QualType Type) {
+  return Type->isReferenceType() && Type->getPointeeType()->isCharType();
+}
+
+std::string Constructors::renderNew(const CXXConstructorDecl &Ctor,
+                                    StringRef Class, ArrayRef<Extra> Extras,
+                                    const Edits &E, std::string &Apart) const {
+  auto TextOf = [&](SourceRange Range) { return E.apply(S->spanOf(Range)); };
+  std::vector<std::string> Parameters, WithDefaults, Initializers;
+  for (const Extra &Each : Extras) {
+    Parameters.push_back(Each.Parameter);
+    Initializers.push_back(Each.Initializer);
+  }
+  WithDefaults = Parameters;
+  for (auto [Defined, Declared] :
+       llvm::zip(Ctor.parameters(), Ctor.getFirstDecl()->parameters())) {
+    if (isID(Defined->getType()))
+      continue;
+    Span Text = S->spanOf(Defined->getSourceRange());
+    if (Defined == Declared && Declared->hasDefaultArg())
+      Text.End =
+          S->Tokens
+              [S->tokenAt(S->spanOf(Declared->getDefaultArgRange()).Begin) - 2]
+                  .End;
+    Parameters.push_back(E.apply(Text));
+    WithDefaults.push_back(Parameters.back());
+    if (Declared->hasDefaultArg())
+      WithDefaults.back() += " = " + TextOf(Declared->getDefaultArgRange());
+  }
+
+  bool IsLocal = false;
+  auto NoteLocals = [&](const Stmt *Node) {
+    IsLocal |= anyIn<DeclRefExpr>(Node, [&](const DeclRefExpr &Use) {
+      return Use.getDecl()->getDeclContext()->isFileContext() &&
+             S->has(*Use.getDecl());
+    });
+  };
+  for (const CXXCtorInitializer *Init : getInitializers(Ctor, Legacy | New)) {
+    NoteLocals(Init->getInit());
+    if (Init->isMemberInitializer()) {
+      Initializers.push_back(TextOf(Init->getSourceRange()));
+      continue;
+    }
+    // The base of a variant is the same class under the new manager.
+    const auto *Call =
+        cast<CXXConstructExpr>(Init->getInit()->IgnoreImplicit());
+    std::vector<std::string> Arguments;
+    for (const Extra &Each : Extras)
+      Arguments.push_back(Each.Name);
+    for (auto [Value, Parameter] :
+         llvm::zip(Call->arguments(), Call->getConstructor()->parameters()))
+      if (!isID(Parameter->getType()) && !isa<CXXDefaultArgExpr>(Value))
+        Arguments.push_back(TextOf(Value->getSourceRange()));
+    if (!Init->isDelegatingInitializer() && Call->getNumArgs() < 2)
+      continue;
+
+    Initializers = {(Class + "(" + llvm::join(Arguments, ", ") + ")").str()};
+  }
+
+  std::string Body;
+  for (const Stmt *Each : getStatements(Ctor, New)) {
+    NoteLocals(Each);
+    Body += E.apply(S->spanOfStatement(*Each)) + "\n";
+  }
+  std::string Head = ((Parameters.size() == 1 ? "explicit " : "") + Class +
+                      "(" + llvm::join(WithDefaults, ", ") + ")")
+                         .str();
+  std::string Rest = (Initializers.empty() ? "" : " : ") +
+                     llvm::join(Initializers, ", ") + " {" +
+                     (Body.empty() ? "" : "\n") + Body + "}\n";
+  if (!IsLocal)
+    return Head + Rest;
+  Apart += (Class + "::" + Class + "(" + llvm::join(Parameters, ", ") + ")" +
+            Rest + "\n")
+               .str();
+  return Head + ";\n";
+}

@@ -1,0 +1,257 @@
+// `passport port` is a program of its own, so that no other subcommand waits
+// for clang's library to load.
+
+#include "Porter/FolderSurvey.h"
+#include "Porter/Proof.h"
+#include "Process/Startup.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::porter;
+using tool::Status;
+
+static cl::SubCommand Command("port", tool::PortDescription);
+static cl::opt<std::string>
+    Path(cl::Positional, cl::Required, cl::sub(Command),
+         cl::desc("<file or folder> -- <compiler flags>"));
+static cl::opt<std::string>
+    Build("p", cl::sub(Command), cl::value_desc("build"),
+          cl::desc("Take flags from this folder's compile_commands.json"));
+static cl::opt<Style> As("style", cl::sub(Command), cl::init(Style::Upstream),
+                         cl::desc("What to write"),
+                         cl::values(clEnumValN(Style::Upstream, "upstream",
+                                               "LLVM's own pattern (default)"),
+                                    clEnumValN(Style::Declared, "declared",
+                                               "Passport's one declaration")));
+static cl::opt<bool> InPlace("in-place", cl::sub(Command),
+                             cl::desc("Change the files, and print no patch"));
+static cl::opt<std::string>
+    OutputPath("o", cl::sub(Command), cl::value_desc("file"),
+               cl::desc("Write the whole port to this one file"));
+static cl::list<std::string>
+    Only("pass", cl::sub(Command), cl::CommaSeparated, cl::value_desc("name"),
+         cl::desc("Port only these passes, by name or class"));
+static cl::list<std::string> ProofInputs(
+    "prove", cl::sub(Command), cl::value_desc("input"),
+    cl::desc("Prove the port on this file or folder; may be repeated"));
+static cl::opt<std::string> At("at", cl::sub(Command),
+                               cl::value_desc("after|before|replace:pass"),
+                               cl::desc("Where the proof runs the pass"));
+static cl::opt<std::string> LlcFlags("llc-flags", cl::sub(Command),
+                                     cl::value_desc("flags"),
+                                     cl::desc("llc's flags, for the proof"));
+static cl::opt<std::string>
+    Arguments("constructor-args", cl::sub(Command), cl::value_desc("C++"),
+              cl::desc("What the proof constructs the pass with"));
+static cl::opt<bool> IsSurvey(
+    "survey", cl::sub(Command),
+    cl::desc(
+        "List a folder's passes, in an order in which they can be ported"));
+static cl::opt<bool> AsJSON("json", cl::sub(Command),
+                            cl::desc("Print the survey as JSON"));
+static cl::opt<unsigned>
+    Jobs("jobs", cl::sub(Command), cl::value_desc("n"),
+         cl::desc("Run this many compilers at once (default: one per core)"));
+
+static void note(const Twine &Text) {
+  WithColor::note(errs(), "passport") << Text << '\n';
+}
+
+static Error checkOptions() {
+  auto Given = [](const cl::Option &O) { return O.getNumOccurrences() != 0; };
+  if (InPlace && Given(OutputPath))
+    return createStringError("give --in-place or -o, and not both");
+  if (Given(OutputPath) && OutputPath.empty())
+    return createStringError("-o takes a file's name");
+  if (IsSurvey &&
+      (InPlace || Given(OutputPath) || Given(ProofInputs) || Given(Only)))
+    return createStringError(
+        "--survey takes no --in-place, -o, --prove or --pass");
+  if (AsJSON && !IsSurvey)
+    return createStringError("--json is for --survey");
+  if (ProofInputs.empty() && (Given(At) || Given(LlcFlags) || Given(Arguments)))
+    return createStringError(
+        "--at, --llc-flags and --constructor-args are for --prove");
+  if (!ProofInputs.empty() && At.empty() &&
+      !StringRef(LlcFlags).contains("-run-pass"))
+    return createStringError("--prove needs a place in the pipeline, such as "
+                             "--at=after:greedy; passport pipeline lists them");
+  if (!IsSurvey && sys::fs::is_directory(Path))
+    return fileError(Path, "it is a folder; name a file, or give --survey");
+  return OutputPath.empty() ? Error::success() : checkWritable(OutputPath);
+}
+
+static Expected<ProofRequest> readProofRequest() {
+  ProofRequest Request{ProofInputs, {}, {"", Arguments}, Jobs};
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(LlcFlags, Saver, Words);
+  append_range(Request.LlcFlags, Words);
+  if (Error E = At.empty() ? Error::success()
+                           : parsePosition(At).moveInto(Request.Where.Position))
+    return E;
+  return Request;
+}
+
+static Error printPatch(const FilePort &Port) {
+  // git apply takes no path that leaves its folder.
+  std::string Base = makeAbsolute(".");
+  if (any_of(Port.Files, [&](const TextFile &F) {
+        return !StringRef(F.Path).starts_with(StringRef(Base).rtrim('/').str() +
+                                              "/");
+      })) {
+    Base = Port.Root;
+    note("apply the patch in " + quote(Base));
+  }
+  Expected<std::string> Patch = makePatch(Port.Files, Base);
+  if (!Patch)
+    return Patch.takeError();
+  outs() << *Patch;
+  outs().flush();
+  return Error::success();
+}
+
+static Error writeAll(const FilePort &Port) {
+  for (const TextFile &File : Port.Files) {
+    if (!File.Original)
+      (void)sys::fs::create_directories(sys::path::parent_path(File.Path));
+    if (Error E = checkWritable(File.Path))
+      return E;
+  }
+  for (auto [Index, File] : enumerate(Port.Files))
+    if (Error E = writeFile(File.Path, File.getBytes())) {
+      // Half a port would not compile.
+      for (const TextFile &Done : ArrayRef(Port.Files).take_front(Index))
+        E = joinErrors(std::move(E),
+                       Done.Original
+                           ? writeFile(Done.Path, *Done.Original)
+                           : fileError(Done.Path, sys::fs::remove(Done.Path)));
+      return E;
+    }
+  return Error::success();
+}
+
+static bool reportRefusals(const FilePort &Port) {
+  unsigned Refused = 0, Portable = 0;
+  for (const PassOutcome &P : Port.Passes) {
+    Portable += !P.Refused && !P.WasPorted;
+    if (!P.Refused)
+      continue;
+    ++Refused;
+    errs() << P.Refused->Place << ": ";
+    WithColor::error(errs())
+        << "cannot port " << P.Class << ": " << P.Refused->message() << '\n';
+  }
+  if (Refused)
+    note(Twine("no file was changed") +
+         (Portable ? "; --pass= ports the other passes alone" : ""));
+  return Refused;
+}
+
+static Expected<Status> keepAsItIs(const FilePort &Port) {
+  if (Port.Passes.empty()) {
+    tool::printError(fileError(
+        Path, "it defines no legacy pass, so there is nothing to port"));
+    return tool::Found;
+  }
+  note(quote(Path) + " is ported already");
+  if (!OutputPath.empty()) {
+    Expected<std::string> Bytes = readFile(Path);
+    if (Error E = Bytes ? writeFile(OutputPath, *Bytes) : Bytes.takeError())
+      return E;
+  }
+  if (ProofInputs.empty())
+    return tool::Clean;
+  outs() << "not proven: there is no old pass to compare with\n";
+  return tool::Found;
+}
+
+static Expected<Status> port(const FlagSource &Flags,
+                             const tool::Llc &Compiler) {
+  Expected<ProofRequest> Wanted = readProofRequest();
+  if (!Wanted)
+    return Wanted.takeError();
+  Expected<CompileFlags> How = Flags.find(makeAbsolute(Path));
+  if (!How)
+    return How.takeError();
+  Expected<FilePort> Port =
+      portFile(Path, *How,
+               {As, Only, /*IsAlone=*/!OutputPath.empty(),
+                /*IsSurvey=*/false, !ProofInputs.empty()});
+  if (!Port)
+    return handleErrors(Port.takeError(), [](const CompileErrors &E) {
+      errs() << E.All;
+      return fileError(
+          Path, "it does not compile; give its flags with -p or after --");
+    });
+  if (reportRefusals(*Port))
+    return tool::Found;
+  if (Port->Files.empty())
+    return keepAsItIs(*Port);
+
+  ProofResult Proof;
+  if (!ProofInputs.empty()) {
+    if (Port->ForProof.Passes.size() > 1 &&
+        StringRef(At).starts_with("replace:"))
+      return createStringError(
+          "the file has several passes; say which replaces LLVM's with --pass");
+    if (Error E =
+            prove(Port->ForProof, *How, *Wanted, Compiler).moveInto(Proof))
+      return E;
+    if (!Proof.IsProven) {
+      note("no file was changed; without --prove, the port is written all the "
+           "same");
+      outs() << Proof.Details << Proof.Verdict << '\n';
+      return tool::Found;
+    }
+  }
+
+  bool PrintsPatch = !InPlace && OutputPath.empty();
+  if (Error E = PrintsPatch ? printPatch(*Port)
+                : InPlace
+                    ? writeAll(*Port)
+                    : writeFile(OutputPath, Port->Files.front().getBytes()))
+    return E;
+  for (const std::string &Text : Port->Notes)
+    note(Text);
+  if (Proof.IsProven)
+    (PrintsPatch ? errs() : outs()) << Proof.Verdict << '\n';
+  return tool::Clean;
+}
+
+static Expected<Status> runPort(const tool::Llc &Given) {
+  if (Error E = checkOptions())
+    return E;
+  tool::Llc Compiler = Given;
+  StringRef Programs = sys::path::parent_path(Given.Self);
+  Compiler.Self = (Programs + "/passport").str();
+  Expected<FlagSource> Flags =
+      FlagSource::create(Compiler.Tools + "/clang++", Build, Compiler.Flags,
+                         {sys::path::parent_path(Programs).str() + "/include",
+                          PASSPORT_LLVM_INCLUDE});
+  if (!Flags)
+    return Flags.takeError();
+  if (!IsSurvey)
+    return port(*Flags, Compiler);
+
+  Expected<FolderSurvey> Survey = FolderSurvey::make(Path, *Flags, As, Jobs);
+  if (!Survey)
+    return Survey.takeError();
+  if (AsJSON)
+    Survey->printJSON(outs());
+  else
+    Survey->print(outs());
+  return Survey->Unread.empty() ? tool::Clean : tool::Trouble;
+}
+
+int main(int Argc, char **Argv) {
+  return tool::runCommand(Argc, Argv, runPort);
+}
