@@ -14,6 +14,11 @@ foreach(plugin IN ITEMS Mistakes Slips Stranger)
   set_target_properties(${plugin} PROPERTIES CXX_VISIBILITY_PRESET hidden)
 endforeach()
 
+# The porter's inputs. This target is never built; it gives linters and editors their flags.
+file(GLOB passes Inputs/passes/*.cpp "${PROJECT_SOURCE_DIR}/examples/port/*.cpp")
+add_library(LegacyPasses OBJECT EXCLUDE_FROM_ALL ${passes})
+target_link_libraries(LegacyPasses PRIVATE Passport::Passport)
+
 add_executable(passport-linked Inputs/hosts/Linked.cpp)
 target_link_libraries(passport-linked PRIVATE Passport::Passport)
 target_compile_options(passport-linked PRIVATE -O0)
@@ -27,6 +32,9 @@ set_tests_properties(programs PROPERTIES FIXTURES_SETUP programs)
 # One CTest test for each lit test, so that CTest schedules and counts them.
 file(GLOB_RECURSE tests RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
   CodeGen/*.test CodeGen/*.ll CodeGen/*.mir)
+if(NOT PASSPORT_BUILD_PORTER)
+  list(FILTER tests EXCLUDE REGEX "^CodeGen/Porter/")
+endif()
 foreach(test IN LISTS tests)
   add_test(NAME "${test}" COMMAND "${PASSPORT_LIT}" -v "${CMAKE_CURRENT_BINARY_DIR}/${test}")
   set_tests_properties("${test}" PROPERTIES FIXTURES_REQUIRED programs TIMEOUT 900)

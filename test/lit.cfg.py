@@ -49,11 +49,12 @@ config.substitutions += [
     ("%{python}", command(config.python)),
     ("%{cases}", command(f"{config.source}/test/Inputs/cases")),
     ("%{features}", command(f"{config.source}/test/Inputs/features")),
+    ("%{passes}", command(f"{config.source}/test/Inputs/passes")),
     ("%{programs}", command(f"{config.build}/test/programs")),
     ("%{make-model}", command(config.python, f"{config.source}/scripts/make_model.py")),
     *((f"%{{{name}}}", tool(name))
       for name in ("same_bytes", "refuses", "read_log", "break_model", "check_sequence",
-                   "odd_host", "interrupt", "disk_of", "score_ratio", "terminate")),
+                   "odd_host", "interrupt", "disk_of", "score_ratio", "terminate", "exits")),
     *((f"%{{{name}}}", script(name))
       for name in ("demo", "check_advised", "check_csmith", "parity_sweep")),
 ]

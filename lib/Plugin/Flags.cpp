@@ -212,5 +212,6 @@ CommandOptions passport::readCommandFlags() {
               .Case("empty-cache", CheckMode::EmptyCache)
               .Default(CheckMode::Claims),
           readValue<std::string>("passport-activity").value_or(""),
-          readNames("passport-activity-passes"), readValue<std::string>("passport-check-optnone").value_or("")};
+          readNames("passport-activity-passes"),
+          readValue<std::string>("passport-check-optnone").value_or("")};
 }

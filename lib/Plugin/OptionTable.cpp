@@ -34,7 +34,7 @@ constexpr OptionInfo Table[] = {
     {"passport-check-passes", Kind::Names},
     {"passport-check-mode", Kind::Text},
     {"passport-check-optnone", Kind::Text},
-{"passport-activity", Kind::Text, Writes},
+    {"passport-activity", Kind::Text, Writes},
     {"passport-activity-passes", Kind::Names},
     {"passport-trials", Kind::Text, Writes},
     {"passport-trials-jobs", Kind::Number},

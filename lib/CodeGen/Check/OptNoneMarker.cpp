@@ -22,18 +22,24 @@ private:
 
 Error OptNoneMarker::begin(Module &, PMTopLevelManager &Top) {
   if (std::exchange(HasBegun, true))
- return Error::success();
- for (Pass *P : compat::listScheduled(Top)) {
+    return Error::success();
+  for (Pass *P : compat::listScheduled(Top)) {
     if (!canProbe(*P) || compat::nameOf(*P) != Name)
       continue;
-    addProbe(*P, /*After=*/false, [this](Function &F) {
-      HadIt = F.hasOptNone();
-      F.addFnAttr(Attribute::OptimizeNone);
-    }, nullptr);
-    addProbe(*P, /*After=*/true, [this](Function &F) {
-      if (!HadIt)
-        F.removeFnAttr(Attribute::OptimizeNone);
-    }, nullptr);
+    addProbe(
+        *P, /*After=*/false,
+        [this](Function &F) {
+          HadIt = F.hasOptNone();
+          F.addFnAttr(Attribute::OptimizeNone);
+        },
+        nullptr);
+    addProbe(
+        *P, /*After=*/true,
+        [this](Function &F) {
+          if (!HadIt)
+            F.removeFnAttr(Attribute::OptimizeNone);
+        },
+        nullptr);
   }
   return Error::success();
 }

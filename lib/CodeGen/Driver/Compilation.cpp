@@ -69,8 +69,8 @@ Error Compilation::join() {
   if (!S.ForCommand.ActivityFile.empty())
     Inspectors.push_back(createActivityCounter(S.ForCommand, *Extensions));
   if (!S.ForCommand.OptNonePass.empty())
- Inspectors.push_back(createOptNoneMarker(S.ForCommand.OptNonePass));
- if (!S.Inspect.TraceFile.empty())
+    Inspectors.push_back(createOptNoneMarker(S.ForCommand.OptNonePass));
+  if (!S.Inspect.TraceFile.empty())
     Inspectors.push_back(createTracer(S.Inspect));
   for (std::unique_ptr<ImmutablePass> &Wrapper : makeWrappers(*Extensions))
     Displaced.push_back(compat::installImmutable(*Top, Wrapper.release()));

@@ -57,7 +57,8 @@ public:
 
   StringRef name() const override { return Twin->name(); }
   bool isRequired() const override { return Twin->isRequired(); }
-  void printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)> MapName) override {
+  void printPipeline(raw_ostream &OS,
+                     function_ref<StringRef(StringRef)> MapName) override {
     Twin->printPipeline(OS, MapName);
   }
 
@@ -65,8 +66,7 @@ public:
     PreservedAnalyses PA = PreservedAnalyses::all();
     if (!isRequired() && isSkipped(D.Name, Unit))
       return PA;
-    if (auto Unknown =
-            Runner.Traps.run([&] { PA = Twin->run(Unit, AM); }))
+    if (auto Unknown = Runner.Traps.run([&] { PA = Twin->run(Unit, AM); }))
       Runner.OnError(
           unregistered(D.Name, *Unknown, "add it with Registry::addAnalysis"));
     if constexpr (std::is_same_v<UnitT, MachineFunction>)
@@ -84,7 +84,8 @@ private:
 };
 
 template <typename UnitT>
-static std::shared_ptr<compat::AnyPass<UnitT>> makeBareTwin(const Declaration &D) {
+static std::shared_ptr<compat::AnyPass<UnitT>>
+makeBareTwin(const Declaration &D) {
   PassManager<UnitT> PM;
   if constexpr (std::is_same_v<UnitT, Function>)
     D.AddFunctionTwin(PM);
@@ -101,7 +102,8 @@ HandPortedRunner::makeTwin(const Declaration &D, const Pass *Instance) {
   std::shared_ptr<void> &Twin = Twins[Instance];
   if (!Twin || !Instance)
     Twin = makeBareTwin<UnitT>(D);
-  return std::make_unique<GatedTwin<UnitT>>(*this, D, std::static_pointer_cast<compat::AnyPass<UnitT>>(Twin));
+  return std::make_unique<GatedTwin<UnitT>>(
+      *this, D, std::static_pointer_cast<compat::AnyPass<UnitT>>(Twin));
 }
 
 template std::unique_ptr<compat::AnyPass<Module>>

@@ -31,15 +31,15 @@ public:
   /// legacy pass sees every function, so one twin serves all the pipelines that
   /// are made for that \p Instance. With none, it is a new one.
   template <typename UnitT>
-  std::unique_ptr<compat::AnyPass<UnitT>>
-  makeTwin(const detail::Declaration &D, const llvm::Pass *Instance);
+  std::unique_ptr<compat::AnyPass<UnitT>> makeTwin(const detail::Declaration &D,
+                                                   const llvm::Pass *Instance);
 
 private:
   template <typename UnitT> class GatedTwin;
 
   ErrorHandler OnError;
   compat::AnalysisTraps Traps;
- llvm::DenseMap<const llvm::Pass *, std::shared_ptr<void>> Twins;
+  llvm::DenseMap<const llvm::Pass *, std::shared_ptr<void>> Twins;
 };
 
 } // namespace passport

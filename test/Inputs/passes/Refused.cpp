@@ -44,7 +44,7 @@ struct AsksConfig : MachineFunctionPass {
   static inline char ID;
   AsksConfig() : MachineFunctionPass(ID) {}
   bool runOnMachineFunction(MachineFunction &) override {
-    return getAnalysis<TargetPassConfig>().getEnableTailMerge();
+    return getAnalysis<TargetPassConfig>().getPassSubstitution(&ID).isValid();
   }
 };
 

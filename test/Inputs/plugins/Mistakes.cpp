@@ -152,9 +152,15 @@ struct HandView : AnalysisInfoMixin<HandView> {
 
 struct HandTwin : PassInfoMixin<HandTwin> {
   static bool errsIn(StringRef In) { return Scenario == In && !Right; }
-  static bool isRequired() { return errsIn("optnone"); }
+  static bool isRequired() {
+    return errsIn("optnone") || Scenario == "asks-itself";
+  }
 
   PreservedAnalyses run(MachineFunction &MF, MFAnalyses &AM) {
+    if (Scenario == "asks-itself" && MF.getFunction().hasOptNone()) {
+      MF.getProperties().setLegalized();
+      return PreservedAnalyses::all();
+    }
     if (Scenario == "dangling")
       AM.getResult<HandView>(MF);
     if (Scenario == "analysis")

@@ -56,7 +56,7 @@ private:
                                std::vector<std::string> Flags = {});
   void compareManagers(const json::Object &Plan, const json::Object &Summary);
   bool answersOptNone(const std::string &Pass) const;
- Error checkCache(const json::Object &Usual);
+  Error checkCache(const json::Object &Usual);
 
   const MistakeSearch &How;
   const Case &C;
@@ -140,7 +140,8 @@ void Searcher::compareManagers(const json::Object &Plan,
     if (S.getBoolean("analysis") == true)
       Report.Computed[Name].first = Ran;
     bool Asks = Askers.count(Name);
-    if (Optional.getBoolean(Name).value_or(Asks) != Asks && !(Asks && answersOptNone(Name)))
+    if (Optional.getBoolean(Name).value_or(Asks) != Asks &&
+        !(Asks && answersOptNone(Name)))
       Report.Mistakes.push_back({"optnone", Name, "",
                                  Asks
                                      ? "optnone skips the legacy pass, but not "

@@ -45,7 +45,7 @@ Expected<CompileFlags> FlagSource::find(StringRef Path) const {
   CompileFlags How{Driver, makeAbsolute("."), {}};
   if (Database) {
     std::vector<tooling::CompileCommand> Commands =
-        Database->getCompileCommands(Path);
+        Database->getCompileCommands(makeAbsolute(Path));
     if (Commands.empty())
       return fileError(Path, "the build's compile_commands.json does not have "
                              "it; give its flags after --");

@@ -179,7 +179,7 @@ static Expected<Status> port(const FlagSource &Flags,
   Expected<ProofRequest> Wanted = readProofRequest();
   if (!Wanted)
     return Wanted.takeError();
-  Expected<CompileFlags> How = Flags.find(makeAbsolute(Path));
+  Expected<CompileFlags> How = Flags.find(Path);
   if (!How)
     return How.takeError();
   Expected<FilePort> Port =
