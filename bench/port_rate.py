@@ -47,7 +47,9 @@ def generate_tables(tools: Toolchain, tree: Path, target: str) -> Path:
 
 def flags_for(tools: Toolchain, tree: Path, part: str) -> list[str]:
     if part == "CodeGen":
-        return HEADERS
+        # The package lacks this private header, and no pass needs what it defines.
+        (tools.folder("config/llvm/Config") / "config.h").touch()
+        return [*HEADERS, f"-I{tools.folder('config')}"]
     return [*HEADERS, f"-I{tree}/lib/Target/{part}", f"-I{generate_tables(tools, tree, part)}"]
 
 
@@ -70,7 +72,8 @@ def print_rate(part: str, passes: list[Pass]) -> None:
                       if each["status"] == "needs-person")
     print(f"{part}: {len(passes)} passes, {counts['ported']} ported already, "
           f"{counts['waiting']} waiting; ported {counts['portable']} of {ready} "
-          f"({counts['portable'] / ready:.0%}); refused: "
+          f"({counts['portable'] / ready:.0%}, or "
+          f"{counts['portable'] / (ready - reasons['analysis']):.0%} less analyses); refused: "
           + ", ".join(f"{kind} {count}" for kind, count in reasons.most_common()), flush=True)
 
 

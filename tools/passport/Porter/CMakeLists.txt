@@ -19,6 +19,7 @@ add_executable(passport-port
   FolderSurvey.cpp
   Frontend.cpp
   Harness.cpp
+  HeaderClass.cpp
   ImplClass.cpp
   Inputs.cpp
   LegacyPass.cpp

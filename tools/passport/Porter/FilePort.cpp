@@ -45,11 +45,15 @@ private:
   Error portPass(const Source &S, const LegacyPass &P);
   Error finishText(TextFile &Into, const Rendering &From) const;
   Error verify(TextFile Ported);
+  Expected<FilePort> retryAfterMove(StringRef Name);
 
   TextFile File;
   const CompileFlags &How;
   const PortRequest &Request;
   std::optional<Tree> Around;
+  /// What could be moved out of a header; and the header, once that is done.
+  std::optional<HeaderClass> Movable;
+  std::optional<TextFile> Vacated;
   Rendering Port{File.Text}, Alone{File.Text};
   FilePort Made;
 };
@@ -89,6 +93,8 @@ Error FilePorter::read(const Source &S) {
     std::optional<Refusal> Refused;
     if (!P.IsPorted)
       handleAllErrors(portPass(S, P), [&](const Refusal &R) { Refused = R; });
+    if (Refused && Refused->Kind == "header" && Around && !Vacated)
+      Movable = HeaderClass::move(S, P);
     for (const LegacyPass &Face : Faces)
       Made.Passes.push_back({Face.getName().str(), Face.Argument,
                              S.placeOf(Face.Class->getLocation()), P.On,
@@ -123,6 +129,8 @@ Error FilePorter::verify(TextFile Ported) {
       if (StringRef Path = Changed.Path;
           !Changed.Original && Path.consume_front(Around->Root + "/include"))
         Changed.Path = (Elsewhere + Path).str();
+      if (Vacated && Changed.Original == Vacated->Original)
+        Changed.Path = Vacated->Path;
       Shown.push_back(std::move(Changed));
     }
     for (const std::string &Path :
@@ -139,12 +147,40 @@ Error FilePorter::verify(TextFile Ported) {
   return checkCompiles(Shown, WithNew);
 }
 
+static bool isRefused(const PassOutcome &P) { return P.Refused.has_value(); }
+
+/// If this fails, the first refusal stands: only its line is in the user's
+/// text.
+Expected<FilePort> FilePorter::retryAfterMove(StringRef Name) {
+  TextFile Moved = File;
+  Moved.Text = Movable->SourceText;
+  FilePorter Again(std::move(Moved), How, Request);
+  Again.Vacated = Movable->Header;
+  Expected<bool> IsFree = Again.Around->vacate(*Movable, File.Path);
+  if (!IsFree)
+    return IsFree.takeError();
+  std::optional<FilePort> Second =
+      *IsFree ? llvm::expectedToOptional(Again.run(Name)) : std::nullopt;
+  if (!Second || llvm::any_of(Second->Passes, isRefused))
+    return std::move(Made);
+  for (PassOutcome &P : Second->Passes)
+    for (const PassOutcome &Before : Made.Passes)
+      if (Before.Class == P.Class)
+        P.Place = Before.Place;
+  Second->ForProof.Old = File;
+  return std::move(*Second);
+}
+
 Expected<FilePort> FilePorter::run(StringRef Name) {
-  if (Error E = parse(File, Name, How, [&](Source &S) { return read(S); }))
+  std::vector<TextFile> Shown = {File};
+  if (Vacated)
+    Shown.push_back(*Vacated);
+  if (Error E = parse(Shown, Name, How, [&](Source &S) { return read(S); }))
     return E;
-  auto IsRefused = [](const PassOutcome &P) { return P.Refused.has_value(); };
+  if (Movable)
+    return retryAfterMove(Name);
   if (Port.Passes.empty() ||
-      (!Request.IsSurvey && llvm::any_of(Made.Passes, IsRefused)))
+      (!Request.IsSurvey && llvm::any_of(Made.Passes, isRefused)))
     return std::move(Made);
 
   TextFile Ported;
@@ -165,7 +201,7 @@ Expected<FilePort> FilePorter::run(StringRef Name) {
         return Error(Error::success());
       }))
     return E;
-  if (Request.IsSurvey || llvm::any_of(Made.Passes, IsRefused))
+  if (Request.IsSurvey || llvm::any_of(Made.Passes, isRefused))
     return std::move(Made);
 
   Made.Notes = Port.Notes;

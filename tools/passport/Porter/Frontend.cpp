@@ -202,14 +202,14 @@ static Error run(std::unique_ptr<FrontendAction> Action,
   return Error(std::move(Errors));
 }
 
-Error porter::parse(const TextFile &File, StringRef Name,
+Error porter::parse(ArrayRef<TextFile> Files, StringRef Name,
                     const CompileFlags &How,
                     llvm::function_ref<Error(Source &)> Use) {
   Error Result = Error::success();
   auto Keep = [&](Source &S) {
     Result = llvm::joinErrors(std::move(Result), Use(S));
   };
-  Error Failure = run(std::make_unique<ReadAction>(Name, Keep), File, How);
+  Error Failure = run(std::make_unique<ReadAction>(Name, Keep), Files, How);
   return llvm::joinErrors(std::move(Failure), std::move(Result));
 }
 

@@ -51,10 +51,10 @@ struct CompileErrors : llvm::ErrorInfo<CompileErrors> {
   std::string All, First;
 };
 
-/// Calls \p Use on the parsed file, which messages call \p Name. Code for
-/// debug builds is parsed too, and the bodies of the headers' functions are
-/// not.
-llvm::Error parse(const TextFile &File, llvm::StringRef Name,
+/// Calls \p Use on the first of \p Files, parsed, which messages call \p Name.
+/// Code for debug builds is parsed too, and the bodies of the headers'
+/// functions are not.
+llvm::Error parse(llvm::ArrayRef<TextFile> Files, llvm::StringRef Name,
                   const CompileFlags &How,
                   llvm::function_ref<llvm::Error(Source &)> Use);
 

@@ -194,6 +194,9 @@ void ClassRewriter::rewriteHooks() {
       E.remove(S.spanOfStatement(*Call));
     else
       E.replace(S.spanOf(Call->getSourceRange()), "false");
+  for (const CallExpr *Call : Plan.In.DumpCalls)
+    E.replace(S.spanOf(Call->getSourceRange()),
+              "print(" + S.Prefix + "dbgs(), nullptr)");
   if (const CXXDestructorDecl *End = P.Class->getDestructor();
       End && !End->isImplicit())
     removeSpecifiers(*End);

@@ -261,6 +261,8 @@ Error InputFinder::readCall(const CXXMemberCallExpr &Call) {
     return readFetch(Call);
   if (Name == "skipFunction" && isCurrentFunction(S, P, *Call.getArg(0)))
     Found.SkipCalls.push_back(&Call);
+  else if (Name == "dump" && P.findOverride("print"))
+    Found.DumpCalls.push_back(&Call);
   else if (Name == nameOf(Current))
     Found.BaseCalls.push_back(&Call);
   else

@@ -64,6 +64,8 @@ struct Inputs {
   std::vector<const clang::CallExpr *> SkipCalls;
   /// A hook's calls of its base class's hook.
   std::vector<const clang::CallExpr *> BaseCalls;
+  /// Calls of Pass::dump, which calls the pass's own print.
+  std::vector<const clang::CallExpr *> DumpCalls;
   bool UsesPassName = false;
 };
 

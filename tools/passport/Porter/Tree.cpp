@@ -18,6 +18,9 @@ using namespace passport::porter;
 constexpr StringLiteral MachineRegistry =
     "/include/llvm/Passes/MachinePassRegistry.def";
 constexpr StringLiteral IRRegistry = "/lib/Passes/PassRegistry.def";
+constexpr StringRef CodeFolders[] = {"examples", "include", "lib", "tools",
+                                     "unittests"};
+constexpr StringRef CodeExtensions[] = {".cpp", ".h", ".inc"};
 
 std::optional<Tree> Tree::find(StringRef SourcePath) {
   for (StringRef Root = sys::path::parent_path(SourcePath); Root.size() > 1;
@@ -113,7 +116,9 @@ Error Tree::declare(const Rendering &Port, TextFile &Source) {
     std::string Base = Target.empty() ? Root + "/include/" : TargetFolder;
     Header =
         Target.empty() ? "llvm/" + Stem.str() : sys::path::filename(Stem).str();
-    Header += sys::fs::exists(Base + Header + ".h") ? "Pass.h" : ".h";
+    // A header that was vacated is open, and free for the new class.
+    std::string Usual = Base + Header + ".h";
+    Header += sys::fs::exists(Usual) && !Files.count(Usual) ? "Pass.h" : ".h";
     Path = Base + Header;
   }
   if (!sys::fs::exists(Path)) {
@@ -198,6 +203,25 @@ Error Tree::forEachFile(ArrayRef<StringRef> Folders,
   return Error::success();
 }
 
+Expected<bool> Tree::vacate(const HeaderClass &Moved, StringRef SourcePath) {
+  // The compiler may have read another copy of the header.
+  std::string Own;
+  bool IsShared = false;
+  if (Error E = forEachFile(
+          CodeFolders, CodeExtensions, Moved.Name, [&](TextFile &File) {
+            if (Own.empty() && File.Original == Moved.Header.Original)
+              Own = File.Path;
+            else if (File.Path != SourcePath)
+              IsShared |= hasIdentifier(File.Text, Moved.Name);
+            return Error::success();
+          }))
+    return E;
+  if (IsShared || Own.empty())
+    return false;
+  Files[Own].Text = Moved.Header.Text;
+  return true;
+}
+
 Error Tree::enter(const PortedPass &P, StringRef Registry) {
   Expected<TextFile *> File = open(Registry);
   if (!File)
@@ -239,8 +263,8 @@ Error Tree::includeWhereUsed(const PortedPass &P) {
 
 Error Tree::connect(const Rendering &Port, std::vector<std::string> &Notes) {
   if (Error E = forEachFile(
-          {"examples", "include", "lib", "tools", "unittests"},
-          {".cpp", ".h", ".inc"}, to_vector(make_first_range(Port.Renames)),
+          CodeFolders, CodeExtensions,
+          to_vector(make_first_range(Port.Renames)),
           [&](TextFile &File) { return renameWords(File, Port.Renames); }))
     return E;
 

@@ -4,8 +4,8 @@
 #ifndef PASSPORT_PORTER_TREE_H
 #define PASSPORT_PORTER_TREE_H
 
+#include "Porter/HeaderClass.h"
 #include "Porter/Rendering.h"
-#include "Porter/TextFile.h"
 
 namespace passport::porter {
 
@@ -16,6 +16,9 @@ public:
 
   /// LLVM's pipeline builder may already use a name, for a dummy pass.
   std::string findName(const PortedPass &P);
+
+  /// Takes a class out of the tree's header, if only \p SourcePath uses it.
+  Expected<bool> vacate(const HeaderClass &Moved, StringRef SourcePath);
 
   /// Puts the new classes in a header, and includes that in \p Source.
   Error declare(const Rendering &Port, TextFile &Source);

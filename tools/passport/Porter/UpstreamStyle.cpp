@@ -282,6 +282,9 @@ void UpstreamWriter::run() {
 
   if (!InTree)
     Out.Includes.push_back(findHeaders().front());
+  if (StringRef(Definitions).contains("getFunction().") &&
+      !S.knows("hasOptNone"))
+    Out.Includes.emplace_back("llvm/IR/Function.h");
   if (llvm::any_of(Impl.Bindings,
                    [](const Binding &B) { return B.Of.Of.IsTarget; }))
     Out.Includes.emplace_back("llvm/Target/TargetMachine.h");
