@@ -1,5 +1,6 @@
 #include "Plugin/Flags.h"
 #include "Compat/HostOptions.h"
+#include "Compat/LlcOptions.h"
 #include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
@@ -33,30 +34,14 @@ static cl::Option *makeFlag(const OptionInfo &Info,
   llvm_unreachable("covered switch");
 }
 
-/// llc's own -enable-new-pm cannot emit code. With the flag cleared, llc sets
-/// up its streams, libraries and MIR parser as usual, and Passport takes over.
-static void claimNewPMFlag() {
-  auto &Known = cl::getRegisteredOptions();
-  auto *Flag = dynamic_cast<cl::opt<bool> *>(Known.lookup("enable-new-pm"));
-  if (!Flag)
-    return;
-  auto Claim = [Flag, Own = Known.lookup("passport-new-pm")](bool Given) {
-    if (Given || Flag->getNumOccurrences())
-      Own->addOccurrence(0, Own->ArgStr, Given ? "true" : "false");
-    Flag->setValue(false);
-  };
-  // It may stand before the plugin on the command line, or after.
-  Claim(*Flag);
-  Flag->setCallback(Claim);
-}
-
 void passport::registerFlags() {
   static cl::OptionCategory Category("Passport options");
   static std::vector<std::unique_ptr<cl::Option>> Flags;
   for (const OptionInfo &Info : getOptionTable())
     if (!cl::getRegisteredOptions().count(Info.Name))
       Flags.emplace_back(makeFlag(Info, Category));
-  claimNewPMFlag();
+  // llc's own -enable-new-pm cannot emit code.
+  compat::divertNewPMFlag(cl::getRegisteredOptions().lookup("passport-new-pm"));
 }
 
 bool passport::asksBeyondManager() {

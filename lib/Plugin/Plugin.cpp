@@ -5,6 +5,7 @@
 #include "passport/Plugin.h"
 #include "Compat/Host.h"
 #include "Compat/HostOptions.h"
+#include "Compat/LlcOptions.h"
 #include "Driver/Compilation.h"
 #include "Plugin/Flags.h"
 #include "Plugin/LinkCache.h"
@@ -31,11 +32,9 @@ template <typename T> static T check(Expected<T> Result) {
   return std::move(*Result);
 }
 
-static bool isLLC() { return cl::getRegisteredOptions().count("run-pass"); }
-
 /// Under -run-pass and -passes, llc calls only a plugin that it loaded as one.
 static Error checkLoading() {
-  if (!isLLC() || !compat::findGivenOption("load"))
+  if (!compat::isLLC() || !compat::findGivenOption("load"))
     return Error::success();
   Expected<std::vector<std::string>> Words = readCommandLine();
   if (!Words)
@@ -118,7 +117,7 @@ static const Setup *getSetup(const Module *M = nullptr,
     std::vector<std::string> HostFiles;
     if (M) {
       HostFiles = getHostFiles(*M, *TM);
-      if (isLLC())
+      if (compat::isLLC())
         claimPasses(Opts, *TM);
     }
     auto *Made = new Setup(check(Setup::create(Opts, addPlugins, HostFiles)));
@@ -147,8 +146,7 @@ static void joinRunPass() {
   if (PassRegistry::getPassRegistry()->getPassInfo(&ID))
     return;
   PassRegistry::getPassRegistry()->registerPass(Info);
-  cl::Option &RunPass = *cl::getRegisteredOptions().lookup("run-pass");
-  RunPass.addOccurrence(0, RunPass.ArgStr, Info.getPassArgument());
+  compat::appendRunPass(Info.getPassArgument());
 }
 
 static bool beforeCodeGen(Module &M, TargetMachine &TM, CodeGenFileType,
