@@ -34,8 +34,8 @@ def generate_tables(tools: Toolchain, tree: Path, target: str) -> Path:
     texts = {path: path.read_text() for path in source.rglob("*") if path.suffix in (".h", ".cpp")}
     readers = "".join(text for path, text in texts.items()
                       if path.suffix == ".h" or re.search("runOn[FM]|INITIALIZE_PASS", text))
-    calls = re.findall(r"(set|tablegen)\(LLVM\S* ([^)]*)\)", (source / "CMakeLists.txt").read_text())
-    for call, text in calls:
+    script = (source / "CMakeLists.txt").read_text()
+    for call, text in re.findall(r"(set|tablegen)\(LLVM\S* ([^)]*)\)", script):
         name, *flags = shlex.split(text)
         if call == "set":
             definitions = source / name
