@@ -87,8 +87,7 @@ def time_ratio(tools: Toolchain, passport: Path, each: Pass, flags: list[str]) -
     rounds = [(seconds([passport, "port", each["file"], f"--pass={each['class']}", "--", *flags]),
                seconds([tools.llvm_bin / "clang++", "-fsyntax-only", "-w", each["file"], *flags]))
               for _ in range(2)]
-    port, clang = map(min, zip(*rounds))
-    return float(port / clang)
+    return min(port for port, _ in rounds) / min(clang for _, clang in rounds)
 
 
 def main() -> int:

@@ -45,7 +45,7 @@ private:
   Error portPass(const Source &S, const LegacyPass &P);
   Error finishText(TextFile &Into, const Rendering &From) const;
   Error verify(TextFile Ported);
-  Expected<FilePort> retryAfterMove(StringRef Name);
+  Expected<FilePort> retryAfterMove(StringRef Name, const HeaderClass &Class);
 
   TextFile File;
   const CompileFlags &How;
@@ -151,12 +151,13 @@ static bool isRefused(const PassOutcome &P) { return P.Refused.has_value(); }
 
 /// If this fails, the first refusal stands: only its line is in the user's
 /// text.
-Expected<FilePort> FilePorter::retryAfterMove(StringRef Name) {
+Expected<FilePort> FilePorter::retryAfterMove(StringRef Name,
+                                              const HeaderClass &Class) {
   TextFile Moved = File;
-  Moved.Text = Movable->SourceText;
+  Moved.Text = Class.SourceText;
   FilePorter Again(std::move(Moved), How, Request);
-  Again.Vacated = Movable->Header;
-  Expected<bool> IsFree = Again.Around->vacate(*Movable, File.Path);
+  Again.Vacated = Class.Header;
+  Expected<bool> IsFree = Again.Around->vacate(Class, File.Path);
   if (!IsFree)
     return IsFree.takeError();
   std::optional<FilePort> Second =
@@ -178,7 +179,7 @@ Expected<FilePort> FilePorter::run(StringRef Name) {
   if (Error E = parse(Shown, Name, How, [&](Source &S) { return read(S); }))
     return E;
   if (Movable)
-    return retryAfterMove(Name);
+    return retryAfterMove(Name, *Movable);
   if (Port.Passes.empty() ||
       (!Request.IsSurvey && llvm::any_of(Made.Passes, isRefused)))
     return std::move(Made);

@@ -124,6 +124,7 @@ struct ReadAction : ASTFrontendAction {
   ReadAction(StringRef Name, llvm::function_ref<void(Source &)> Use)
       : Name(Name), Use(Use) {}
 
+protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef) override {
     CI.getFrontendOpts().SkipFunctionBodies = true;
@@ -148,6 +149,7 @@ struct CheckAction : ASTFrontendAction {
     const SourceManager &SM;
   };
 
+protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef) override {
     CI.getFrontendOpts().SkipFunctionBodies = true;

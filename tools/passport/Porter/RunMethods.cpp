@@ -49,9 +49,11 @@ public:
 /// Without parentheses round the whole.
 static std::string unwrap(const Condition &When) {
   int Depth = 0;
-  for (char C : StringRef(When).drop_back())
-    if (!(Depth += (C == '(') - (C == ')')))
+  for (char C : StringRef(When).drop_back()) {
+    Depth += (C == '(') - (C == ')');
+    if (!Depth)
       return When;
+  }
   return When.size() > 1 ? When.substr(1, When.size() - 2) : When;
 }
 

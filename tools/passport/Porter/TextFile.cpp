@@ -81,6 +81,7 @@ Error TextFile::applyAndFormat(const Edits &E) {
   Style->ReflowComments = clang::format::FormatStyle::RCS_IndentOnly;
 
   std::vector<tooling::Range> Ranges;
+  Ranges.reserve(Changed.size());
   for (Span S : Changed)
     Ranges.emplace_back(S.Begin, S.End - S.Begin);
   std::vector<Span> Statements = findStatements(Text, Changed);
