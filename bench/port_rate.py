@@ -84,8 +84,8 @@ def seconds(command: Command) -> float:
 
 
 def time_ratio(tools: Toolchain, passport: Path, each: Pass, flags: list[str]) -> float:
-    rounds = [(seconds([passport, "port", each["file"], f"--pass={each['class']}", "--", *flags]),
-               seconds([tools.llvm_bin / "clang++", "-fsyntax-only", "-w", each["file"], *flags]))
+    rounds = [(seconds([passport, "port", each["source"], f"--pass={each['class']}", "--", *flags]),
+               seconds([tools.llvm_bin / "clang++", "-fsyntax-only", "-w", each["source"], *flags]))
               for _ in range(2)]
     return min(port for port, _ in rounds) / min(clang for _, clang in rounds)
 

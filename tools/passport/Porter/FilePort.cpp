@@ -98,7 +98,7 @@ Error FilePorter::read(const Source &S) {
     for (const LegacyPass &Face : Faces)
       Made.Passes.push_back({Face.getName().str(), Face.Argument,
                              S.placeOf(Face.Class->getLocation()), P.On,
-                             P.IsPorted, Refused});
+                             P.IsPorted, Refused, S.Name});
   }
   if (!Missed.empty())
     return fileError(S.Name, "it has no pass " + quote(Missed.front()) +

@@ -24,6 +24,8 @@ struct PassOutcome {
   Unit On = Unit::Other;
   bool WasPorted = false;
   std::optional<Refusal> Refused;
+  /// The file that was ported. The class may be in its header.
+  std::string SourcePath;
 };
 
 /// What a proof needs to know.

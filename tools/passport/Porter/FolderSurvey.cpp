@@ -132,6 +132,8 @@ void FolderSurvey::print(raw_ostream &OS) const {
          << (P.Refused->WaitsFor.empty()
                  ? P.Refused->Reason
                  : "waits for " + join(P.Refused->WaitsFor, ", "));
+    else if (StringRef(P.Place).rsplit(':').first != P.SourcePath)
+      OS << ": port " << P.SourcePath;
     OS << '\n';
   }
   for (const auto &[Path, Why] : Unread)
@@ -153,6 +155,7 @@ void FolderSurvey::printJSON(raw_ostream &OS) const {
         {"class", P.Class},         {"name", toJSONText(P.Argument)},
         {"file", toJSONText(File)}, {"line", std::stoi(Line.str())},
         {"kind", Units[int(P.On)]}, {"status", StateNames[stateOf(P)]}};
+    Row["source"] = toJSONText(P.SourcePath);
     if (P.Refused)
       Row["refusal"] = json::Object{{"kind", P.Refused->Kind},
                                     {"place", toJSONText(P.Refused->Place)},

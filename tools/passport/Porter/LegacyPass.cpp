@@ -272,7 +272,7 @@ Error porter::checkShape(const Source &S, const LegacyPass &P) {
       return E;
   if (!P.findRun() || !S.has(*P.findRun()))
     return S.refuse(At, "elsewhere", "its run method is not in this file",
-                    "move it here");
+                    "port the file that defines it");
   if (Error E = checkMembers(S, P))
     return E;
   return checkSkippedCode(S);
