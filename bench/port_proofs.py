@@ -4,8 +4,8 @@
     apt-get source llvm-toolchain-19
     bench/port_proofs.py llvm-toolchain-19-*/llvm [CLASS...]
 
-The passes are those of lib/CodeGen whose initialize function LLVM 22 still declares, and that can
-change code. Each runs in place of LLVM's own, on one of the tree's tests.
+The passes are those of lib/CodeGen that still compile against LLVM 22, and that can change code.
+Each runs in place of LLVM's own, on one of the tree's tests.
 """
 
 import subprocess
@@ -30,37 +30,25 @@ class Case(NamedTuple):
 
 LINUX = "-mtriple=x86_64-linux-gnu"
 CASES = {
-    "BasicBlockSections": Case("BasicBlockSections", "bbsections-prepare",
-                               "X86/basic-block-sections.ll",
-                               f"{LINUX} -function-sections -basic-block-sections=all"),
     "CFGuardLongjmp": Case("CFGuardLongjmp", "CFGuardLongjmp", "X86/cfguard-checks.ll",
                            "-mtriple=x86_64-pc-windows-msvc"),
+    "CFIFixup": Case("CFIFixup", "cfi-fixup", "AArch64/cfi-fixup.ll", "-mtriple=aarch64-linux"),
     "CFIInstrInserter": Case("CFIInstrInserter", "cfi-instr-inserter",
-                             "X86/epilogue-cfi-no-fp.ll", "-O0"),
-    "EarlyIfPredicator": Case("EarlyIfConversion", "early-if-predicator",
-                              "Hexagon/early-if-predicator.mir", "-mtriple=hexagon", False),
+                             "X86/cfi-inserter-basic-block-sections-callee-save-registers.ll",
+                             f"{LINUX} -basic-block-sections=all -frame-pointer=all"),
     "FuncletLayout": Case("FuncletLayout", "funclet-layout", "X86/funclet-layout.ll",
                           "-mtriple=x86_64-windows-msvc"),
-    "IfConverter": Case("IfConversion", "if-converter", "ARM/ifcvt1.ll", "-mtriple=arm-eabi"),
-    "ImplicitNullChecks": Case("ImplicitNullChecks", "implicit-null-checks",
-                               "X86/implicit-null-check.ll",
-                               f"{LINUX} -O3 -enable-implicit-null-checks"),
     "KCFI": Case("KCFI", "kcfi", "X86/kcfi.ll", LINUX),
-    "LiveRangeShrink": Case("LiveRangeShrink", "lrshrink", "X86/lrshrink.ll", LINUX),
     "MachineFunctionSplitter": Case("MachineFunctionSplitter", "machine-function-splitter",
                                     "Generic/machine-function-splitter.ll",
                                     f"{LINUX} -split-machine-functions"),
-    "MachineLICM": Case("MachineLICM", "machinelicm", "X86/licm-nested.ll", LINUX),
+    "MIRAddFSDiscriminators": Case("MIRFSDiscriminator", "mirfs-discriminators",
+                                   "X86/fsafdo_test1.ll", "-enable-fs-discriminator"),
     "MIRCanonicalizer": Case("MIRCanonicalizerPass", "mir-canonicalizer",
                              "MIR/X86/mircanon-flags.mir", LINUX, False),
     "MIRNamer": Case("MIRNamerPass", "mir-namer", "MIR/X86/mir-canon-hash-bb.mir", LINUX, False),
-    "PseudoProbeInserter": Case("PseudoProbeInserter", "pseudo-probe-inserter",
-                                "X86/fsafdo_probe.ll", LINUX),
-    "ScavengerTest": Case("RegisterScavenging", "scavenger-test", "X86/scavenger.mir",
-                          "-mtriple=i386--", False),
     "StackMapLiveness": Case("StackMapLivenessAnalysis", "stackmap-liveness",
                              "X86/stackmap-liveness.ll", f"{LINUX} -mcpu=corei7-avx"),
-    "UnpackMachineBundles": Case("MachineInstrBundle", "unpack-mi-bundles", "X86/kcfi.ll", LINUX),
 }
 
 
@@ -70,12 +58,13 @@ def prove(passport: Path, tree: Path, work: Path, name: str) -> str:
     flags = case.flags if case.is_scheduled else f"{case.flags} -run-pass={case.name}-copy"
     done = subprocess.run(
         [passport, "port", tree / f"lib/CodeGen/{case.file}.cpp", f"--pass={name}", "--jobs=1",
-         "-o", work / f"{name}.cpp", f"--prove={tree}/test/CodeGen/{case.test}", *place,
+         f"--prove={tree}/test/CodeGen/{case.test}", *place,
          f"--llc-flags={flags}"], capture_output=True, text=True)
     (work / f"{name}.txt").write_text(done.stderr + done.stdout)
     if "it does not compile" in done.stderr:
         return "its source does not compile against LLVM 22"
-    return (done.stderr + done.stdout).splitlines()[-1]
+    # Beside a patch, the verdict is on the standard error.
+    return (done.stderr + (done.stdout if done.returncode else "")).splitlines()[-1]
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 // Legacy passes that cannot be ported, and one that can.
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/GCMetadata.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/Module.h"
@@ -68,6 +69,17 @@ struct AddsGlobal : MachineFunctionPass {
     return true;
   }
   bool runOnMachineFunction(MachineFunction &) override { return false; }
+};
+
+struct MarksRoots : MachineFunctionPass {
+  static inline char ID;
+  MarksRoots() : MachineFunctionPass(ID) {}
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    getAnalysis<GCModuleInfo>()
+        .getFunctionInfo(MF.getFunction())
+        .setFrameSize(0);
+    return false;
+  }
 };
 
 struct Idle : MachineFunctionPass {

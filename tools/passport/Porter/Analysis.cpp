@@ -56,6 +56,11 @@ Analysis porter::describeAnalysis(const Source &S,
     return A;
   }
 
+  if (isLLVM(&Wrapper, "GCModuleInfo"))
+    A.Defect = "the assembly printer never reads its new-PM form";
+  if (isLLVM(&Wrapper, "BasicBlockSectionsProfileReaderWrapperPass"))
+    A.Defect = "its new-PM form never reads the profile";
+
   // The two forms are declared together, and give the same type.
   auto FileOf = [&](const Decl &D) {
     return S.SM.getFileID(S.SM.getExpansionLoc(D.getLocation()));

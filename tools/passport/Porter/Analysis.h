@@ -23,6 +23,8 @@ struct Analysis {
   bool IsImmutable = false;
   /// TargetPassConfig, for which the TargetMachine stands in.
   bool IsTarget = false;
+  /// Why the new-PM form cannot stand in for the legacy one, if it cannot.
+  StringRef Defect;
 
   bool hasNewForm() const { return !New.empty() || IsTarget; }
   /// Names for a variable that holds the result, best first.

@@ -40,7 +40,7 @@ static Expected<std::vector<std::string>> findSources(StringRef Folder) {
     // Parsing is slow, and a file with a pass has one of these words.
     if (any_of(ArrayRef<StringRef>{"runOnMachineFunction", "runOnFunction",
                                    "runOnModule", "runOnLoop",
-                                   "INITIALIZE_PASS"},
+                                   "INITIALIZE_PASS", "::ID ="},
                [&](StringRef Word) { return StringRef(*Text).contains(Word); }))
       Paths.push_back(Entry->path());
   }

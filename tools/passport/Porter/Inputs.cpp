@@ -23,10 +23,15 @@ bool porter::isFetch(const CallExpr &Call) {
 Error porter::checkAnalysesExist(const Source &S, const LegacyPass &P,
                                  const Usage &U) {
   std::vector<std::string> Missing;
-  SourceLocation First;
+  SourceLocation First, DefectAt;
+  std::string Defect;
   auto Note = [&](const Analysis &A, SourceLocation At) {
     StringRef Name = A.Wrapper;
     Name.consume_front("llvm::");
+    if (!A.Defect.empty()) {
+      Defect = ("it needs " + Name + ", and " + A.Defect).str();
+      DefectAt = At;
+    }
     if (A.hasNewForm() || llvm::is_contained(Missing, Name))
       return;
     Missing.emplace_back(Name);
@@ -41,7 +46,10 @@ Error porter::checkAnalysesExist(const Source &S, const LegacyPass &P,
             Note(describeAnalysis(S, *classArgument(Call)), Call.getExprLoc());
         });
   if (Missing.empty())
-    return Error::success();
+    return Defect.empty()
+               ? Error::success()
+               : S.refuse(DefectAt, "unlike-analysis", Defect,
+                          "mend that in LLVM, and port this pass by hand");
 
   bool IsOne = Missing.size() == 1;
   auto Made = std::make_unique<Refusal>(

@@ -135,6 +135,16 @@ std::vector<LegacyPass> porter::findPasses(const Source &S) {
   for (const FunctionDecl *F : S.Functions)
     if (isa<CXXMethodDecl>(F) && nameOf(F).starts_with("runOn"))
       Classes.insert(cast<CXXMethodDecl>(F)->getParent());
+  // A pass that no source runs belongs to the source that has its ID.
+  for (const Decl *D : S.TopLevel)
+    if (const auto *ID = dyn_cast<VarDecl>(D);
+        ID && ID->isStaticDataMember() && nameOf(ID) == "ID") {
+      const auto *Class = cast<CXXRecordDecl>(ID->getDeclContext());
+      if (llvm::none_of(Class->methods(), [](const CXXMethodDecl *M) {
+            return nameOf(M).starts_with("runOn") && !M->isDefined();
+          }))
+        Classes.insert(Class);
+    }
 
   std::vector<LegacyPass> Passes;
   for (const CXXRecordDecl *Class : Classes) {

@@ -18,7 +18,11 @@ static Error buildPlugin(const ProofSources &Sources, bool IsNew,
       How.Driver, "-working-directory=" + How.Folder, "-iquote",
       sys::path::parent_path(Sources.Old.Path).str()};
   append_range(Command, How.Flags);
-  // LLVM may export functions of the same names, if it has this pass too.
+  // If LLVM has this pass too, it may export functions, an ID and a vtable of
+  // the same names.
+  ScratchFile Symbols("map");
+  Symbols.write("{ local: _ZN4llvm*2IDE; _ZTV*; };");
+  append_values(Command, "-Xlinker", "--version-script=" + Symbols.getPath());
   append_values(Command, "-w", "-O0", "-g0", "-DNDEBUG", "-frtti", "-fno-lto",
                 "-shared", "-fPIC", "-fvisibility-inlines-hidden",
                 "-Wl,-Bsymbolic-functions", Text.getPath(), "-xnone",

@@ -104,7 +104,9 @@ Error TextFile::applyAndFormat(const Edits &E) {
     size_t First = Wanted.getShiftedCodePosition(S.Begin + Indent);
     Span Lines{startOfLine(*Formatted, First),
                endOfLine(*Formatted, Wanted.getShiftedCodePosition(S.End - 1))};
-    if (Indent && Indent != indentAt(*Formatted, Lines.Begin))
+    size_t Now = indentAt(*Formatted, Lines.Begin);
+    bool IsJoinedToLineAbove = First != Lines.Begin + Now;
+    if (Indent && Indent != Now && !IsJoinedToLineAbove)
       Indents.replace(
           Lines, reindent(StringRef(*Formatted).slice(Lines.Begin, Lines.End),
                           Indent));

@@ -26,6 +26,8 @@ std::string Output::getHeadline() const {
   for (StringRef Line : reverse(Lines))
     if (size_t At = Line.find("Running pass"); At != StringRef::npos)
       return "crashed: " + Line.substr(At).str();
+  if (StringRef(Errors).starts_with("PLEASE submit a bug report"))
+    return "crashed outside any pass";
   return Lines.empty() ? "no message" : Lines.front().str();
 }
 
