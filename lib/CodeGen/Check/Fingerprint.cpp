@@ -6,6 +6,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/MachineStableHash.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -159,10 +160,10 @@ void MachineHasher::addBlock(const MachineBasicBlock &Block) {
   for (const auto &LiveIn : Block.liveins_dbg())
     add(LiveIn.PhysReg.id());
   for (const MachineInstr &MI : Block.instrs()) {
-
     add(MI.getOpcode(), MI.getFlags(), MI.getNumMemOperands(), MI.getCFIType(),
-        MI.getPreInstrSymbol() != nullptr, MI.getPostInstrSymbol() != nullptr,
-        MI.getDebugLoc() ? MI.getDebugLoc().getLine() : 0);
+        MI.getPreInstrSymbol() != nullptr, MI.getPostInstrSymbol() != nullptr);
+    if (const DILocation *At = MI.getDebugLoc())
+      add(At->getLine(), At->getColumn(), At->getDiscriminator());
     for (const MachineOperand &Op : MI.operands())
       addOperand(Op);
   }

@@ -174,6 +174,24 @@ static Expected<Status> keepAsItIs(const FilePort &Port) {
   return tool::Found;
 }
 
+/// Passes that share a base class are ported together, whichever is named.
+static Error keepOneForProof(FilePort &Port) {
+  std::vector<PortedPass> &Passes = Port.ForProof.Passes;
+  if (Passes.size() == 1)
+    return Error::success();
+  erase_if(Passes, [&](const PortedPass &P) {
+    StringRef Class = StringRef(P.OldClass).substr(P.OldClass.rfind(':') + 1);
+    if (is_contained(Only, P.Argument) || is_contained(Only, Class))
+      return false;
+    Port.Notes.push_back(Class.str() + " is ported too, and is not proven");
+    return true;
+  });
+  if (Passes.size() == 1)
+    return Error::success();
+  return createStringError(
+      "the file has several passes; say which replaces LLVM's with --pass");
+}
+
 static Expected<Status> port(const FlagSource &Flags,
                              const tool::Llc &Compiler) {
   Expected<ProofRequest> Wanted = readProofRequest();
@@ -199,10 +217,9 @@ static Expected<Status> port(const FlagSource &Flags,
 
   ProofResult Proof;
   if (!ProofInputs.empty()) {
-    if (Port->ForProof.Passes.size() > 1 &&
-        StringRef(At).starts_with("replace:"))
-      return createStringError(
-          "the file has several passes; say which replaces LLVM's with --pass");
+    if (Error E = StringRef(At).starts_with("replace:") ? keepOneForProof(*Port)
+                                                        : Error::success())
+      return E;
     if (Error E =
             prove(Port->ForProof, *How, *Wanted, Compiler).moveInto(Proof))
       return E;
