@@ -157,7 +157,8 @@ Expected<FilePort> FilePorter::retryAfterMove(StringRef Name,
   Moved.Text = Class.SourceText;
   FilePorter Again(std::move(Moved), How, Request);
   Again.Vacated = Class.Header;
-  Expected<bool> IsFree = Again.Around->vacate(Class, File.Path);
+  Expected<bool> IsFree =
+      Again.Around ? Again.Around->vacate(Class, File.Path) : false;
   if (!IsFree)
     return IsFree.takeError();
   std::optional<FilePort> Second =
