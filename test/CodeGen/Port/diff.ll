@@ -1,7 +1,6 @@
 ; Instruction selection writes the stack protector's check on this target. Its
 ; twin does not see what the legacy stack protector decided.
 ; DEFINE: %{mixed} = -O2 -passport-legacy=stack-protector -passport-native=x86-isel
-; DEFINE: %{exits} = sh -c 'code=$0; "$@"; test $? = $code'
 
 ; RUN: passport diff %s -- -O2 | grep "^1 equal, 0 different"
 ; RUN: passport diff %s -- -O2 -passport-native=x86-isel
