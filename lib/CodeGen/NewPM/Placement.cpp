@@ -23,10 +23,13 @@ static Error checkForced(StringRef Name, bool Native, const Plan &Steps) {
   std::string Head = (Twine(Native ? "-passport-native" : "-passport-legacy") +
                       ": " + quote(Name) + " ")
                          .str();
-  if (const Twin *T = findTwin(Name))
-    return Native && T->has(Twin::CannotBeMade)
-               ? createStringError(Head + "cannot run natively: " + T->HeldBack)
-               : Error::success();
+  if (const Twin *T = findTwin(Name)) {
+    if (Native && T->has(Twin::CannotBeMade))
+      return createStringError(Head + "cannot run natively: " + T->HeldBack);
+    if (!Native && T->has(Twin::CannotBeAdapted))
+      return createStringError(Head + "can only run natively");
+    return Error::success();
+  }
 
   auto Planned = find_if(Steps, [&](const Step &S) { return S.Name == Name; });
   const PassInfo *Info = Pass::lookupPassInfo(Name);
@@ -96,7 +99,7 @@ private:
 Placement Placer::placeAlone(unsigned I) {
   const Step &S = Steps[I];
   const Twin *T = Twins[I];
-  if (S.isGroup() || S.Shared)
+  if (S.isGroup() || S.Shared || (T && T->has(Twin::CannotBeAdapted)))
     return {Side::Native, ""};
   if (S.IsAnalysis)
     return {Side::Adapted, "adapted passes use it"};

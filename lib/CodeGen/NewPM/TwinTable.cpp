@@ -86,6 +86,7 @@ constexpr unsigned Unconditional = Twin::Unconditional;
 constexpr unsigned KnowsOptNone = Twin::KnowsOptNone;
 constexpr unsigned LeavesDecisions = Twin::LeavesDecisions;
 constexpr unsigned CannotBeMade = Twin::CannotBeMade;
+constexpr unsigned CannotBeAdapted = Twin::CannotBeAdapted;
 constexpr unsigned LosesRoots = Twin::LosesRoots;
 constexpr unsigned MissesBlockProfile = Twin::MissesBlockProfile;
 constexpr unsigned Misnamed = Twin::Misnamed;
@@ -218,6 +219,8 @@ constexpr Twin Table[] = {
     {"postra-machine-sink"},
     {"postrapseudos", Unconditional, "post-ra-pseudos"},
     {"pre-isel-intrinsic-lowering", Unconditional},
+    {"print-machine-cycles", Unconditional | CannotBeAdapted,
+     "print<machine-cycles>"},
     {"processimpdefs", Unconditional, "process-imp-defs"},
     {"prologepilog", Unconditional, "prolog-epilog"},
     {"reg-usage-propagation", 0, "", RegisterUsage},

@@ -41,6 +41,8 @@ struct Twin {
     MissesBlockProfile = 1 << 7,
     /// It asks for analyses that the legacy pass builds by hand.
     AsksForHandBuilt = 1 << 8,
+    /// The legacy pass uses more of a wrapper than the result that is lent.
+    CannotBeAdapted = 1 << 9,
   };
 
   /// The legacy name.

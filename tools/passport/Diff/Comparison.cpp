@@ -5,12 +5,28 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/JSON.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
 constexpr size_t MaxNames = 10;
+
+/// MIR shows metadata that has no number by its address, as in "<0x5570a6c0>".
+static std::string numberAddresses(StringRef Text) {
+  std::string Result;
+  StringMap<size_t> Numbers;
+  for (size_t At; (At = Text.find(" <0x")) != StringRef::npos;) {
+    StringRef Address = Text.substr(At + 4).take_while(isHexDigit);
+    Result += Text.take_front(At + 4);
+    Result += std::to_string(
+        Numbers.try_emplace(Address, Numbers.size()).first->second);
+    Text = Text.substr(At + 4 + Address.size());
+  }
+  return Result + Text.str();
+}
 
 /// All that the compiler writes, split DWARF included.
 static Expected<std::string> compile(Side On, const Case &C,
@@ -23,6 +39,8 @@ static Expected<std::string> compile(Side On, const Case &C,
     return Result.takeError();
   if (Result->Out.empty())
     return createStringError("the compiler wrote nothing to compare");
+  if (StringRef(Result->Out).starts_with("--- |"))
+    return numberAddresses(Result->Out);
   return Result->Out + Dwarf.read();
 }
 
@@ -69,6 +87,17 @@ static Error explain(const Side &Left, StringRef LeftCode, const Side &Right,
     return E;
   if (!D)
     return Error::success();
+  if (D->Functions.empty()) {
+    Expected<std::string> Again = compile(Left, C, {});
+    if (!Again)
+      return Again.takeError();
+    if (*Again != LeftCode) {
+      V.fail(createStringError(Left.Phrase +
+                               ": the output differs from run to run"),
+             C, /*IsFirst=*/true);
+      return Error::success();
+    }
+  }
 
   V.Is = Verdict::Failed;
   V.Message = describe(Left, Right, *D);

@@ -110,6 +110,10 @@ static std::string takeFlags(ArrayRef<std::string> Words, StringRef Path,
     } else if (Word.ltrim('-') == "filetype" && !Words.empty() &&
                Words.front() == "null") {
       Words.consume_front();
+    } else if (Word == "-" && !Flags.empty() &&
+               Regex("^-[^=]*-(file|output)$").match(Flags.back())) {
+      // Here it is a flag's value, and not the standard input.
+      Flags.back() += "=-";
     } else if (Word != "<" && Word != "-" && Word != "-o-" &&
                Word.ltrim('-') != "filetype=null" &&
                !(IsFlag && hasTrait(Word, OptionInfo::ChoosesManager))) {
