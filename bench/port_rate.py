@@ -47,8 +47,9 @@ def generate_tables(tools: Toolchain, tree: Path, target: str) -> Path:
 
 def flags_for(tools: Toolchain, tree: Path, part: str) -> list[str]:
     if part == "CodeGen":
-        # The package lacks this private header, and no pass needs what it defines.
-        (tools.folder("config/llvm/Config") / "config.h").touch()
+        # The package lacks this private header.
+        (tools.folder("config/llvm/Config") / "config.h").write_text(
+            '#define PACKAGE_NAME "LLVM"\n#define PACKAGE_VERSION "19"\n')
         return [*HEADERS, f"-I{tools.folder('config')}"]
     return [*HEADERS, f"-I{tree}/lib/Target/{part}", f"-I{generate_tables(tools, tree, part)}"]
 
