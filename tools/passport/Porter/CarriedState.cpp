@@ -10,9 +10,14 @@ using namespace passport::porter;
 
 static bool mayWrite(const Source &S, const Expr &Use) {
   const Stmt *Above = S.Parents->getParentIgnoreParens(&Use);
-  // What an owning pointer points to is the member's too.
+  // What an owning pointer points to is the member's too, as is what a
+  // std::function holds.
   if (const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(S.parentOf(Use));
-      Call && llvm::is_contained({OO_Arrow, OO_Star}, Call->getOperator()))
+      Call &&
+      llvm::is_contained({OO_Arrow, OO_Star, OO_Call}, Call->getOperator()))
+    return true;
+  if (const CXXRecordDecl *Class = Use.getType()->getAsCXXRecordDecl();
+      Class && Class->hasDefinition() && Class->hasMutableFields())
     return true;
   if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Above))
     return Cast->getCastKind() != CK_LValueToRValue && mayWrite(S, *Cast);

@@ -113,6 +113,58 @@ Constructors::getStatements(const CXXConstructorDecl &Ctor,
   return Found;
 }
 
+/// Whether running \p Node again could be noticed, or give another value.
+static bool hasEffects(const Source &S, const Stmt *Node) {
+  if (!Node)
+    return false;
+  auto IsOwn = [](const Expr *E) {
+    const ValueDecl *D = referent(E);
+    const auto *Local = dyn_cast_or_null<VarDecl>(D);
+    return isa_and_nonnull<FieldDecl>(D) || (Local && Local->hasLocalStorage());
+  };
+  if (const auto *Set = dyn_cast<BinaryOperator>(Node);
+      Set && Set->isAssignmentOp() && !IsOwn(Set->getLHS()))
+    return true;
+  if (const auto *Step = dyn_cast<UnaryOperator>(Node);
+      Step && Step->isIncrementDecrementOp() && !IsOwn(Step->getSubExpr()))
+    return true;
+  if (const auto *Call = dyn_cast<CallExpr>(Node)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const auto *OnObject = dyn_cast<CXXMemberCallExpr>(Call);
+    bool IsQuiet = Callee && !S.has(*Callee) && OnObject &&
+                   (OnObject->getMethodDecl()->isConst() ||
+                    IsOwn(OnObject->getImplicitObjectArgument()));
+    if (!IsQuiet && !(Callee && Callee->isConstexpr()))
+      return true;
+  }
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(Node))
+    if (const auto *Ctor = cast_or_null<CXXConstructorDecl>(
+            Made->getConstructor()->getDefinition());
+        Ctor && S.has(*Ctor) &&
+        (hasEffects(S, Ctor->getBody()) ||
+         llvm::any_of(Ctor->inits(), [&](const CXXCtorInitializer *Init) {
+           return hasEffects(S, Init->getInit());
+         })))
+      return true;
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Node))
+    return hasEffects(S, Default->getExpr());
+  return isa<CXXNewExpr>(Node) ||
+         llvm::any_of(Node->children(),
+                      [&](const Stmt *Child) { return hasEffects(S, Child); });
+}
+
+bool Constructors::hasEffects(const LegacyPass &P) const {
+  for (const CXXConstructorDecl *Ctor : findConstructors(P)) {
+    for (const CXXCtorInitializer *Init : Ctor->inits())
+      if (ownerOf(*Init) == Impl && ::hasEffects(*S, Init->getInit()))
+        return true;
+    for (const Stmt *Each : getStatements(*Ctor, Impl))
+      if (::hasEffects(*S, Each))
+        return true;
+  }
+  return false;
+}
+
 void Constructors::trim(const CXXConstructorDecl &Ctor, unsigned For,
                         Edits &E) const {
   for (const Stmt *Each : Ctor.getBody()->children())

@@ -34,6 +34,9 @@ public:
   std::vector<const clang::Stmt *>
   getStatements(const clang::CXXConstructorDecl &Ctor, unsigned For) const;
 
+  /// Whether making the algorithm's object does more than fill it in.
+  bool hasEffects(const LegacyPass &P) const;
+
   /// The members that arguments set, or that describe the pass. In order.
   std::vector<const clang::FieldDecl *> Settings;
 

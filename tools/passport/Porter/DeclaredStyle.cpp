@@ -202,6 +202,11 @@ Error porter::renderDeclared(const Source &S, const PortPlan &Given,
   Made.NeedsArguments =
       llvm::none_of(findConstructors(P),
                     std::mem_fn(&CXXConstructorDecl::isDefaultConstructor));
+  if (!Plan.Guard && !Plan.In.SkipCalls.empty())
+    Out.Notes.push_back(
+        P.getName().str() +
+        " has work to do for a skipped function, so it tests optnone itself, "
+        "and -opt-bisect-limit does not skip it");
   Out.Passes.push_back(std::move(Made));
   return Error::success();
 }

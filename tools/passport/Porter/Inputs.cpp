@@ -58,7 +58,8 @@ Error porter::checkAnalysesExist(const Source &S, const LegacyPass &P,
           (IsOne ? "has" : "have") + " no new-PM analysis in these headers",
       std::string("port ") + (IsOne ? "that" : "those") +
           " first, as a result, a legacy wrapper with a getter, and a new-PM "
-          "analysis in the same header");
+          "analysis in the same header; if it is a transform, run it earlier "
+          "and drop the requirement");
   Made->WaitsFor = std::move(Missing);
   return Error(std::move(Made));
 }

@@ -224,8 +224,7 @@ static Expected<Status> port(const FlagSource &Flags,
             prove(Port->ForProof, *How, *Wanted, Compiler).moveInto(Proof))
       return E;
     if (!Proof.IsProven) {
-      note("no file was changed; without --prove, the port is written all the "
-           "same");
+      note("no file was changed");
       outs() << Proof.Details << Proof.Verdict << '\n';
       return tool::Found;
     }

@@ -7,12 +7,15 @@ using namespace clang;
 using namespace passport;
 using namespace passport::porter;
 
-static std::string explainKeeping(const Source &S, const LegacyPass &P) {
+static std::string explainKeeping(const Source &S, const LegacyPass &P,
+                                  const Constructors &Ctors) {
   if (P.findOverride("doInitialization") || P.findOverride("doFinalization"))
     return "it has work to do for each module";
   if (const CXXDestructorDecl *End = P.Class->getDestructor();
       End && End->isUserProvided() && !End->hasTrivialBody())
     return "its destructor must run only once";
+  if (Ctors.hasEffects(P))
+    return "its members must be made only once";
   for (const CXXBaseSpecifier &B : P.Class->bases())
     if (const CXXRecordDecl *Base = B.getType()->getAsCXXRecordDecl();
         !derivesFrom(*Base, "Pass") && !Base->field_empty())
@@ -48,11 +51,12 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P) {
   if (!Ctors)
     return Ctors.takeError();
 
+  std::string WhyKept = explainKeeping(S, P, *Ctors);
   PortPlan Plan{P,
                 std::move(*Uses),
                 std::move(*In),
                 std::move(*Ctors),
-                explainKeeping(S, P),
+                std::move(WhyKept),
                 std::nullopt};
   Plan.Guard = findSkipGuard(S, P, Plan.In, Plan.isKept());
   return Plan;

@@ -248,6 +248,11 @@ std::string UpstreamWriter::addFace(const LegacyPass &Face, StringRef Legacy,
       StringRef(Made.OldClass).drop_back(Face.getName().size()).str();
   Made.LegacyClass = Scope + Legacy.str();
   Made.NewClass.insert(0, InTree ? "" : Scope);
+  if (Runs.isRequired(Face) && !Plan.In.SkipCalls.empty())
+    Out.Notes.push_back(
+        Made.NewClass +
+        " has work to do for a skipped function, so it tests optnone itself, "
+        "and -opt-bisect-limit does not skip it");
   Out.Passes.push_back(std::move(Made));
   return Definition;
 }
@@ -311,11 +316,19 @@ Error porter::renderUpstream(const Source &S, const PortPlan &Plan,
                       "its constructor's body sets members, and " +
                           Plan.WhyKept,
                       "set them in the constructor's initializer list");
+  if (const CXXMethodDecl *Start = P.findOverride("doInitialization");
+      Start && Start->getDefinition()->getParamDecl(0)->isReferenced())
+    Out.Notes.push_back(
+        "the new manager has no hook before the first pass, so " +
+        P.getName().str() +
+        "'s doInitialization sees the module after earlier passes have changed "
+        "it");
   if (P.findOverride("doFinalization"))
     Out.Notes.push_back(
         "the new manager has no hook after the last function, so " +
         P.getName().str() +
-        "'s doFinalization runs when the new pass is destroyed; destroy a "
+        "'s doFinalization runs when the new pass is destroyed, if it has seen "
+        "a function; destroy a "
         "pipeline before its module");
   UpstreamWriter(S, Plan, InTree, Out).run();
   return Error::success();
