@@ -19,6 +19,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Compat/AnalysisLoan.cpp
   CodeGen/Compat/AnalysisTrap.cpp
   CodeGen/Compat/Assumptions.cpp
+  CodeGen/Compat/Forks.cpp
   CodeGen/Compat/Host.cpp
   CodeGen/Compat/LegacySchedule.cpp
   CodeGen/Compat/NewPassManager.cpp
@@ -67,7 +68,6 @@ add_library(PassportCodeGen OBJECT
   CodeGen/RegAlloc/ResidualAdvisors.cpp
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/ScoreFile.cpp
-  CodeGen/Tuning/Forks.cpp
   CodeGen/Tuning/Identity.cpp
   CodeGen/Tuning/Replay.cpp
   CodeGen/Tuning/TrialRecord.cpp

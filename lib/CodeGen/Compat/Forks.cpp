@@ -1,4 +1,4 @@
-#include "Tuning/Forks.h"
+#include "Compat/Forks.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Signals.h"
 #include <csignal>

@@ -1,7 +1,7 @@
 // Copies of this process, each of which works out one result and exits.
 
-#ifndef PASSPORT_TUNING_FORKS_H
-#define PASSPORT_TUNING_FORKS_H
+#ifndef PASSPORT_COMPAT_FORKS_H
+#define PASSPORT_COMPAT_FORKS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -46,4 +46,4 @@ private:
 
 } // namespace passport
 
-#endif // PASSPORT_TUNING_FORKS_H
+#endif // PASSPORT_COMPAT_FORKS_H
