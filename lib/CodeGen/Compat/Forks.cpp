@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace passport;
 
-Error Forks::start(MutableArrayRef<char> Result) {
+Error Forks::start(void *Result, size_t Size) {
   if (!__libc_single_threaded)
     return createStringError("this process has threads, and so cannot fork");
   if (Error E = wait(std::max(Width, 1U) - 1))
@@ -34,16 +34,16 @@ Error Forks::start(MutableArrayRef<char> Result) {
   if (EC)
     close(Ends[0]);
   else
-    Running.push_back({Process, Ends[0], Result});
+    Running.push_back({Process, Ends[0], Result, Size});
   return errorCodeToError(EC);
 }
 
 Error Forks::wait(size_t UntilRunning) {
   bool Failed = false;
   for (; Running.size() > UntilRunning; Running.pop_front()) {
-    auto [Process, Pipe, Result] = Running.front();
-    Failed |= sys::RetryAfterSignal(-1, read, Pipe, Result.data(),
-                                    Result.size()) != ssize_t(Result.size());
+    auto [Process, Pipe, Result, Size] = Running.front();
+    Failed |=
+        sys::RetryAfterSignal(-1, read, Pipe, Result, Size) != ssize_t(Size);
     close(Pipe);
     sys::RetryAfterSignal(-1, waitpid, Process, nullptr, 0);
   }
@@ -51,6 +51,6 @@ Error Forks::wait(size_t UntilRunning) {
                 : Error::success();
 }
 
-void Forks::exit(ArrayRef<char> Result) const {
-  _exit(write(Parent, Result.data(), Result.size()) < 0);
+void Forks::exit(const void *Result, size_t Size) const {
+  _exit(write(Parent, Result, Size) < 0);
 }

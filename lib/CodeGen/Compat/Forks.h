@@ -3,9 +3,9 @@
 #ifndef PASSPORT_COMPAT_FORKS_H
 #define PASSPORT_COMPAT_FORKS_H
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <deque>
+#include <type_traits>
 
 namespace passport {
 
@@ -19,25 +19,36 @@ public:
   /// A child that has given no result must not go on into the host's code.
   ~Forks() {
     if (isChild())
-      exit({});
+      abandon();
   }
 
   /// Returns twice, as isChild tells. \p Result is filled by the time that
   /// `wait` returns. It fails if the process has ever had a second thread.
-  llvm::Error start(llvm::MutableArrayRef<char> Result);
+  template <typename T> llvm::Error start(T &Result) {
+    static_assert(std::is_trivially_copyable_v<T>, "it goes through a pipe");
+    return start(&Result, sizeof(T));
+  }
 
   /// Fails if a child gave no result.
   llvm::Error wait(size_t UntilRunning = 0);
 
   bool isChild() const { return Parent != -1; }
   /// Ends a child, with none of the process's own cleaning up.
-  [[noreturn]] void exit(llvm::ArrayRef<char> Result) const;
+  template <typename T> [[noreturn]] void exit(const T &Result) const {
+    exit(&Result, sizeof(T));
+  }
+  /// Ends a child that has no result, which fails its parent's `wait`.
+  [[noreturn]] void abandon() const { exit(nullptr, 0); }
 
 private:
   struct Child {
     int Process, Pipe;
-    llvm::MutableArrayRef<char> Result;
+    void *Result;
+    size_t Size;
   };
+
+  llvm::Error start(void *Result, size_t Size);
+  [[noreturn]] void exit(const void *Result, size_t Size) const;
 
   unsigned Width;
   std::deque<Child> Running;

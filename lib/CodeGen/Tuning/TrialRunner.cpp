@@ -22,10 +22,6 @@ struct Outcome {
   double Score = 0, Executed = 0;
   uint64_t Size = 0;
   unsigned Spills = 0, Saves = 0;
-
-  MutableArrayRef<char> getBytes() {
-    return {reinterpret_cast<char *>(this), sizeof(Outcome)};
-  }
 };
 
 class TrialRunner final : public PolicySelector {
@@ -97,7 +93,7 @@ TrialRunner::countWorthy(const MachineFunction &MF,
     return Profile->isColdCount(Hottest) ? Few : All;
   }
   Outcome Stock;
-  if (Error E = Children.start(Stock.getBytes()))
+  if (Error E = Children.start(Stock))
     return E;
   if (Children.isChild())
     return 0;
@@ -121,7 +117,7 @@ TrialRunner::tryAll(const MachineFunction &MF,
   for (auto [Index, Result] : enumerate(Outcomes)) {
     if (Own->isNeutral(Index))
       continue;
-    if (Error E = Children.start(Result.emplace().getBytes()))
+    if (Error E = Children.start(Result.emplace()))
       return E;
     if (Children.isChild())
       return Policy{Own.get(), unsigned(Index)};
@@ -135,7 +131,7 @@ Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
                            const MachineBlockFrequencyInfo &Frequencies) {
   // A child that has missed the end of its trial must start none of its own.
   if (Children.isChild())
-    Children.exit({});
+    Children.abandon();
   TrialRecord Line;
   Line.Function = MF.getName();
   Line.Key = Tuning::getKey(MF);
@@ -185,9 +181,11 @@ void TrialRunner::end(MachineFunction &MF) {
   TrialRecord Line = std::move(*Record);
   Record.reset();
   Outcome Here = measure(MF);
-  if (Children.isChild())
-    Children.exit(MF.getProperties().hasFailedRegAlloc() ? ArrayRef<char>()
-                                                         : Here.getBytes());
+  if (Children.isChild()) {
+    if (MF.getProperties().hasFailedRegAlloc())
+      Children.abandon();
+    Children.exit(Here);
+  }
   Outcomes.insert(Outcomes.begin(), Here);
   for (const std::optional<Outcome> &Tried : Outcomes) {
     Outcome Result = Tried.value_or(Here);
