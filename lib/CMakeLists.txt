@@ -30,6 +30,8 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Compat/Symbols.cpp
   CodeGen/Compat/TakeOver.cpp
   CodeGen/Driver/Advisors.cpp
+  CodeGen/Driver/BuildRecord.cpp
+  CodeGen/Driver/BuildReporter.cpp
   CodeGen/Driver/Compilation.cpp
   CodeGen/Driver/NewPMRun.cpp
   CodeGen/Driver/Pipeline.cpp
@@ -69,10 +71,16 @@ add_library(PassportCodeGen OBJECT
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/ScoreFile.cpp
   CodeGen/Tuning/Identity.cpp
+  CodeGen/Tuning/MachineHash.cpp
+  CodeGen/Tuning/PolicyText.cpp
   CodeGen/Tuning/Replay.cpp
   CodeGen/Tuning/TrialRecord.cpp
   CodeGen/Tuning/TrialRunner.cpp
-  CodeGen/Tuning/TuningFile.cpp
+  CodeGen/Tuning/TunedModule.cpp
+  CodeGen/Tuning/Tuning.cpp
+  CodeGen/Tuning/TuningParser.cpp
+  CodeGen/Tuning/TuningSource.cpp
+  CodeGen/Tuning/TuningTable.cpp
   Model/Inputs.cpp
   Model/ModelReader.cpp
   Model/ModelWriter.cpp
@@ -121,14 +129,16 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   target_compile_options(PassportCodeGen PRIVATE -Os)
   get_target_property(hot PassportCodeGen SOURCES)
   list(FILTER hot INCLUDE REGEX
-    "/(Adaptors|AnalysisLifetimes|AnalysisLoan|Budget|Fingerprint|Function(Features|Steps)|Identity|ModelRunner|Network|NewPassManager|RangeFeatures|ResidualAdvisors|SharedAnalyses|SpareResults)\\.cpp$")
+    "/(Adaptors|AnalysisLifetimes|AnalysisLoan|Budget|Fingerprint|Function(Features|Steps)|Identity|MachineHash|ModelRunner|Network|NewPassManager|RangeFeatures|ResidualAdvisors|SharedAnalyses|SpareResults|TuningParser)\\.cpp$")
   set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_library(Passport SHARED
   Plugin/Flags.cpp
+  Plugin/HostCommand.cpp
   Plugin/LinkCache.cpp
   Plugin/Plugin.cpp
+  Plugin/UnderBuild.cpp
 )
 add_library(Passport::Passport ALIAS Passport)
 target_include_directories(Passport
@@ -147,3 +157,5 @@ set_target_properties(PassportCodeGen Passport PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
+
+add_subdirectory(Plugin/Shims)

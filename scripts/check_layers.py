@@ -60,7 +60,7 @@ def faults(path: Path, layer: str) -> Iterator[str]:
         yield f"{path}: the layer {layer} is unknown"
         return
     allowed = below(layer) | {"llvm", "passport"} | ({"absl"} if layer in TOOL_USES else set())
-    if layer == "Porter":
+    if layer in ("Porter", "Corpus"):
         allowed.add("clang")
     for number, line in enumerate(path.read_text().splitlines(), 1):
         included = re.match(r'#include "(\w+|\.\.)/', line)

@@ -15,6 +15,8 @@
 
 namespace passport {
 
+class TuningSource;
+
 using EvictionProvider = llvm::RegAllocEvictionAdvisorProvider;
 using PriorityProvider = llvm::RegAllocPriorityAdvisorProvider;
 
@@ -66,7 +68,7 @@ private:
 /// many threads can share it; each gets providers of its own.
 class PASSPORT_API Advisors {
 public:
-  /// Checks the options, loads the models and the tuning file and starts the
+  /// Checks the options, loads the models, opens the tuning file and starts the
   /// logs, so that bad input is reported even if no function needs advice.
   static llvm::Expected<Advisors> create(const Options &Opts);
 
@@ -90,7 +92,7 @@ public:
 
 private:
   Choice Eviction, Priority;
-  std::shared_ptr<const Tuning> Tuned;
+  std::shared_ptr<const TuningSource> Tuned;
   std::string ScoreFile;
   TrialOptions Trials;
 };

@@ -1,8 +1,11 @@
 // A tuning file holds the policy that won for each function, when `passport
-// tune` tried several. A function is known by its name and by a hash of its
-// machine code before allocation, so one that has changed is simply not found.
-// The file spells its policies out, and needs no model. docs/formats.md
-// describes it.
+// tune` tried several. An entry is filed under the function's name and a hash
+// of the machine code that was measured. The file spells its policies out, and
+// needs no model. docs/formats.md describes it.
+//
+// This reads either format, and writes format 1. So it leaves out the shapes by
+// which replay knows a function after a change; `passport tune` adds them
+// again.
 
 #ifndef PASSPORT_TUNING_H
 #define PASSPORT_TUNING_H

@@ -6,8 +6,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace passport;
@@ -49,30 +47,6 @@ bool passport::asksBeyondManager() {
     return !(Info.Traits & OptionInfo::ChoosesManager) &&
            compat::findGivenOption(Info.Name);
   });
-}
-
-Expected<std::vector<std::string>> passport::readCommandLine() {
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Line =
-      MemoryBuffer::getFileAsStream("/proc/self/cmdline");
-  if (!Line)
-    return createFileError("/proc/self/cmdline", Line.getError());
-  SmallVector<const char *> Words;
-  for (StringRef Word : split((*Line)->getBuffer(), '\0'))
-    Words.push_back(Word.empty() ? "" : Word.data());
-  BumpPtrAllocator Memory;
-  if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
-                    .expandResponseFiles(Words))
-    return E;
-  return std::vector<std::string>(Words.begin(), Words.end());
-}
-
-std::vector<std::string> passport::readVariable() {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  if (const char *Text = std::getenv(OptionsVariable))
-    cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
 }
 
 /// The command line wins over the variable.
@@ -184,6 +158,8 @@ Expected<std::optional<Options>> passport::readFlags() {
   if (Error E = readAdvisor<RegAllocEvictionAdvisorAnalysisLegacy::AdvisorMode>(
           "", Opts.Eviction))
     return E;
+  if (!Opts.Eviction.Mode && compat::isSwitchedOn("passport-default-release"))
+    Opts.Eviction.Mode = AdvisorMode::Release;
   if (Error E = readAdvisor<RegAllocPriorityAdvisorProvider::AdvisorMode>(
           "priority-", Opts.Priority))
     return E;

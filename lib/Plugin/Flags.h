@@ -12,15 +12,8 @@ namespace passport {
 /// Call once, before the host parses them.
 void registerFlags();
 
-/// The process's arguments, with response files expanded. At load time the host
-/// has not yet parsed them all.
-llvm::Expected<std::vector<std::string>> readCommandLine();
-
 /// Whether an option was given that does more than choose the pass manager.
 bool asksBeyondManager();
-
-/// The words of PASSPORT_OPTIONS.
-std::vector<std::string> readVariable();
 
 /// What the command line and PASSPORT_OPTIONS ask for, or nothing if they give
 /// none of Passport's options. Call it once, after the host has parsed its own.

@@ -1,6 +1,8 @@
 #include "Plugin/LinkCache.h"
-#include "Plugin/Flags.h"
+#include "Driver/BuildRecord.h"
+#include "Plugin/HostCommand.h"
 #include "Plugin/OptionTable.h"
+#include "Plugin/UnderBuild.h"
 #include "Support/Diagnostics.h"
 #include "Support/WriteAll.h"
 #include "passport/Model.h"
@@ -15,7 +17,7 @@ using namespace passport;
 namespace {
 
 struct Link {
-  std::string Cache;
+  std::string Cache, Output;
   /// LLVM options without their dashes: those in the cache key, and the rest.
   std::vector<std::string> Keyed, Unkeyed;
 
@@ -26,46 +28,19 @@ struct Link {
 
 } // namespace
 
-/// The value of option \p Name at the head of \p Words, in any linker's syntax.
-static std::optional<StringRef> valueOf(ArrayRef<std::string> Words,
-                                        StringRef Name) {
-  StringRef Word = StringRef(Words.front()).ltrim("-/");
-  if (Word.size() == Words.front().size() ||
-      !Word.consume_front_insensitive(Name))
-    return std::nullopt;
-  if (Word.empty() && Words.size() > 1)
-    return Words[1];
-  if (Word.consume_front("=") || Word.consume_front(":"))
-    return Word;
-  return std::nullopt;
-}
-
 static Expected<Link> readLink() {
-  Expected<std::vector<std::string>> Words = readCommandLine();
-  if (!Words)
-    return Words.takeError();
-  // ld, ld.lld, ld64.lld, lld-link and wasm-ld.
-  Link L;
-  if (!sys::path::filename(Words->front()).contains("ld"))
-    return L;
-
-  for (ArrayRef<std::string> Rest = *Words; !Rest.empty();
-       Rest.consume_front()) {
-    for (StringRef Name :
-         {"thinlto-cache-dir", "cache_path_lto", "lldltocache"})
-      L.Cache = valueOf(Rest, Name).value_or(L.Cache).str();
-    if (std::optional<StringRef> Option = valueOf(Rest, "mllvm"))
-      L.Keyed.emplace_back(Option->ltrim('-'));
-    if (std::optional<StringRef> Plugin = valueOf(Rest, "load-pass-plugin"))
-      L.Unkeyed.push_back("load=" + Plugin->str());
-    StringRef Passed = valueOf(Rest, "plugin-opt").value_or("");
-    if (Passed.consume_front("cache-dir="))
-      L.Cache = Passed;
-    // LLVM's own options are left to the linker, as they are without Passport.
-    else if (Passed.starts_with("-") &&
-             (findOption(Passed) || getOptionName(Passed) == "load"))
-      L.Unkeyed.emplace_back(Passed.ltrim('-'));
-  }
+  Expected<HostCommand> Host = readHostCommand();
+  if (!Host)
+    return Host.takeError();
+  Link L{Host->Cache, Host->Output, {}, {}};
+  for (StringRef Option : Host->LLVMOptions)
+    L.Keyed.emplace_back(Option.ltrim('-'));
+  for (const std::string &Plugin : Host->PassPlugins)
+    L.Unkeyed.push_back("load=" + Plugin);
+  // LLVM's own options are left to the linker, as they are without Passport.
+  for (StringRef Option : Host->LTOOptions)
+    if (findOption(Option) || getOptionName(Option) == "load")
+      L.Unkeyed.emplace_back(Option.ltrim('-'));
   for (StringRef Option : readVariable())
     L.Unkeyed.emplace_back(Option.ltrim('-'));
   return L;
@@ -82,7 +57,11 @@ static std::string digestOf(ArrayRef<std::string> Parts) {
 
 /// All that can change the code and is not in the key.
 static Expected<std::string> digestPolicy(const Link &L) {
-  std::vector<std::string> Parts = L.Unkeyed;
+  std::vector<std::string> Parts;
+  // A file counts by its contents, so `passport build` may hand over a copy.
+  for (StringRef Option : L.Unkeyed)
+    Parts.emplace_back(
+        hasTrait(Option, OptionInfo::Reads) ? getOptionName(Option) : Option);
   Parts.emplace_back(PASSPORT_VERSION);
   Parts.emplace_back(Model::getEmbeddedFile());
   for (StringRef Option : concat<const std::string>(L.Keyed, L.Unkeyed)) {
@@ -102,14 +81,30 @@ static Expected<std::string> digestPolicy(const Link &L) {
   return digestOf(Parts);
 }
 
-static Error emptyCache(StringRef Folder) {
+static Error forEachEntry(StringRef Folder,
+                          function_ref<std::error_code(StringRef)> Visit) {
   std::error_code EC;
   for (sys::fs::directory_iterator Entry(Folder, EC), End; !EC && Entry != End;
        Entry.increment(EC))
     if (sys::path::filename(Entry->path()).starts_with("llvmcache-"))
-      if (std::error_code Failed = sys::fs::remove(Entry->path()))
+      if (std::error_code Failed = Visit(Entry->path()))
         return errorCodeToError(Failed);
   return errorCodeToError(EC);
+}
+
+/// No compilation will tell `passport build` of the code that the cache serves.
+static Error reportCache(const Link &L) {
+  bool HasCode = false;
+  if (Error E = forEachEntry(L.Cache, [&](StringRef) {
+        HasCode = true;
+        return std::error_code();
+      }))
+    return E;
+  BuildRecord Record;
+  Record.Is = BuildRecord::CachedLink;
+  Record.Output = L.Output;
+  return HasCode ? appendBuildRecord(getBuildFolder(), std::move(Record))
+                 : Error::success();
 }
 
 /// Returns with the stamp equal to \p Policy, and locked until the process
@@ -131,7 +126,8 @@ static Error holdStamp(StringRef Folder, int Stamp, StringRef Policy) {
     if (Lock == LockKind::Shared)
       continue;
     // With no stamp, nothing is known of the entries that are there.
-    if (Error E = emptyCache(Folder))
+    if (Error E = forEachEntry(
+            Folder, [](StringRef Path) { return sys::fs::remove(Path); }))
       return E;
     if (std::error_code EC = writeAll(Stamp, Policy))
       return errorCodeToError(EC);
@@ -158,7 +154,7 @@ Error passport::stampLinkCache() {
   if (Error E = EC ? errorCodeToError(EC) : holdStamp(L->Cache, Stamp, *Policy))
     return createStringError("cannot stamp the ThinLTO cache " +
                              quote(L->Cache) + ": " + toString(std::move(E)));
-  return Error::success();
+  return getBuildFolder().empty() ? Error::success() : reportCache(*L);
 }
 
 Error passport::checkLinkCacheIsKeyed() {

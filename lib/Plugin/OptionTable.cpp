@@ -1,4 +1,6 @@
 #include "Plugin/OptionTable.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace passport;
@@ -30,6 +32,7 @@ constexpr OptionInfo Table[] = {
     {"passport-save-mir", Kind::Names, 0, "pass,...",
      "Also save the machine code round these passes"},
 
+    {"passport-default-release", Kind::Switch, Advises},
     {"passport-check", Kind::Text, Writes},
     {"passport-check-passes", Kind::Names},
     {"passport-check-mode", Kind::Text},
@@ -73,4 +76,13 @@ const OptionInfo *passport::findOption(StringRef Word) {
 bool passport::hasTrait(StringRef Word, unsigned Traits) {
   const OptionInfo *Option = findOption(Word);
   return Option && (Option->Traits & Traits);
+}
+
+std::vector<std::string> passport::readVariable() {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  if (const char *Text = std::getenv(OptionsVariable))
+    cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
 }

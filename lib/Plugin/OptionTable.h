@@ -56,6 +56,9 @@ bool hasTrait(llvm::StringRef Word, unsigned Traits);
 
 constexpr const char *OptionsVariable = "PASSPORT_OPTIONS";
 
+/// The words of that variable.
+std::vector<std::string> readVariable();
+
 } // namespace passport
 
 #endif // PASSPORT_PLUGIN_OPTIONTABLE_H

@@ -8,8 +8,10 @@
 #include "Compat/LlcOptions.h"
 #include "Driver/Compilation.h"
 #include "Plugin/Flags.h"
+#include "Plugin/HostCommand.h"
 #include "Plugin/LinkCache.h"
 #include "Plugin/OptionTable.h"
+#include "Plugin/UnderBuild.h"
 #include "Port/HandPorted.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
@@ -36,11 +38,11 @@ template <typename T> static T check(Expected<T> Result) {
 static Error checkLoading() {
   if (!compat::isLLC() || !compat::findGivenOption("load"))
     return Error::success();
-  Expected<std::vector<std::string>> Words = readCommandLine();
-  if (!Words)
-    return Words.takeError();
+  Expected<HostCommand> Host = readHostCommand();
+  if (!Host)
+    return Host.takeError();
   auto Has = [&](function_ref<bool(StringRef)> Is) {
-    return any_of(*Words, [&](StringRef Word) {
+    return any_of(Host->Words, [&](StringRef Word) {
       return Word.starts_with("-") && Is(getOptionName(Word));
     });
   };
@@ -110,7 +112,7 @@ static const Setup *getSetup(const Module *M = nullptr,
   // Never destroyed: one thread may exit while others still compile.
   static const Setup *const Checked = [M, TM]() -> const Setup * {
     std::optional<Options> Asked = check(readFlags());
-    if (!Asked && getPlugins().empty())
+    if (!Asked && getPlugins().empty() && getBuildFolder().empty())
       return nullptr;
     check(checkLinkCacheIsKeyed());
     Options Opts = Asked.value_or(Options());
@@ -122,6 +124,7 @@ static const Setup *getSetup(const Module *M = nullptr,
     }
     auto *Made = new Setup(check(Setup::create(Opts, addPlugins, HostFiles)));
     Made->ForCommand = readCommandFlags();
+    Made->ForCommand.Build = check(readBuildOptions());
     return Made;
   }();
   return Checked;
@@ -218,7 +221,7 @@ PassPluginLibraryInfo passport::detail::getPluginInfo(const char *Name) {
   if (!IsPlugin)
     refuse(compat::describeForeignCaller());
   joinHost();
-  return {LLVM_PLUGIN_API_VERSION, Name, PASSPORT_VERSION, nullptr,
+  return {LLVM_PLUGIN_API_VERSION, Name, PASSPORT_VERSION, reportDeferredCode,
           beforeCodeGen};
 }
 

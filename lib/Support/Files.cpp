@@ -18,7 +18,10 @@ Error passport::fileError(StringRef Path, std::error_code EC) {
 }
 
 Error passport::fileError(StringRef Path, Error E) {
-  return E ? fileError(Path, toString(std::move(E))) : Error::success();
+  return handleErrors(std::move(E), [&](const ErrorInfoBase &Cause) {
+    return createStringError(Cause.convertToErrorCode(),
+                             quote(Path) + ": " + Cause.message());
+  });
 }
 
 std::string passport::makeAbsolute(StringRef Path, StringRef Base) {

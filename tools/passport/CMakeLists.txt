@@ -13,8 +13,13 @@ add_library(PassportTool STATIC
   Bench/Programs.cpp
   Bench/Summary.cpp
   Bench/TextReport.cpp
-  Bench/WorkFolder.cpp
+  Build/Account.cpp
+  Build/AdvisedBuild.cpp
+  Build/Ccache.cpp
+  Build/FreshObjects.cpp
+  Build/SavedModules.cpp
   Corpus/BitcodeInputs.cpp
+  Corpus/BuildDatabase.cpp
   Corpus/CompileCommands.cpp
   Corpus/Corpus.cpp
   Corpus/CorpusWriter.cpp
@@ -33,12 +38,15 @@ add_library(PassportTool STATIC
   Diff/Traces.cpp
   Plot/RatioPlot.cpp
   Process/Clang.cpp
+  Process/Crashes.cpp
   Process/Llc.cpp
+  Process/OutputLock.cpp
   Process/Parallel.cpp
   Process/Process.cpp
   Process/ScratchFile.cpp
   Process/Shutdown.cpp
   Process/Startup.cpp
+  Process/WorkFolder.cpp
   Train/Batches.cpp
   Train/Candidates.cpp
   Train/Checkpoint.cpp
@@ -53,7 +61,7 @@ add_library(PassportTool STATIC
 )
 target_include_directories(PassportTool PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(PassportTool
-  PUBLIC PassportCodeGen absl::btree absl::str_format absl::time
+  PUBLIC PassportCodeGen absl::btree absl::str_format absl::strings absl::time
   PRIVATE NLopt::nlopt)
 target_precompile_headers(PassportTool PRIVATE
   <absl/container/btree_set.h>
@@ -67,6 +75,7 @@ target_precompile_headers(PassportTool PRIVATE
 
 add_executable(passport
   Bench/BenchCommand.cpp
+  Build/BuildCommand.cpp
   Build/DoctorCommand.cpp
   Build/FlagsCommand.cpp
   Corpus/CorpusCommand.cpp
@@ -94,6 +103,24 @@ foreach(target IN ITEMS PassportTool passport)
 endforeach()
 set_source_files_properties(Train/Classifier.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+
+find_path(PASSPORT_CLANG_INCLUDE clang/Tooling/Tooling.h
+  HINTS "${LLVM_INSTALL_PREFIX}/include" NO_DEFAULT_PATH)
+find_library(PASSPORT_CLANG_LIBRARY clang-cpp HINTS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+
+# Clang's library would slow every start of the command, so this is loaded only for -p.
+if(PASSPORT_CLANG_INCLUDE AND PASSPORT_CLANG_LIBRARY)
+  add_library(PassportCommands MODULE Corpus/ClangSplitter.cpp)
+  target_include_directories(PassportCommands PRIVATE .)
+  target_include_directories(PassportCommands SYSTEM PRIVATE "${PASSPORT_CLANG_INCLUDE}")
+  target_link_libraries(PassportCommands PRIVATE Passport::LLVM "${PASSPORT_CLANG_LIBRARY}")
+  set_target_properties(PassportCommands PROPERTIES
+    PREFIX ""
+    OUTPUT_NAME commands
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/passport"
+    CXX_VISIBILITY_PRESET hidden)
+  add_dependencies(PassportTool PassportCommands)
+endif()
 
 if(PASSPORT_BUILD_PORTER)
   add_subdirectory(Porter)

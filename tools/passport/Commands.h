@@ -4,7 +4,7 @@
 #define PASSPORT_TOOL_COMMANDS_H
 
 #include "Process/Startup.h"
-#include "passport/Tuning.h"
+#include "Tuning/TuningTable.h"
 #include "llvm/Support/CommandLine.h"
 #include <mutex>
 #include <set>
@@ -20,6 +20,7 @@ llvm::cl::SubCommand &getTrainCommand();
 llvm::cl::SubCommand &getTuneCommand();
 llvm::cl::SubCommand &getMergeCommand();
 llvm::cl::SubCommand &getBenchCommand();
+llvm::cl::SubCommand &getBuildCommand();
 llvm::cl::SubCommand &getFlagsCommand();
 llvm::cl::SubCommand &getDoctorCommand();
 
@@ -32,15 +33,17 @@ llvm::Expected<Status> runTrain(const Llc &Compiler);
 llvm::Expected<Status> runTune(const Llc &Compiler);
 llvm::Expected<Status> runMerge(const Llc &);
 llvm::Expected<Status> runBench(const Llc &Compiler);
+llvm::Expected<Status> runBuild(const Llc &Compiler);
 llvm::Expected<Status> runFlags(const Llc &Compiler);
 llvm::Expected<Status> runDoctor(const Llc &Compiler);
 
-/// What loads a plugin into llc, clang, lld or lli. Empty for another host.
+/// What loads a plugin into llc, clang, flang, lld or lli. Empty for another
+/// host.
 std::vector<std::string> getLoadingFlags(llvm::StringRef Host,
                                          llvm::StringRef Plugin);
 
 /// How many functions gain, and which gain most.
-void printGains(const Tuning &T);
+void printGains(const TuningTable &T);
 
 /// Collects notes from any thread, to print each once.
 class Notes {

@@ -52,6 +52,7 @@ static Error settleVariable(const Subcommand &For) {
 static Expected<Status> dispatch(const Llc &Compiler) {
   const Subcommand All[] = {
       {getDoctorCommand(), runDoctor, Inherited::Ignore},
+      {getBuildCommand(), runBuild, Inherited::Apply},
       {getFlagsCommand(), runFlags, Inherited::Apply},
       {getDiffCommand(), runDiff, Inherited::Apply},
       {getCheckCommand(), runCheck, Inherited::Apply},

@@ -14,8 +14,16 @@ enum class CheckMode {
   EmptyCache,
 };
 
-/// What `passport diff` and `passport check` ask of the plugin, beyond the
-/// public Options.
+struct BuildOptions {
+  /// Where to report to `passport build`; empty outside it.
+  std::string Folder;
+  /// From the host's command line. Only a linker has the output.
+  bool IsLinker = false;
+  std::string Output;
+  std::vector<std::string> LLVMOptions;
+};
+
+/// What the command asks of the plugin, beyond the public Options.
 struct CommandOptions {
   CheckMode Mode = CheckMode::Claims;
   /// A file that gets how many functions each of these passes changed.
@@ -23,6 +31,7 @@ struct CommandOptions {
   std::vector<std::string> ActivityPasses;
   /// A pass to which every function is to look optnone.
   std::string OptNonePass;
+  BuildOptions Build = {};
 };
 
 } // namespace passport

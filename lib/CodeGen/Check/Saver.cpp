@@ -1,8 +1,8 @@
 #include "Check/Inspector.h"
+#include "Check/SavedForm.h"
 #include "Compat/LegacySchedule.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/Module.h"
@@ -42,14 +42,6 @@ private:
 
 } // namespace
 
-/// Code generation depends on the order of each value's uses.
-static std::string toBitcode(const Module &M) {
-  std::string Bytes;
-  raw_string_ostream OS(Bytes);
-  WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
-  return Bytes;
-}
-
 static std::string toFileName(StringRef Text) {
   std::string Name = Text.take_back(64).str();
   for (char &C : Name)
@@ -60,17 +52,13 @@ static std::string toFileName(StringRef Text) {
 
 /// What the host set in the TargetMachine, in llc's words.
 static std::string toFlags(const TargetMachine &TM) {
-  constexpr const char *Relocations[] = {"static", "pic",  "dynamic-no-pic",
-                                         "ropi",   "rwpi", "ropi-rwpi"};
-  constexpr const char *CodeModels[] = {"tiny", "small", "kernel", "medium",
-                                        "large"};
   const TargetOptions &Opts = TM.Options;
   std::string Flags;
   raw_string_ostream OS(Flags);
   OS << "-O" << int(TM.getOptLevel())
      << "\n-mtriple=" << TM.getTargetTriple().str()
-     << "\n-relocation-model=" << Relocations[TM.getRelocationModel()]
-     << "\n-code-model=" << CodeModels[TM.getCodeModel()] << '\n';
+     << "\n-relocation-model=" << nameOf(TM.getRelocationModel())
+     << "\n-code-model=" << nameOf(TM.getCodeModel()) << '\n';
   auto AddText = [&](StringRef Name, StringRef Value) {
     if (!Value.empty())
       OS << Name << '=' << Value << '\n';

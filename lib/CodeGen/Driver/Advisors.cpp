@@ -1,6 +1,7 @@
 // Turns options into providers.
 
 #include "Compat/Allocator.h"
+#include "RegAlloc/AdviceCount.h"
 #include "RegAlloc/MLGO/Reward.h"
 #include "RegAlloc/ScoreFile.h"
 #include "Support/Diagnostics.h"
@@ -143,14 +144,9 @@ Expected<Advisors> Advisors::create(const Options &Opts) {
   Advisors A;
   A.ScoreFile = Opts.ScoreFile;
   A.Trials = Opts.Trials;
-  if (!Opts.TuningFile.empty()) {
-    Expected<Tuning> File = Tuning::load(Opts.TuningFile);
-    if (!File)
-      return createStringError("-passport-tuning: cannot load " +
-                               quote(Opts.TuningFile) + ": " +
-                               toString(File.takeError()));
-    A.Tuned = std::make_shared<Tuning>(std::move(*File));
-  }
+  if (!Opts.TuningFile.empty())
+    if (Error E = TuningSource::open(Opts.TuningFile).moveInto(A.Tuned))
+      return E;
   if (Error E = resolve(EvictionLever, Opts.Eviction, {}).moveInto(A.Eviction))
     return E;
   if (Error E = resolve(PriorityLever, Opts.Priority, A.Eviction)
@@ -192,6 +188,18 @@ getMLGONetwork(const Lever &L, const Choice &C, const Registry &R) {
   return {M, Net ? &*Net : nullptr};
 }
 
+/// Has \p Provider counted, if that is asked for. Eviction's count stands for
+/// both kinds of advice.
+static void count(std::unique_ptr<EvictionProvider> &Provider, bool IsModel,
+                  const Registry &R, Module &M) {
+  if (R.hasProvider<AdviceCount>())
+    Provider = std::make_unique<CountingProvider>(
+        M.getContext(), std::move(Provider), IsModel,
+        *R.getProvider<AdviceCount>(M));
+}
+static void count(std::unique_ptr<PriorityProvider> &, bool, const Registry &,
+                  Module &) {}
+
 /// Adds the provider that decides, under tuning and a log if there are any. \p
 /// MakeLocal makes it, unless there is a channel or a model of the MLGO kind.
 template <typename BaseT, typename DevelopmentT, auto MakeChannel,
@@ -199,18 +207,21 @@ template <typename BaseT, typename DevelopmentT, auto MakeChannel,
 static void addAdvice(Registry &R, const Lever &L, const Choice &C,
                       bool IsWanted, const FactoryT &MakeLocal) {
   ErrorHandler OnError = [&R](Error E) { R.fail(std::move(E)); };
+  std::shared_ptr<const Network> Net = getMLGONetwork(L, C, R);
+  bool IsModel = IsWanted || Net || !C.Channel.empty();
   auto MakeUntuned = [MakeLocal, OnError, Base = C.Channel,
-                      Net = getMLGONetwork(L, C, R)](
-                         Module &M) -> Expected<std::unique_ptr<BaseT>> {
+                      Net](Module &M) -> Expected<std::unique_ptr<BaseT>> {
     if (Net)
       return MakeMLGO(M.getContext(), Net, OnError);
     if (Base.empty())
       return MakeLocal(M);
     return MakeChannel(M.getContext(), Base, OnError);
   };
-  auto MakeDecider = [&R, MakeUntuned,
+  auto MakeDecider = [&R, MakeUntuned, IsModel,
                       OnError](Module &M) -> Expected<std::unique_ptr<BaseT>> {
     Expected<std::unique_ptr<BaseT>> Untuned = MakeUntuned(M);
+    if (Untuned)
+      count(*Untuned, IsModel, R, M);
     if (!Untuned || !R.hasProvider<Replay>())
       return Untuned;
     return createReplayProvider(M.getContext(), *R.getProvider<Replay>(M),
@@ -236,16 +247,17 @@ void Advisors::addTo(Registry &R) const {
                      R.hasProvider<PriorityProvider>();
   auto Evicts = getModel(Model::Kind::Residual, Eviction, R);
   auto Orders = getModel(Model::Kind::Residual, Priority, R);
+  ErrorHandler OnError = [&R](Error E) { R.fail(std::move(E)); };
   if (Tuned && Trials.File.empty())
-    R.addProvider<Replay>(
-        [File = Tuned](Module &) { return std::make_unique<Replay>(File); });
+    R.addProvider<Replay>([File = Tuned, OnError](Module &M) {
+      return std::make_unique<Replay>(File, M, OnError);
+    });
   if (!Trials.File.empty())
     addTrials(R, Trials, Evicts, Tuned);
   else if (Evicts)
     R.addProvider<PolicySelector>([Evicts](Module &) {
       return std::make_unique<PolicySelector>(Evicts);
     });
-  ErrorHandler OnError = [&R](Error E) { R.fail(std::move(E)); };
   bool Selects = R.hasProvider<PolicySelector>();
   bool Follows = Selects && Orders == Evicts && Priority.Mode == Eviction.Mode;
 

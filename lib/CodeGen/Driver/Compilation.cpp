@@ -1,12 +1,15 @@
 #include "Driver/Compilation.h"
 #include "Check/Inspector.h"
 #include "Compat/LegacySchedule.h"
+#include "Driver/BuildReporter.h"
 #include "Driver/NewPMRun.h"
 #include "Port/AnalysisRegistration.h"
 #include "Port/DeclaredPass.h"
 #include "Port/HandPorted.h"
 #include "Port/Inserter.h"
+#include "Tuning/Replay.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/Support/WithColor.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -39,6 +42,7 @@ public:
 private:
   Error join();
   Error begin(Module &M);
+  void startTuning(Module &M) const;
   void report(Error E) const {
     if (E)
       OnError(std::move(E));
@@ -59,6 +63,9 @@ Error Compilation::join() {
   auto &Config = *compat::findImmutable<TargetPassConfig>(*Top);
   Extensions =
       std::make_unique<Registry>(Config.getTM<TargetMachine>(), OnError);
+  if (!S.ForCommand.Build.Folder.empty())
+    Inspectors.push_back(
+        createBuildReporter(S.ForCommand.Build, S.Pipeline.NewPM, *Extensions));
   S.addTo(*Extensions);
   if (Error E = checkParameters(*Extensions))
     return E;
@@ -77,6 +84,22 @@ Error Compilation::join() {
   return Inserter::create(*Extensions, Config).moveInto(Insertions);
 }
 
+/// Tuning knows a function by its IR, so it must look before any pass runs.
+void Compilation::startTuning(Module &M) const {
+  if (Extensions->hasProvider<PolicySelector>())
+    Extensions->getProvider<PolicySelector>(M);
+  if (!Extensions->hasProvider<Replay>())
+    return;
+  const TunedModule &Tuned = Extensions->getProvider<Replay>(M)->getTuned();
+  // `passport build` says this itself: to configure, any output is a failure.
+  if (!S.ForCommand.Build.Folder.empty())
+    return;
+  std::string Mismatch = describeMismatch(
+      Tuned.getFile(), Extensions->getTargetMachine().getTargetTriple());
+  if (!Mismatch.empty() && Tuned.getSource().claimWarning())
+    WithColor::warning(errs(), "passport") << Mismatch << '\n';
+}
+
 Error Compilation::begin(Module &M) {
   if (Insertions)
     if (Error E = Insertions->checkStarted())
@@ -92,6 +115,7 @@ Error Compilation::begin(Module &M) {
   if (Error E = S.Advice.checkPipeline(
           Names, Extensions->getTargetMachine().getOptLevel()))
     return E;
+  startTuning(M);
   for (const std::unique_ptr<Inspector> &Watcher : Inspectors)
     if (Error E = Watcher->begin(M, *Top))
       return E;

@@ -1,115 +1,158 @@
-// How a tuning file knows a function. The hash covers what allocation depends
-// on, the subtarget too, and nothing that debug information, the host or other
-// functions change. Users' files hold it, so it must stay as it is.
+// Users' files hold shapes, so how they are computed must stay as it is.
 
-#include "passport/Tuning.h"
+#include "Tuning/Identity.h"
+#include "Tuning/PolicyText.h"
+#include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/MachineStableHash.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/Target/TargetMachine.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/ConvertUTF.h"
 
 using namespace llvm;
 using namespace passport;
 
-namespace {
-class AllocationHasher {
-public:
-  explicit AllocationHasher(const MachineFunction &MF);
-  uint64_t get() const { return stable_hash_combine(Words); }
+static std::string escape(StringRef Symbol, bool KeepsUTF8) {
+  std::string Name = "\"";
+  for (char C : Symbol)
+    if ((isPrint(C) && C != ' ' && C != '"' && C != '\\') ||
+        (KeepsUTF8 && !isASCII(C)))
+      Name += C;
+    else
+      Name += "\\" + toHex(StringRef(&C, 1));
+  return Name + '"';
+}
 
-private:
-  template <typename... Ts> void add(Ts... Values) {
-    (Words.push_back(stable_hash(Values)), ...);
+std::string passport::getKeyName(StringRef Symbol) {
+  // ThinLTO's suffix for a static function changes with the module's path.
+  return escape(get_stable_name(Symbol), /*KeepsUTF8=*/false);
+}
+
+std::string passport::getSymbol(StringRef Name) {
+  std::string Symbol;
+  for (StringRef Rest = Name.trim('"'); !Rest.empty();) {
+    uint8_t Byte = Rest.front();
+    bool IsEscape = Byte == '\\' && Rest.size() >= 3 &&
+                    tryGetHexFromNibbles(Rest[1], Rest[2], Byte);
+    Symbol += char(Byte);
+    Rest = Rest.drop_front(IsEscape ? 3 : 1);
   }
-  void addSettings(const MachineFunction &MF);
-  void addOperand(const MachineOperand &Op);
-  void addBlock(const MachineBasicBlock &Block);
+  return Symbol;
+}
 
-  SmallVector<stable_hash, 1024> Words;
-  DenseMap<const MachineBasicBlock *, unsigned> Positions;
-};
+std::string passport::getReadableName(StringRef KeyName) {
+  if (!KeyName.contains('\\'))
+    return KeyName.str();
+  std::string Symbol = getSymbol(KeyName);
+  const UTF8 *Start = StringRef(Symbol).bytes_begin();
+  return escape(Symbol, isLegalUTF8String(&Start, Start + Symbol.size()));
+}
+
+std::string passport::getEscapedName(StringRef Name) {
+  if (all_of(Name, [](char C) { return isPrint(C) && C != '\\'; }))
+    return Name.str();
+  return escape(getSymbol(Name), /*KeepsUTF8=*/false);
+}
+
+StringRef passport::getStem(StringRef Name) {
+  StringRef Stem = Name.drop_front().drop_back();
+  for (size_t End = Stem.size(); End > 1; --End) {
+    if (Stem[End - 1] == '.' && End != Stem.size())
+      Stem = Stem.take_front(End - 1);
+    else if (!isDigit(Stem[End - 1]))
+      break;
+  }
+  return Stem;
+}
+
+namespace {
+enum Sort { Load, Store, Call, Branch, Phi, Address, Integer, Other, Sorts };
 } // namespace
 
-AllocationHasher::AllocationHasher(const MachineFunction &MF) {
-  addSettings(MF);
-  for (const MachineBasicBlock &Block : MF)
-    Positions.try_emplace(&Block, Positions.size());
-  for (const MachineBasicBlock &Block : MF)
-    addBlock(Block);
-
-  const MachineRegisterInfo &MRI = MF.getRegInfo();
-  for (unsigned I : seq(MRI.getNumVirtRegs())) {
-    Register Reg = Register::index2VirtReg(I);
-    if (const auto *Class = MRI.getRegClassOrNull(Reg);
-        Class && !MRI.reg_nodbg_empty(Reg))
-      add(I, Class->getID());
-  }
-
-  const MachineFrameInfo &Frame = MF.getFrameInfo();
-  add(Frame.getStackSize(), Frame.getStackProtectorIndex());
-  for (int I : seq(Frame.getObjectIndexBegin(), Frame.getObjectIndexEnd()))
-    if (!Frame.isDeadObjectIndex(I))
-      add(I, Frame.getObjectSize(I), Frame.getObjectOffset(I),
-          Frame.getObjectAlign(I).value(), Frame.getObjectSSPLayout(I));
-}
-
-void AllocationHasher::addSettings(const MachineFunction &MF) {
-  const Function &F = MF.getFunction();
-  add(xxh3_64bits(
-          Triple::getArchTypeName(MF.getTarget().getTargetTriple().getArch())),
-      F.getCallingConv(), F.hasOptSize());
-  // A function that never ran is not worth tuning, until it does.
-  if (std::optional<Function::ProfileCount> Calls = F.getEntryCount())
-    add(Calls->getCount() != 0);
-  const FeatureBitset &Features = MF.getSubtarget().getFeatureBits();
-  for (unsigned I : seq(Features.size()))
-    if (Features[I])
-      add(I);
-  for (unsigned Reg : MF.getRegInfo().getReservedRegs().set_bits())
-    add(Reg);
-}
-
-void AllocationHasher::addOperand(const MachineOperand &Op) {
-  if (Op.isReg())
-    add(Op.getReg().id(), Op.getSubReg(),
-        Op.isDef() + (2 * Op.isImplicit()) + (4 * Op.isKill()) +
-            (8 * Op.isDead()) + (16 * Op.isUndef()));
-  else if (Op.isImm())
-    add(Op.getImm());
-  else if (Op.isMBB())
-    add(Positions.lookup(Op.getMBB()));
-  else if (Op.isCPI())
-    add(Op.getIndex(), Op.getOffset());
-  // Labels are numbered through the module.
-  else if (!Op.isMCSymbol())
-    add(stableHashValue(Op));
-}
-
-void AllocationHasher::addBlock(const MachineBasicBlock &Block) {
-  add(Block.getAlignment().value(), Block.succ_size());
-  for (const auto *Next = Block.succ_begin(); Next != Block.succ_end(); ++Next)
-    add(Positions.lookup(*Next), Block.getSuccProbability(Next).getNumerator());
-  for (const auto &LiveIn : Block.liveins_dbg())
-    add(LiveIn.PhysReg.id());
-  for (const MachineInstr &MI : Block.instrs()) {
-    if (MI.isDebugOrPseudoInstr())
-      continue;
-    add(MI.getOpcode(), MI.getFlags(), 0);
-    for (const MachineOperand &Op : MI.operands())
-      addOperand(Op);
+static Sort getSort(const Instruction &I) {
+  switch (I.getOpcode()) {
+  case Instruction::Load:
+    return Load;
+  case Instruction::Store:
+    return Store;
+  case Instruction::Call:
+  case Instruction::Invoke:
+    return Call;
+  case Instruction::PHI:
+    return Phi;
+  case Instruction::GetElementPtr:
+    return Address;
+  default:
+    if (I.isTerminator())
+      return Branch;
+    return I.getType()->isIntegerTy() ? Integer : Other;
   }
 }
 
-Tuning::Key Tuning::getKey(const MachineFunction &MF) {
-  std::string Name = "\"";
-  // ThinLTO's suffix for a static function changes with the module's path.
-  for (unsigned char C : get_stable_name(MF.getName()))
-    if (isPrint(char(C)) && !is_contained(StringRef(" \"\\"), C))
-      Name += char(C);
-    else
-      Name += "\\" + toHex(C);
-  return {Name + '"', AllocationHasher(MF).get()};
+/// Exact below 32, and to a sixteenth above that.
+static uint64_t packCount(uint64_t Count) {
+  if (Count < 16)
+    return Count;
+  unsigned Shift = Log2_64(Count) - 4;
+  return std::min<uint64_t>((uint64_t(Shift) * 16) + (Count >> Shift), 255);
+}
+
+static uint64_t unpackCount(uint8_t Byte) {
+  return Byte < 16 ? Byte : uint64_t(16 + (Byte % 16)) << ((Byte / 16) - 1);
+}
+
+static uint64_t mix(uint64_t Hash, uint64_t Word) {
+  Hash = (Hash + Word + 1) * 0x9E3779B97F4A7C15;
+  return Hash ^ (Hash >> 32);
+}
+
+Shape passport::measureShape(const Function &F) {
+  Shape Code;
+  Code.Kind = xxh3_64bits(
+      Triple::getArchTypeName(F.getParent()->getTargetTriple().getArch()));
+  uint64_t Counts[Sorts] = {};
+  for (const BasicBlock &Block : F) {
+    uint64_t Hash = 0;
+    for (const Instruction &I : Block) {
+      if (isa<PseudoProbeInst>(I))
+        continue;
+      ++Counts[getSort(I)];
+      // An operand counts by what makes it, and all constants are alike.
+      uint64_t Operands = 0;
+      for (const Value *Operand : I.operand_values()) {
+        uint64_t Maker = isa<Constant>(Operand) ? 1 : Operand->getValueID();
+        Operands += Maker * Maker;
+      }
+      Hash = mix(Hash, I.getOpcode() + (I.getType()->getTypeID() << 8) +
+                           (Operands << 16));
+    }
+    // A sum, since a profile may reorder the blocks.
+    Code.Kind += mix(Hash, 0);
+  }
+  for (uint64_t Count : Counts)
+    Code.Mix = (Code.Mix << 8) | packCount(Count);
+  return Code;
+}
+
+double passport::getLikeness(const Shape &A, const Shape &B) {
+  uint64_t Common = 0, Either = 0;
+  for (unsigned Shift = 0; Shift != 8 * Sorts; Shift += 8) {
+    uint64_t InA = unpackCount(A.Mix >> Shift),
+             InB = unpackCount(B.Mix >> Shift);
+    Common += std::min(InA, InB);
+    Either += std::max(InA, InB);
+  }
+  return Either ? double(Common) / double(Either) : 0;
+}
+
+std::string passport::printShape(const Shape &Code) {
+  return utohexstr(Code.Kind, /*LowerCase=*/true, 16) + "/" +
+         utohexstr(Code.Mix, /*LowerCase=*/true, 16);
+}
+
+std::optional<Shape> passport::parseShape(StringRef Text) {
+  auto [Kind, Mix] = Text.split('/');
+  Shape Code;
+  if (!fromHexText(Kind, Code.Kind) || !fromHexText(Mix, Code.Mix))
+    return std::nullopt;
+  return Code;
 }

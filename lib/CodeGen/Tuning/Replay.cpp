@@ -1,37 +1,109 @@
 #include "Tuning/Replay.h"
+#include "Tuning/Identity.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace passport;
 
+using Row = TunedModule::Row;
+
+/// How alike a changed function must be to keep its policy.
+static double getLeastLikeness(const Function &) {
+  return atof(getenv("LIKE") ? getenv("LIKE") : "2");
+}
+
 template <typename RemarkT>
-static void remark(const MachineFunction &MF, StringRef Name, StringRef Text) {
+static void remark(const MachineFunction &MF, StringRef Name,
+                   const Twine &Text) {
   const Function &F = MF.getFunction();
-  RemarkT Remark("passport-tuning", Name, F.getSubprogram(), &MF.front());
-  F.getContext().diagnose(Remark << F.getName() << Text);
+  LLVMContext &Ctx = F.getContext();
+  constexpr const char *Pass = "passport-tuning";
+  if (!Ctx.getLLVMRemarkStreamer() &&
+      !Ctx.getDiagHandlerPtr()->isAnyRemarkEnabled(Pass))
+    return;
+  RemarkT Remark(Pass, Name, F.getSubprogram(), &MF.front());
+  Ctx.diagnose(Remark << F.getName() << Text.str());
+}
+
+static bool isOfKind(const Row *Entry, std::optional<Shape> Code) {
+  const std::optional<Shape> &Tuned = Entry->second.Code;
+  return Code && Tuned && Tuned->Kind == Code->Kind;
+}
+
+/// The entry for this very code, or for code of the same kind.
+static const Row *findSame(ArrayRef<const Row *> Namesakes,
+                           std::optional<Shape> Code,
+                           const MachineFunction &MF) {
+  SmallVector<const Row *, 2> Kin;
+  copy_if(Namesakes, std::back_inserter(Kin),
+          [&](const Row *Entry) { return isOfKind(Entry, Code); });
+  // Hashing the machine code costs more than all the rest of a lookup.
+  if (Kin.size() == 1)
+    return Kin.front();
+  if (Namesakes.empty())
+    return nullptr;
+  Tuning::Key Key = Tuning::getKey(MF);
+  for (const Row *Entry : Kin)
+    if (Entry->first.second == Key.second)
+      return Entry;
+  for (const Row *Entry : Namesakes)
+    if (Entry->first == Key)
+      return Entry;
+  if (Kin.empty())
+    return nullptr;
+  return *max_element(Kin, [](const Row *A, const Row *B) {
+    return A->second.getGain() < B->second.getGain();
+  });
+}
+
+static const Row *findAlike(ArrayRef<const Row *> Namesakes, const Shape &Code,
+                            double Least) {
+  const Row *Best = nullptr;
+  for (const Row *Entry : Namesakes) {
+    const std::optional<Shape> &Tuned = Entry->second.Code;
+    if (double Likeness = Tuned ? getLikeness(*Tuned, Code) : 0;
+        Likeness > Least) {
+      Best = Entry;
+      Least = Likeness;
+    }
+  }
+  return Best;
 }
 
 bool Replay::covers(const MachineFunction &MF) {
   if (std::exchange(LookedUp, MF.getFunctionNumber()) == MF.getFunctionNumber())
     return Found.has_value();
   Found.reset();
-  Tuning::Key Key = Tuning::getKey(MF);
-  if (auto Entry = File->Functions.find(Key); Entry != File->Functions.end()) {
-    const std::string &Label = Entry->second.Policy;
-    Found =
-        Label == Tuning::Stock ? Policy() : Policy{&File->Policies.at(Label)};
-    remark<MachineOptimizationRemark>(
-        MF, "Tuned", " is allocated as tuned, by policy " + Label);
-    return true;
+  const Function &F = MF.getFunction();
+  SmallVector<const Row *, 2> Namesakes = Tuned.findNamesakes(F);
+  std::optional<Shape> Code = Tuned.getShape(F);
+  const Row *Entry = findSame(Namesakes, Code, MF);
+  bool IsSame = Entry;
+  if (!Entry && Code &&
+      isTunedFor(Tuned.getFile(), MF.getTarget().getTargetTriple()))
+    Entry = findAlike(Namesakes, *Code, getLeastLikeness(F));
+
+  if (!Entry) {
+    bool IsAbsent = Namesakes.empty();
+    ++(IsAbsent ? Counts.Absent : Counts.Changed);
+    remark<MachineOptimizationRemarkMissed>(
+        MF, IsAbsent ? "Absent" : "Changed",
+        IsAbsent ? " is not in the tuning file"
+                 : " has changed since it was tuned");
+    return false;
   }
-  auto Namesake = File->Functions.lower_bound({Key.first, 0});
-  if (Namesake != File->Functions.end() && Namesake->first.first == Key.first)
-    remark<MachineOptimizationRemarkMissed>(MF, "Changed",
-                                            " has changed since it was tuned");
-  else
-    remark<MachineOptimizationRemarkMissed>(MF, "Absent",
-                                            " is not in the tuning file");
-  return false;
+  const std::string &Label = Entry->second.Policy;
+  Found = Label == Tuning::Stock ? Policy()
+                                 : Policy{&Tuned.getFile().Policies.at(Label)};
+  ++Counts.Replayed;
+  Counts.Alike += !IsSame;
+  Counts.Entries.push_back(Entry);
+  remark<MachineOptimizationRemark>(
+      MF, IsSame ? "Tuned" : "Alike",
+      " is allocated as tuned, by policy " + Twine(Label) +
+          (IsSame ? "" : ", though it differs a little"));
+  return true;
 }
 
 namespace {

@@ -5,17 +5,34 @@
 #define PASSPORT_TUNING_REPLAY_H
 
 #include "RegAlloc/Providers.h"
-#include "passport/Tuning.h"
+#include "Tuning/TunedModule.h"
 
 namespace passport {
 
 class Replay final : public PolicySelector {
 public:
-  explicit Replay(std::shared_ptr<const Tuning> File)
-      : PolicySelector(nullptr), File(std::move(File)) {}
+  /// What became of the functions that were allocated.
+  struct Tally {
+    /// The entries that were replayed, and on how many functions.
+    std::vector<const TunedModule::Row *> Entries;
+    unsigned Replayed = 0;
+    /// Those of them that are only like what was tuned.
+    unsigned Alike = 0;
+    /// The functions that have changed too much, and those that have no entry.
+    unsigned Changed = 0, Absent = 0;
+  };
+
+  /// Make it before code generation changes \p M.
+  Replay(std::shared_ptr<const TuningSource> Source, const llvm::Module &M,
+         ErrorHandler OnError)
+      : PolicySelector(nullptr),
+        Tuned(std::move(Source), M, std::move(OnError)) {}
 
   /// An optimisation remark gives the answer too, once for each function.
   bool covers(const llvm::MachineFunction &MF);
+
+  const TunedModule &getTuned() const { return Tuned; }
+  const Tally &getTally() const { return Counts; }
 
 protected:
   Policy decide(const llvm::MachineFunction &, const llvm::LiveIntervals &,
@@ -24,7 +41,8 @@ protected:
   }
 
 private:
-  std::shared_ptr<const Tuning> File;
+  TunedModule Tuned;
+  Tally Counts;
   std::optional<unsigned> LookedUp;
   std::optional<Policy> Found;
 };

@@ -16,6 +16,12 @@ json::Value passport::toJSON(const TrialRecord &R) {
     Line = json::Object{{"function", toJSONText(R.Function)},
                         {"key", R.Key.first},
                         {"hash", utohexstr(R.Key.second)}};
+  if (R.Code)
+    Line["shape"] = printShape(*R.Code);
+  if (!R.Target.empty())
+    Line["target"] = toJSONText(R.Target);
+  if (R.LacksPIC)
+    Line["lacks_pic"] = true;
   if (!R.Features.empty())
     Line["features"] = R.Features;
   if (R.Calls)
@@ -33,8 +39,13 @@ json::Value passport::toJSON(const TrialRecord &R) {
 bool passport::fromJSON(const json::Value &Value, TrialRecord &R,
                         json::Path Path) {
   json::ObjectMapper O(Value, Path);
-  std::string Hash = "0";
-  return O && O.mapOptional("function", R.Function) &&
+  std::string Hash = "0", Code;
+  if (!O || !O.mapOptional("shape", Code))
+    return false;
+  R.Code = parseShape(Code);
+  return O.mapOptional("target", R.Target) &&
+         O.mapOptional("lacks_pic", R.LacksPIC) &&
+         O.mapOptional("function", R.Function) &&
          O.mapOptional("key", R.Key.first) && O.mapOptional("hash", Hash) &&
          to_integer(Hash, R.Key.second, 16) &&
          O.mapOptional("features", R.Features) && O.map("calls", R.Calls) &&

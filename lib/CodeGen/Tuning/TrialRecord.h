@@ -4,7 +4,7 @@
 #ifndef PASSPORT_TUNING_TRIALRECORD_H
 #define PASSPORT_TUNING_TRIALRECORD_H
 
-#include "passport/Tuning.h"
+#include "Tuning/Identity.h"
 #include "llvm/Support/JSON.h"
 
 namespace passport {
@@ -26,6 +26,12 @@ constexpr unsigned FewPolicies = 4;
 struct TrialRecord {
   std::string Function;
   Tuning::Key Key;
+  /// Its shape, and its triple. Only the tuner asks for these.
+  std::optional<Shape> Code;
+  std::string Target;
+  /// Whether its module is position independent, and this code is not. llc does
+  /// that unless it is told otherwise, and clang never does.
+  bool LacksPIC = false;
   /// What a model can know of it. Only the trainer asks for these.
   std::vector<double> Features;
   /// Its count of calls, if it has a profile.

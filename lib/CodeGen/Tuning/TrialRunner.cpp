@@ -6,6 +6,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
 #include "Tuning/TrialRecord.h"
+#include "Tuning/TunedModule.h"
 #include "passport/Score.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -27,9 +28,14 @@ struct Outcome {
 class TrialRunner final : public PolicySelector {
 public:
   TrialRunner(const TrialOptions &Opts, std::shared_ptr<const Model> Policies,
-              std::shared_ptr<const Tuning> Known, const Registry &R)
-      : PolicySelector(std::move(Policies)), Opts(Opts),
-        Known(std::move(Known)), R(R), Children(Opts.Jobs) {}
+              std::shared_ptr<const TuningSource> Source, const Registry &R,
+              const Module &M)
+      : PolicySelector(std::move(Policies)), Opts(Opts), R(R),
+        Children(Opts.Jobs) {
+    if (Source)
+      Known.emplace(std::move(Source), M,
+                    [&R](Error E) { R.fail(std::move(E)); });
+  }
 
   void end(MachineFunction &MF);
 
@@ -46,7 +52,7 @@ private:
   void write(const TrialRecord &Line) const;
 
   TrialOptions Opts;
-  std::shared_ptr<const Tuning> Known;
+  std::optional<TunedModule> Known;
   const Registry &R;
   Forks Children;
   std::optional<ProfileSummaryInfo> Profile;
@@ -135,8 +141,18 @@ Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
   TrialRecord Line;
   Line.Function = MF.getName();
   Line.Key = Tuning::getKey(MF);
-  if ((Known && Known->Functions.count(Line.Key)) ||
-      (Opts.Until && std::time(nullptr) >= *Opts.Until)) {
+  bool IsKnown = false;
+  if (Known) {
+    Line.Code = Known->getShape(MF.getFunction());
+    Line.Target = MF.getTarget().getTargetTriple().str();
+    Line.LacksPIC =
+        MF.getFunction().getParent()->getPICLevel() != PICLevel::NotPIC &&
+        !MF.getTarget().isPositionIndependent();
+    IsKnown =
+        any_of(Known->findNamesakes(MF.getFunction()),
+               [&](const auto *Entry) { return Entry->first == Line.Key; });
+  }
+  if (IsKnown || (Opts.Until && std::time(nullptr) >= *Opts.Until)) {
     write(Line);
     return {};
   }
@@ -200,10 +216,10 @@ void TrialRunner::end(MachineFunction &MF) {
 
 void passport::addTrials(Registry &R, const TrialOptions &Opts,
                          std::shared_ptr<const Model> Policies,
-                         std::shared_ptr<const Tuning> Known) {
+                         std::shared_ptr<const TuningSource> Known) {
   R.addProvider<PolicySelector>([&R, Opts, Policies = std::move(Policies),
-                                 Known = std::move(Known)](Module &) {
-    return std::make_unique<TrialRunner>(Opts, Policies, Known, R);
+                                 Known = std::move(Known)](Module &M) {
+    return std::make_unique<TrialRunner>(Opts, Policies, Known, R, M);
   });
   if (std::optional<Position> Point = findFinalPoint(R))
     R.addPass<EndTrial>(*Point);

@@ -8,9 +8,9 @@
 #define PASSPORT_TUNING_TRIALRUNNER_H
 
 #include "RegAlloc/PolicySelector.h"
+#include "Tuning/TuningSource.h"
 #include "passport/MachinePass.h"
 #include "passport/Options.h"
-#include "passport/Tuning.h"
 
 namespace passport {
 
@@ -23,7 +23,7 @@ constexpr llvm::StringLiteral TrialEndPass = "passport-trial";
 /// as many policies as they are worth.
 void addTrials(Registry &R, const TrialOptions &Opts,
                std::shared_ptr<const Model> Policies,
-               std::shared_ptr<const Tuning> Known);
+               std::shared_ptr<const TuningSource> Known);
 
 } // namespace passport
 

@@ -112,7 +112,7 @@ static Error addWorkloads(Experiment &Plan, StringRef Manifest) {
 }
 
 static Error addCorpus(Experiment &Plan, StringRef Folder) {
-  Expected<Corpus> Read = Corpus::read(Folder);
+  Expected<Corpus> Read = Corpus::open(Folder);
   if (!Read)
     return Read.takeError();
   Plan.CorpusFolder = makeAbsolute(Folder);

@@ -6,7 +6,7 @@
 
 #include "Bench/Manifest.h"
 #include "Bench/Results.h"
-#include "Bench/WorkFolder.h"
+#include "Process/WorkFolder.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace passport::bench {

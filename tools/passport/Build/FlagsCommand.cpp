@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +12,7 @@ static cl::SubCommand Command("flags",
                               "Print the flags that load the plugin, as in: "
                               "llc $(passport flags llc) -enable-new-pm in.bc");
 static cl::opt<std::string> Host(cl::Positional, cl::Required, cl::sub(Command),
-                                 cl::desc("<llc, clang, lld or lli>"));
+                                 cl::desc("<llc, clang, flang, lld or lli>"));
 
 cl::SubCommand &passport::tool::getFlagsCommand() { return Command; }
 
@@ -19,7 +20,7 @@ std::vector<std::string> passport::tool::getLoadingFlags(StringRef Host,
                                                          StringRef Plugin) {
   if (Host == "llc")
     return {"-load-pass-plugin=" + Plugin.str()};
-  if (Host == "clang")
+  if (Host == "clang" || Host == "flang")
     return {"-fpass-plugin=" + Plugin.str()};
   if (Host == "lld")
     return {"-mllvm", "-load=" + Plugin.str()};
@@ -39,9 +40,32 @@ static std::string escape(StringRef Word) {
   return Text;
 }
 
+/// A driver gives -mllvm to its assembler too, which has no plugin and refuses
+/// Passport's options. So those go to the compiler alone.
+static std::vector<std::string> forHost(ArrayRef<std::string> Flags) {
+  if (Host != "clang" && Host != "flang")
+    return Flags;
+  std::vector<std::string> Words;
+  while (!Flags.empty()) {
+    ArrayRef<std::string> Given =
+        Flags.take_front(Flags.front() == "-mllvm"      ? 2
+                         : Flags.front() == "-X" + Host ? 2
+                                                        : 1);
+    Flags = Flags.drop_front(Given.size());
+    StringRef Option = Given.back();
+    Option.consume_front("-mllvm=");
+    if (Given.front() != "-X" + Host && Option.starts_with('-') &&
+        findOption(Option))
+      append_values(Words, "-X" + Host, "-mllvm", "-X" + Host, Option.str());
+    else
+      append_range(Words, Given);
+  }
+  return Words;
+}
+
 Expected<Status> passport::tool::runFlags(const Llc &Compiler) {
   if (getLoadingFlags(Host, "").empty())
-    return createStringError("the host is llc, clang, lld or lli, not " +
+    return createStringError("the host is llc, clang, flang, lld or lli, not " +
                              quote(Host));
   std::vector<std::string> Words;
   for (const std::string &Plugin : concat<const std::string>(
@@ -50,7 +74,7 @@ Expected<Status> passport::tool::runFlags(const Llc &Compiler) {
       return E;
     append_range(Words, getLoadingFlags(Host, makeAbsolute(Plugin)));
   }
-  append_range(Words, Compiler.Flags);
+  append_range(Words, forHost(Compiler.Flags));
   outs() << join(map_range(Words, escape), " ") << '\n';
   return Clean;
 }

@@ -200,7 +200,7 @@ void Finder::addFile(StringRef Path, StringRef Relative) {
 }
 
 Error Finder::addCorpus(StringRef Folder, const Twine &Prefix) {
-  Expected<Corpus> Other = Corpus::read(Folder);
+  Expected<Corpus> Other = Corpus::open(Folder);
   if (!Other)
     return Other.takeError();
   if (!Flags.empty() && isFrontendCommand(Other->Modules.front().Command))

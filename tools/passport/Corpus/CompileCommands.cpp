@@ -1,75 +1,21 @@
 #include "Corpus/CompileCommands.h"
+#include "Corpus/BuildDatabase.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "absl/container/btree_set.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace passport;
 namespace path = llvm::sys::path;
 
-namespace {
-
-struct Entry {
-  std::string File, Folder;
-  std::vector<std::string> Words;
-
-  bool operator<(const Entry &Other) const {
-    return std::tie(File, Folder, Words) <
-           std::tie(Other.File, Other.Folder, Other.Words);
-  }
-};
-
-} // namespace
-
-static Expected<Entry> parseEntry(const json::Value &Value, StringRef Base) {
-  Entry E;
-  std::string Command;
-  json::Path::Root Root("entry");
-  json::ObjectMapper Mapper(Value, Root);
-  if (!Mapper || !Mapper.map("directory", E.Folder) ||
-      !Mapper.map("file", E.File) ||
-      !Mapper.mapOptional("arguments", E.Words) ||
-      !Mapper.mapOptional("command", Command))
-    return Root.getError();
-  E.Folder = makeAbsolute(E.Folder, Base);
-  SmallString<128> File(makeAbsolute(E.File, E.Folder));
-  path::remove_dots(File, /*remove_dot_dot=*/true);
-  E.File = File.str();
-
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  for (const std::string &Word : E.Words)
-    Words.push_back(Word.c_str());
-  if (Words.empty())
-    cl::TokenizeGNUCommandLine(Command, Saver, Words);
-  if (Error Failure = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
-                          .setCurrentDir(E.Folder)
-                          .expandResponseFiles(Words))
-    return Failure;
-  if (Words.empty())
-    return createStringError("it has no command or arguments");
-  E.Words = std::vector<std::string>(Words.begin(), Words.end());
-  return E;
-}
-
-static bool compilesCOrCXX(const Entry &E) {
-  return is_contained({".c", ".i", ".C", ".cc", ".cp", ".cpp", ".CPP", ".cxx",
-                       ".c++", ".ii"},
-                      path::extension(E.File)) &&
-         none_of(E.Words, [](StringRef Word) {
-           // Some tools record the driver's own -cc1 process as well.
-           return is_contained({"-E", "-M", "-MM", "-fsyntax-only", "-cc1",
-                                "c-header", "c++-header", "-xc-header",
-                                "-xc++-header"},
-                               Word);
-         });
+static bool isCOrCXX(StringRef File) {
+  return is_contained(
+      {".c", ".i", ".C", ".cc", ".cp", ".cpp", ".CPP", ".cxx", ".c++", ".ii"},
+      path::extension(File));
 }
 
 static bool usesLTO(ArrayRef<std::string> Flags) {
@@ -85,10 +31,42 @@ static bool isLauncher(StringRef Word) {
                                             path::filename(Word));
 }
 
+static bool compiles(ArrayRef<std::string> Words) {
+  StringRef Program = path::filename(Words.front());
+  bool IsCompiler =
+      is_contained(Words, "-c") ||
+      any_of(std::array{"cc", "++", "clang", "icx", "icpx"},
+             [&](const char *Part) { return Program.contains(Part); });
+  return IsCompiler && none_of(Words, [](StringRef Word) {
+           // Some tools record the driver's own -cc1 process as well.
+           return is_contained({"-E", "-M", "-MM", "-fsyntax-only", "-cc1",
+                                "c-header", "c++-header", "-xc-header",
+                                "-xc++-header"},
+                               Word);
+         });
+}
+
+/// Narrows \p E to its compiler's command, or gives false if it has none. Ninja
+/// lists every rule, and a rule may be "cd DIR && cc ... && mv ...".
+static bool findCompiler(BuildEntry &E) {
+  for (ArrayRef<std::string> Rest = E.Words; !Rest.empty();) {
+    ArrayRef<std::string> Words = Rest.take_until(
+        [](StringRef Word) { return Word == "&&" || Word == ";"; });
+    Rest = Rest.drop_front(std::min(Words.size() + 1, Rest.size()));
+    while (Words.size() > 1 && isLauncher(Words[0]) && Words[1][0] != '-')
+      Words.consume_front();
+    if (Words.size() == 2 && Words[0] == "cd") {
+      E.Folder = makeAbsolute(Words[1], E.Folder);
+    } else if (!Words.empty() && compiles(Words)) {
+      E.Words = Words.vec();
+      return true;
+    }
+  }
+  return false;
+}
+
 /// The flags with which clang's driver stands in for the entry's compiler.
 static std::vector<std::string> translate(ArrayRef<std::string> Words) {
-  while (Words.size() > 1 && isLauncher(Words[0]) && Words[1][0] != '-')
-    Words.consume_front();
   std::vector<std::string> Flags;
   StringRef Program = path::filename(Words.consume_front());
   if (Program.contains("++"))
@@ -113,49 +91,76 @@ static std::vector<std::string> translate(ArrayRef<std::string> Words) {
   return dropFlags(Flags, {"-o"});
 }
 
-static Expected<ModuleContents>
-compile(const Entry &E, const Clang &Compiler, ArrayRef<std::string> Extra,
-        function_ref<void(const Twine &)> Note) {
-  std::vector<std::string> Flags = translate(E.Words), Command;
-  while (Command.empty()) {
-    std::vector<std::string> All = Flags;
-    append_range(All, Extra);
-    append_values(All, "-fno-lto", "-fno-whole-program-vtables",
-                  "-fembed-bitcode=off");
-    Error Failure = Compiler.expand(All, E.File).moveInto(Command);
-    if (!Failure)
-      continue;
-    // GCC has flags that clang lacks, and only the driver knows which.
-    std::string Why = toString(std::move(Failure));
-    std::string Flag =
-        StringRef(Why).split('\'').second.split('\'').first.str();
-    if (!StringRef(Why).contains("unknown argument") ||
-        !is_contained(Flags, Flag))
-      return fileError(E.File, Why);
-    Note("left out " + quote(Flag) + ", which clang does not know");
-    erase(Flags, Flag);
+/// The flag of \p Flags that clang's error quotes, or whose value it quotes.
+static std::optional<std::string> findBlamedFlag(StringRef Why,
+                                                 ArrayRef<std::string> Flags) {
+  // An error in the source starts with its place.
+  StringRef Place = Why.split("error: ").first;
+  if (Place.count(':') > 1)
+    return std::nullopt;
+  for (StringRef Flag : reverse(Flags)) {
+    auto [Name, Value] = Flag.split('=');
+    auto Quotes = [&](const Twine &Text) {
+      return Why.contains(("'" + Text + "'").str());
+    };
+    bool IsSetting = Flag.starts_with("-m") || Flag.starts_with("-f") ||
+                     Flag.starts_with("-g");
+    if (Flag.starts_with('-') &&
+        ((Quotes(Flag) && (IsSetting || Why.contains("unknown argument"))) ||
+         (IsSetting && !Value.empty() &&
+          (Why.contains("unknown") || Why.contains("unsupported") ||
+           Why.contains("invalid")) &&
+          (Quotes(Value) || Quotes(Name + "=")))))
+      return Flag.str();
   }
-  if (usesLTO(Flags) || usesLTO(Extra))
-    Note("left out -flto: each file is optimised by itself");
+  return std::nullopt;
+}
 
-  Command = dropAdvice(dropFlags(Command, {"-fembed-bitcode="}));
-  std::vector<std::string> Frontend = Command;
+static Expected<ModuleContents> compileWith(std::vector<std::string> Flags,
+                                            StringRef File,
+                                            const Clang &Compiler) {
+  append_values(Flags, "-fno-lto", "-fno-whole-program-vtables",
+                "-fembed-bitcode=off");
+  Expected<std::vector<std::string>> Command = Compiler.expand(Flags, File);
+  if (!Command)
+    return Command.takeError();
+  if (!is_contained(*Command, "-emit-obj"))
+    return createStringError("its command makes no object");
+  std::vector<std::string> Frontend =
+      dropAdvice(dropFlags(*Command, {"-fembed-bitcode="}));
   replace(Frontend, std::string("-emit-obj"), std::string("-emit-llvm-bc"));
   // The order of a value's uses shapes the code.
   append_values(Frontend, "-emit-llvm-uselists", "-o", "-");
   Expected<std::string> Bitcode = Compiler.run(Frontend);
   if (!Bitcode)
-    return fileError(E.File, Bitcode.takeError());
-  if (!is_contained(Command, "-emit-obj"))
-    return fileError(E.File, "its command makes no object");
+    return Bitcode.takeError();
+  return ModuleContents{
+      std::move(*Bitcode),
+      keepCodeGeneration(ArrayRef(*Command).drop_back(3), Compiler.Folder)};
+}
 
-  // The corpus must outlive the build, so it names none of the build's files.
-  Command = dropFlags(ArrayRef(Command).drop_back(3),
-                      {"-ivfsoverlay", "-load",
-                       "-fpass-plugin=", "-fprofile-instrument-use=",
-                       "-fprofile-instrument-use-path="});
-  Command.emplace_back("-disable-llvm-passes");
-  return ModuleContents{std::move(*Bitcode), std::move(Command)};
+static Expected<ModuleContents>
+compile(const BuildEntry &E, const Clang &Compiler, ArrayRef<std::string> Extra,
+        function_ref<void(const Twine &)> Note) {
+  std::vector<std::string> Flags = translate(E.Words);
+  if (usesLTO(Flags) || usesLTO(Extra))
+    Note("left out -flto: each file is optimised by itself");
+  // GCC has flags and values that clang lacks, and only clang knows which.
+  for (;;) {
+    std::vector<std::string> All = Flags;
+    append_range(All, Extra);
+    Expected<ModuleContents> Made = compileWith(All, E.File, Compiler);
+    if (Made)
+      return Made;
+    Error Failure = Made.takeError();
+    std::optional<std::string> Flag =
+        findBlamedFlag(toStringWithoutConsuming(Failure), Flags);
+    if (!Flag)
+      return fileError(E.File, std::move(Failure));
+    consumeError(std::move(Failure));
+    Note("left out " + quote(*Flag) + ", which clang does not know");
+    erase(Flags, *Flag);
+  }
 }
 
 Expected<std::vector<ModuleSource>>
@@ -165,26 +170,18 @@ passport::readCompileCommands(StringRef Build, const Clang &Compiler,
   SmallString<128> Path(Build);
   if (sys::fs::is_directory(Path))
     path::append(Path, "compile_commands.json");
-  Expected<json::Value> Database = readJSON(Path);
-  if (!Database)
-    return Database.takeError();
-  const json::Array *List = Database->getAsArray();
+  Expected<std::vector<BuildEntry>> List = readBuildDatabase(Path, isCOrCXX);
   if (!List)
-    return fileError(Path, "expected an array of entries");
+    return List.takeError();
 
   // Sorted, so that names do not depend on the order in which a build ran.
-  absl::btree_set<Entry> Entries;
+  absl::btree_set<BuildEntry> Entries;
   size_t Skipped = 0;
-  for (auto [I, Value] : enumerate(*List)) {
-    Expected<Entry> E = parseEntry(Value, path::parent_path(Path));
-    if (!E)
-      return fileError(Path, "entry " + Twine(I + 1) + ": " +
-                                 toString(E.takeError()));
-    if (compilesCOrCXX(*E))
-      Entries.insert(std::move(*E));
+  for (BuildEntry &E : *List)
+    if (findCompiler(E))
+      Entries.insert(std::move(E));
     else
       ++Skipped;
-  }
   if (Entries.empty())
     return fileError(Path, "no entry compiles C or C++");
   if (Skipped)
@@ -199,7 +196,7 @@ passport::readCompileCommands(StringRef Build, const Clang &Compiler,
 
   std::vector<ModuleSource> Sources;
   StringMap<unsigned> Uses;
-  for (const Entry &E : Entries) {
+  for (const BuildEntry &E : Entries) {
     std::string Name = E.File.substr(Root.size() + 1);
     if (unsigned Use = ++Uses[Name]; Use > 1)
       Name += "." + std::to_string(Use);
@@ -208,7 +205,7 @@ passport::readCompileCommands(StringRef Build, const Clang &Compiler,
                         There = Clang{makeAbsolute(Compiler.Path), E.Folder}] {
                          return compile(E, There, Extra, Note);
                        },
-                       usesLTO(E.Words)});
+                       usesLTO(E.Words), E.Folder});
   }
   return Sources;
 }

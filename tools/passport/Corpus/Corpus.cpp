@@ -3,7 +3,9 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace passport;
@@ -34,6 +36,7 @@ Expected<CorpusDescription> CorpusDescription::read(StringRef Folder) {
   json::Path::Root Root("description");
   json::ObjectMapper Mapper(*Value, Root);
   if (!Mapper || !Mapper.map("modules", D.Names) ||
+      !Mapper.mapOptional("projects", D.Projects) ||
       !Mapper.map("has_thinlto", D.HasThinLTO) ||
       !Mapper.map("global_command_override", D.Override))
     return fileError(Path, Root.getError());
@@ -102,6 +105,60 @@ static Expected<std::vector<std::string>> readCommand(StringRef Path,
   return Command;
 }
 
+/// A command's paths start from a build folder that MLGO does not record.
+static void findProfiles(std::vector<std::string> &Command, StringRef Root,
+                         std::set<std::string> &Lost) {
+  SmallVector<std::string> Bases = {"", Root.str()};
+  for (StringRef Word : Command)
+    if (Word.consume_front("-fdebug-compilation-dir="))
+      Bases.push_back(Word.str());
+  std::vector<std::string> Kept;
+  bool IsAnyLost = false;
+  for (StringRef Word : Command) {
+    auto [Flag, Path] = Word.split('=');
+    if (!is_contained({"-fprofile-instrument-use-path", "-fprofile-sample-use",
+                       "-fprofile-remapping-file", "-fmemory-profile-use",
+                       "-fprofile-list"},
+                      Flag)) {
+      Kept.push_back(Word.str());
+    } else if (const auto *Base =
+                   find_if(Bases,
+                           [Path = Path](StringRef Each) {
+                             return sys::fs::exists(makeAbsolute(Path, Each));
+                           });
+               Base != Bases.end()) {
+      Kept.push_back((Flag + "=" + makeAbsolute(Path, *Base)).str());
+    } else {
+      Lost.emplace(Path);
+      IsAnyLost |= Flag == "-fprofile-instrument-use-path";
+    }
+  }
+  Command = IsAnyLost ? dropFlags(Kept, {"-fprofile-instrument-use="}) : Kept;
+}
+
+/// The length of the folders that all names start with. MLGO's corpora often
+/// lie wholly under one, such as "obj".
+static size_t measureSharedFolders(const CorpusDescription &D) {
+  StringRef First = D.Names.front(), Last = D.Names.back();
+  if (D.Names.size() == 1 || is_contained(D.Projects, First.split('/').first))
+    return 0;
+  // The names are sorted, so what these two share, all do.
+  const char *Differs =
+      std::mismatch(First.begin(), First.end(), Last.begin(), Last.end()).first;
+  return First.take_front(Differs - First.begin()).rfind('/') + 1;
+}
+
+Expected<Corpus> Corpus::open(StringRef Folder) {
+  Expected<Corpus> Read = read(Folder);
+  if (Read)
+    for (const std::string &Path : Read->LostProfiles)
+      WithColor::warning(errs(), "passport")
+          << "compiling without the profile " << quote(Path)
+          << ", which is not found from " << quote(Folder)
+          << ", the current folder or the build's\n";
+  return Read;
+}
+
 Expected<Corpus> Corpus::read(StringRef Folder) {
   Expected<CorpusDescription> D = CorpusDescription::read(Folder);
   if (!D)
@@ -112,11 +169,12 @@ Expected<Corpus> Corpus::read(StringRef Folder) {
 
   Corpus Result;
   std::string Root = makeAbsolute(Folder);
+  size_t Shared = measureSharedFolders(*D);
   for (const std::string &Name : D->Names) {
     CorpusModule &M = Result.Modules.emplace_back();
     std::string Stem = (Root + Twine('/') + Name).str();
     M.Name = Name;
-    M.Project = StringRef(Name).split('/').first;
+    M.Project = StringRef(Name).drop_front(Shared).split('/').first;
     M.Bitcode = Stem + ".bc";
     if (Error E = checkFile(M.Bitcode))
       return E;
@@ -132,6 +190,7 @@ Expected<Corpus> Corpus::read(StringRef Folder) {
                              .moveInto(M.Command)) {
       return E;
     }
+    findProfiles(M.Command, Root, Result.LostProfiles);
   }
   return Result;
 }

@@ -11,11 +11,13 @@
 #define PASSPORT_CORPUS_CORPUS_H
 
 #include "llvm/Support/JSON.h"
+#include <set>
 
 namespace passport {
 
 struct CorpusModule {
-  /// The project is the name's first folder, or the name if it has none.
+  /// The project is the first part of the name that not all modules share, or
+  /// the folder that `--project` named.
   std::string Name, Project;
   /// Absolute paths. The index's is empty in a corpus without ThinLTO.
   std::string Bitcode, ThinLTOIndex;
@@ -30,13 +32,20 @@ struct CorpusModule {
 struct Corpus {
   /// Sorted by name, and never empty.
   std::vector<CorpusModule> Modules;
+  /// The profiles that commands name and that are nowhere to be found. The
+  /// commands go without them.
+  std::set<std::string> LostProfiles;
 
   /// Checks that every file is there, but opens no bitcode.
   static llvm::Expected<Corpus> read(llvm::StringRef Folder);
+  /// The same, with a warning for each lost profile.
+  static llvm::Expected<Corpus> open(llvm::StringRef Folder);
 };
 
 struct CorpusDescription {
   std::vector<std::string> Names;
+  /// The folders that `--project` has named.
+  std::vector<std::string> Projects;
   bool HasThinLTO = false;
   std::optional<std::vector<std::string>> Override;
   /// All that the file holds, so that rewriting it loses nothing.

@@ -50,7 +50,7 @@ static void printTally(StringRef Noun, ArrayRef<std::string> Values) {
 }
 
 static Expected<Status> check(StringRef Path) {
-  Expected<Corpus> Read = Corpus::read(Path);
+  Expected<Corpus> Read = Corpus::open(Path);
   if (!Read)
     return Read.takeError();
   ArrayRef<CorpusModule> Modules = Read->Modules;
@@ -80,12 +80,12 @@ static Expected<Status> add(const Clang &Compiler,
     for (ModuleSource &Source : *Sources)
       Source.Name.insert(0, Project + "/");
 
-  Expected<size_t> Total = addToCorpus(Folder, *Sources, Jobs);
-  if (!Total)
-    return Total.takeError();
+  Expected<CorpusCounts> Counts = addToCorpus(Folder, *Sources, Project, Jobs);
+  if (!Counts)
+    return Counts.takeError();
   Departures.print();
-  outs() << "wrote " << countOf(Sources->size(), "module") << "; "
-         << quote(Folder) << " has " << *Total << '\n';
+  outs() << "wrote " << countOf(Counts->Written, "module") << "; "
+         << quote(Folder) << " has " << Counts->Total << '\n';
   return Clean;
 }
 

@@ -1,5 +1,6 @@
 #include "Corpus/CorpusWriter.h"
 #include "Corpus/Corpus.h"
+#include "Process/Crashes.h"
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -70,26 +71,52 @@ static Error prepareMove(StringRef From, StringRef To, bool MayReplace) {
                    "it would be overwritten, and is not part of the corpus");
 }
 
-static Expected<size_t> update(StringRef Folder, StringRef Staging,
-                               ArrayRef<ModuleSource> Sources, unsigned Jobs) {
+static Expected<CorpusDescription> readForAdding(StringRef Folder) {
   std::string Path = CorpusDescription::getPath(Folder);
-  CorpusDescription D;
-  if (fs::exists(Path))
-    if (Error E = CorpusDescription::read(Folder).moveInto(D))
-      return E;
-  if (D.Override)
+  if (!fs::exists(Path))
+    return CorpusDescription();
+  Expected<CorpusDescription> D = CorpusDescription::read(Folder);
+  if (D && D->Override)
     return fileError(Path,
                      "its global_command_override would hide the new "
                      "commands; give this corpus as an input to a new one");
+  return D;
+}
+
+Error passport::checkCorpusTakesModules(StringRef Folder) {
+  Expected<CorpusDescription> D = readForAdding(Folder);
+  if (!D)
+    return D.takeError();
+  if (D->HasThinLTO)
+    return fileError(Folder, "its modules have ThinLTO indexes, and the new "
+                             "ones need none; name another folder");
+  std::string Full = makeAbsolute(Folder);
+  StringRef Nearest = Full;
+  while (!fs::exists(Nearest))
+    Nearest = sys::path::parent_path(Nearest);
+  if (!fs::is_directory(Nearest) || !fs::can_write(Nearest))
+    return fileError(Nearest, "not a folder that can be written to");
+  return Error::success();
+}
+
+static Expected<CorpusCounts> update(StringRef Folder, StringRef Staging,
+                                     ArrayRef<ModuleSource> Sources,
+                                     StringRef Project, unsigned Jobs) {
+  CorpusDescription D;
+  if (Error E = readForAdding(Folder).moveInto(D))
+    return E;
   if (D.Names.empty())
     D.HasThinLTO = !Sources.front().ThinLTOIndex.empty();
   if (Error E = checkSources(Sources, D.HasThinLTO))
     return E;
 
   auto StemOf = [&](size_t I) { return (Staging + "/" + Twine(I)).str(); };
+  Crashes Skipped;
   if (Error E = runInParallel("adding", Sources.size(), Jobs, [&](size_t I) {
-        return stage(Sources[I], StemOf(I));
+        return Skipped.skip(stage(Sources[I], StemOf(I)));
       }))
+    return E;
+  if (Error E = Skipped.report(Sources.size()))
     return E;
 
   SmallVector<StringRef> Suffixes = {".bc", ".cmd"};
@@ -97,7 +124,11 @@ static Expected<size_t> update(StringRef Folder, StringRef Staging,
     Suffixes.push_back(".thinlto.bc");
   std::vector<std::pair<std::string, std::string>> Moves;
   std::vector<std::string> Names = D.Names;
+  size_t Written = 0;
   for (auto [I, S] : enumerate(Sources)) {
+    if (!fs::exists(StemOf(I) + ".cmd"))
+      continue;
+    ++Written;
     bool Listed = binary_search(D.Names, S.Name);
     if (!Listed)
       Names.push_back(S.Name);
@@ -115,15 +146,21 @@ static Expected<size_t> update(StringRef Folder, StringRef Staging,
   sort(Names);
   D.Fields["has_thinlto"] = D.HasThinLTO;
   D.Fields["modules"] = Names;
-  if (Error E = writeFile(
-          Path, formatv("{0:2}\n", json::Value(std::move(D.Fields))).str()))
+  if (!Project.empty() && !is_contained(D.Projects, Project)) {
+    D.Projects.emplace_back(Project);
+    sort(D.Projects);
+    D.Fields["projects"] = D.Projects;
+  }
+  if (Error E =
+          writeFile(CorpusDescription::getPath(Folder),
+                    formatv("{0:2}\n", json::Value(std::move(D.Fields))).str()))
     return E;
-  return Names.size();
+  return CorpusCounts{Written, Names.size()};
 }
 
-Expected<size_t> passport::addToCorpus(StringRef Folder,
-                                       ArrayRef<ModuleSource> Sources,
-                                       unsigned Jobs) {
+Expected<CorpusCounts> passport::addToCorpus(StringRef Folder,
+                                             ArrayRef<ModuleSource> Sources,
+                                             StringRef Project, unsigned Jobs) {
   assert(!Sources.empty() && "MLGO refuses an empty corpus");
   bool IsNew = !fs::exists(Folder);
   if (std::error_code EC = makeFolder(Folder))
@@ -135,8 +172,9 @@ Expected<size_t> passport::addToCorpus(StringRef Folder,
     return fileError(Folder, EC);
   ::flock(Lock, LOCK_EX);
 
-  // A run that was killed leaves this folder for the next to reuse.
+  // A run that was killed leaves this folder behind.
   std::string Staging = (Folder + "/.passport-partial").str();
+  (void)fs::remove_directories(Staging);
   scope_exit Tidy([&] {
     (void)fs::remove_directories(Staging);
     if (IsNew)
@@ -145,5 +183,5 @@ Expected<size_t> passport::addToCorpus(StringRef Folder,
   });
   if (std::error_code EC = makeFolder(Staging))
     return fileError(Folder, EC);
-  return update(Folder, Staging, Sources, Jobs);
+  return update(Folder, Staging, Sources, Project, Jobs);
 }

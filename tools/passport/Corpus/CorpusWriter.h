@@ -25,13 +25,24 @@ struct ModuleSource {
   std::function<llvm::Expected<ModuleContents>()> Make;
   /// Whether the build leaves its code generation to the linker.
   bool UsesLTO = false;
+  /// Where the build runs its command, if it comes from one.
+  std::string Folder = "";
 };
 
+struct CorpusCounts {
+  size_t Written, Total;
+};
+
+/// So that a long build does not end in a corpus that cannot be written.
+llvm::Error checkCorpusTakesModules(llvm::StringRef Folder);
+
 /// Makes the corpus if there is none, and replaces modules of the same names.
-/// Returns how many modules it then has.
-llvm::Expected<size_t> addToCorpus(llvm::StringRef Folder,
-                                   llvm::ArrayRef<ModuleSource> Sources,
-                                   unsigned Jobs);
+/// One that crashes the compiler is reported and left out. \p Project, unless
+/// it is empty, is the folder that the user has put the new names in.
+llvm::Expected<CorpusCounts> addToCorpus(llvm::StringRef Folder,
+                                         llvm::ArrayRef<ModuleSource> Sources,
+                                         llvm::StringRef Project,
+                                         unsigned Jobs);
 
 } // namespace passport
 

@@ -1,7 +1,3 @@
-# Only this program links clang.
-find_path(PASSPORT_CLANG_INCLUDE clang/Tooling/Tooling.h
-  HINTS "${LLVM_INSTALL_PREFIX}/include" NO_DEFAULT_PATH)
-find_library(PASSPORT_CLANG_LIBRARY clang-cpp HINTS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
 if(NOT PASSPORT_CLANG_INCLUDE OR NOT PASSPORT_CLANG_LIBRARY)
   message(FATAL_ERROR "'passport port' needs clang's headers and libclang-cpp beside LLVM's. "
                       "Install them, or configure with -DPASSPORT_BUILD_PORTER=OFF.")

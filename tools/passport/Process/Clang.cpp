@@ -1,6 +1,6 @@
 #include "Process/Clang.h"
 #include "Plugin/OptionTable.h"
-#include "Process/Process.h"
+#include "Process/Crashes.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -40,10 +40,33 @@ passport::dropOutputs(ArrayRef<std::string> Arguments) {
 std::vector<std::string> passport::dropAdvice(ArrayRef<std::string> Arguments) {
   std::vector<std::string> Kept;
   for (StringRef Word : Arguments)
-    if (!Kept.empty() && Kept.back() == "-mllvm" && findOption(Word))
+    if (!Kept.empty() && Kept.back() == "-mllvm" &&
+        (findOption(Word) || getOptionName(Word) == "load"))
       Kept.pop_back();
     else
       Kept.push_back(Word.str());
+  return Kept;
+}
+
+std::vector<std::string>
+passport::keepCodeGeneration(ArrayRef<std::string> Command, StringRef Folder) {
+  // A corpus must outlive the build, so it names as few of its files as it can.
+  std::vector<std::string> Kept = dropFlags(
+      dropAdvice(dropOutputs(Command)),
+      {"-x", "-ivfsoverlay", "-load",
+       "-fpass-plugin=", "-fembed-bitcode=", "-fprofile-instrument-use=",
+       "-fprofile-instrument-use-path=", "-fthinlto-index=", "-flto=",
+       "-ffat-lto-objects=", "-mlink-builtin-bitcode", "-mlink-bitcode-file",
+       "-disable-llvm-passes="});
+  for (std::string &Word : Kept) {
+    if (Word == "-S")
+      Word = "-emit-obj";
+    for (StringRef Flag : {"-fprofile-sample-use=", "-fprofile-remapping-file=",
+                           "-fbasic-block-sections=list="})
+      if (StringRef Path = Word; Path.consume_front(Flag))
+        Word = Flag.str() + makeAbsolute(Path, Folder);
+  }
+  Kept.emplace_back("-disable-llvm-passes");
   return Kept;
 }
 
@@ -60,11 +83,12 @@ static Expected<Output> invoke(const Clang &Compiler,
     return Result;
   for (StringRef Line : split(Result->Errors, '\n'))
     if (Line.contains("error: "))
-      return createStringError(Line);
+      return compilerError(*Result, Line);
   StringRef First = StringRef(Result->Errors).split('\n').first;
-  return createStringError(
-      "cannot compile with " + Compiler.Path + ": " +
-      (Result->Status < 0 || First.empty() ? "it failed or crashed" : First));
+  return compilerError(*Result, "cannot compile with " + Compiler.Path + ": " +
+                                    (Result->crashed() ? Result->getHeadline()
+                                     : First.empty()   ? "it failed"
+                                                       : First));
 }
 
 Expected<std::string> Clang::run(ArrayRef<std::string> Arguments) const {

@@ -40,6 +40,12 @@ std::vector<std::string> dropOutputs(llvm::ArrayRef<std::string> Arguments);
 /// build that uses a model or a tuning file can then be trained on or tuned.
 std::vector<std::string> dropAdvice(llvm::ArrayRef<std::string> Arguments);
 
+/// From a -cc1 command that compiled a source in \p Folder, the one that only
+/// generates the code of its optimised bitcode, anywhere. \p Command names no
+/// input.
+std::vector<std::string> keepCodeGeneration(llvm::ArrayRef<std::string> Command,
+                                            llvm::StringRef Folder);
+
 } // namespace passport
 
 #endif // PASSPORT_PROCESS_CLANG_H

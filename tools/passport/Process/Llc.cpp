@@ -1,5 +1,6 @@
 #include "Process/Llc.h"
 #include "Plugin/OptionTable.h"
+#include "Process/Crashes.h"
 #include "Support/Diagnostics.h"
 
 using namespace llvm;
@@ -57,9 +58,10 @@ Expected<Output> Llc::run(Manager Under, StringRef Input,
   Expected<Output> Result = execute(getCommand(Under, Input, Extra));
   if (!Result || (Result->Status == 0 && hasRun(Under, *Result)))
     return Result;
-  return createStringError(
-      (Input.empty() ? "" : quote(Input) + ": ") + "under " + describe(Under) +
-      ": " + (Result->Status ? Result->getHeadline() : "llc compiled nothing"));
+  return compilerError(*Result, (Input.empty() ? "" : quote(Input) + ": ") +
+                                    "under " + describe(Under) + ": " +
+                                    (Result->Status ? Result->getHeadline()
+                                                    : "llc compiled nothing"));
 }
 
 Expected<json::Object> Llc::getPlan(ArrayRef<std::string> Extra) const {

@@ -2,9 +2,11 @@
 #include "Process/Shutdown.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include <csignal>
+#include <sys/wait.h>
 
 using namespace llvm;
 using namespace passport;
@@ -70,4 +72,31 @@ Expected<Output> passport::execute(ArrayRef<std::string> Command,
     if (Error E = Status ? File->checkRoom() : Error::success())
       return E;
   return Result;
+}
+
+Expected<int>
+passport::executeInView(ArrayRef<std::string> Command,
+                        const std::map<std::string, std::string> &Variables) {
+  // Env finds the program, and runs a script that has no "#!" line.
+  std::vector<std::string> Line = {"/usr/bin/env", "--"};
+  for (const auto &[Name, Value] : Variables)
+    Line.push_back((Name + Twine('=') + Value).str());
+  append_range(Line, Command);
+  std::string Why;
+  sys::ProcessInfo Child;
+  startChild([&] {
+    Child =
+        sys::ExecuteNoWait(Line.front(), to_vector_of<StringRef>(Line),
+                           /*Env=*/std::nullopt, {}, /*MemoryLimit=*/0, &Why);
+    return Child.Pid;
+  });
+  if (Child.Pid == sys::ProcessInfo::InvalidPid)
+    return createStringError("cannot run " + quote(Command.front()) + ": " +
+                             Why);
+  // LLVM's Wait tells neither the signal, nor 126 from 127.
+  int Status = 0;
+  if (sys::RetryAfterSignal(-1, waitpid, Child.Pid, &Status, 0) < 0)
+    return errorCodeToError(errnoAsErrorCode());
+  unlessEnding([] {});
+  return WIFEXITED(Status) ? WEXITSTATUS(Status) : 128 + WTERMSIG(Status);
 }

@@ -4,6 +4,7 @@
 #define PASSPORT_PROCESS_PROCESS_H
 
 #include "Process/ScratchFile.h"
+#include <map>
 
 namespace passport {
 
@@ -25,6 +26,13 @@ struct Output {
 /// is 0.
 llvm::Expected<Output> execute(llvm::ArrayRef<std::string> Command,
                                unsigned Seconds = 0);
+
+/// Runs a user's command, found on the PATH, on this process's own streams and
+/// with \p Variables added to its environment. It gives the status as a shell
+/// would.
+llvm::Expected<int>
+executeInView(llvm::ArrayRef<std::string> Command,
+              const std::map<std::string, std::string> &Variables);
 
 } // namespace passport
 

@@ -29,6 +29,7 @@ struct Ending {
   /// Whoever ends the process takes this, and keeps it.
   std::mutex Lock;
   absl::btree_set<pid_t> Started;
+  std::vector<std::string> Folders;
 };
 } // namespace
 
@@ -78,6 +79,8 @@ static void cleanUp() {
       waitpid(Child, nullptr, WNOHANG);
     }
   sys::RunInterruptHandlers();
+  for (const std::string &Folder : getEnding().Folders)
+    (void)sys::fs::remove_directories(Folder);
 }
 
 std::vector<int> passport::findEndingSignals() {
@@ -117,6 +120,10 @@ void passport::shutDownOn(ArrayRef<int> Signals) {
       };
     sigaction(Signal, &Action, nullptr);
   }
+}
+
+void passport::removeOnShutdown(std::string Folder) {
+  unlessEnding([&] { getEnding().Folders.push_back(std::move(Folder)); });
 }
 
 void passport::quit(Error E) {

@@ -19,6 +19,9 @@ std::vector<int> findEndingSignals();
 /// of files then raises no signal, here or in children, and fails the write.
 void shutDownOn(llvm::ArrayRef<int> Signals);
 
+/// Has an early end remove this folder, with all that children put in it.
+void removeOnShutdown(std::string Folder);
+
 /// Prints \p E, and exits with 2.
 [[noreturn]] void quit(llvm::Error E);
 

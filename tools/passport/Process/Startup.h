@@ -7,8 +7,8 @@
 
 namespace passport::tool {
 
-/// The exit codes, as diff(1) has them.
-enum Status { Clean = 0, Found = 1, Trouble = 2 };
+/// The exit codes, as diff(1) has them. `build` may pass on any other.
+enum Status : int { Clean = 0, Found = 1, Trouble = 2 };
 
 constexpr char PortDescription[] =
     "Rewrite a legacy pass for the new manager, and prove it, as in: passport "

@@ -1,8 +1,8 @@
 #include "Train/Batches.h"
 #include "Model/Inputs.h"
 #include "Process/Clang.h"
+#include "Process/Crashes.h"
 #include "Process/Parallel.h"
-#include "Process/Process.h"
 #include "Support/Files.h"
 #include "Train/FunctionExtractor.h"
 #include "absl/container/btree_set.h"
@@ -171,10 +171,13 @@ Expected<std::vector<Batch>> passport::makeBatches(const Corpus &Modules,
                                                    const Workbench &Bench) {
   ArrayRef<CorpusModule> All = Modules.Modules;
   std::vector<Survey> Surveys(All.size());
+  Crashes Skipped;
   if (Error E =
           runInParallel("surveying", All.size(), Bench.Jobs, [&](size_t I) {
-            return survey(All[I], Bench).moveInto(Surveys[I]);
+            return Skipped.skip(survey(All[I], Bench).moveInto(Surveys[I]));
           }))
+    return E;
+  if (Error E = Skipped.report(All.size()))
     return E;
   keepDecisions(Surveys);
 

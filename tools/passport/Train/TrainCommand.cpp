@@ -1,6 +1,7 @@
 #include "Commands.h"
 #include "Model/ModelWriter.h"
 #include "Plot/RatioPlot.h"
+#include "Process/OutputLock.h"
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -152,7 +153,13 @@ Expected<Status> passport::tool::runTrain(const Llc &Compiler) {
   std::string Curve = OrBesideModel(CurveFile, ".svg");
   if (Error E = checkOptions(Compiler, Curve))
     return E;
-  Expected<Corpus> Modules = Corpus::read(Folder);
+  std::unique_ptr<OutputLock> ModelLock, SetLock;
+  if (Error E = OutputLock::take(ModelFile).moveInto(ModelLock))
+    return E;
+  if (Error E = SetFile.empty() ? Error::success()
+                                : OutputLock::take(SetFile).moveInto(SetLock))
+    return E;
+  Expected<Corpus> Modules = Corpus::open(Folder);
   if (Error E = Modules ? checkNamed(*Modules) : Modules.takeError())
     return E;
   Expected<Checkpoint> Store =

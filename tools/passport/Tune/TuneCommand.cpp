@@ -1,6 +1,8 @@
 #include "Commands.h"
+#include "Process/OutputLock.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/JSON.h"
 #include "Train/Candidates.h"
 #include "Tune/TuneInputs.h"
 #include "absl/strings/str_format.h"
@@ -41,7 +43,7 @@ static cl::opt<std::string>
 static cl::opt<unsigned> Jobs("jobs", cl::sub(Command), cl::value_desc("n"),
                               cl::desc("Use this many cores (default: all)"));
 
-constexpr size_t MaxRows = 10;
+constexpr size_t MaxRows = 10, MaxNameSize = 100;
 
 cl::SubCommand &passport::tool::getTuneCommand() { return Command; }
 
@@ -71,15 +73,16 @@ static Expected<absl::Time> getDeadline() {
   return absl::Now() + Budget;
 }
 
-static Error keepShard(std::vector<TuningInput> &Inputs) {
+static Error keepShard(std::vector<TuningInput> &Inputs, TuningOptions &Opts) {
   if (!Shard.getNumOccurrences())
     return Error::success();
   auto [First, Second] = StringRef(Shard).split('/');
-  size_t Part = 0, Parts = 0;
+  unsigned Part = 0, Parts = 0;
   if (First.getAsInteger(10, Part) || Second.getAsInteger(10, Parts) ||
       Part == 0 || Part > Parts)
     return createStringError("--shard takes K/N, with K from 1 to N, not " +
                              quote(Shard));
+  Opts.Shard = {Part, Parts};
   std::vector<TuningInput> Kept;
   for (auto [I, Input] : enumerate(Inputs))
     if (I % Parts == Part - 1)
@@ -88,16 +91,27 @@ static Error keepShard(std::vector<TuningInput> &Inputs) {
   return Error::success();
 }
 
-void passport::tool::printGains(const Tuning &T) {
-  std::vector<std::pair<StringRef, const Tuning::Entry *>> Better;
+static std::string showName(StringRef KeyName) {
+  std::string Quoted = quote(toJSONText(demangle(getSymbol(KeyName))));
+  StringRef Name = StringRef(Quoted).drop_front().drop_back();
+  // A cut must not fall inside a character.
+  size_t End = std::min(Name.size(), MaxNameSize);
+  while (End != Name.size() && (Name[End] & 0xC0) == 0x80)
+    ++End;
+  return Name.take_front(End).str();
+}
+
+void passport::tool::printGains(const TuningTable &T) {
+  std::vector<std::pair<StringRef, const TuningTable::Entry *>> Better;
   double Before = 0, After = 0;
-  for (const auto &[Function, Entry] : T.Functions) {
-    Before += Entry.Before;
-    After += Entry.After;
-    if (Entry.Policy != Tuning::Stock)
-      Better.emplace_back(Function.first, &Entry);
+  auto Distinct = T.listDistinct();
+  for (const auto &[Function, Entry] : Distinct) {
+    Before += Entry->Before;
+    After += Entry->After;
+    if (Entry->Policy != Tuning::Stock)
+      Better.emplace_back(Function.first, Entry);
   }
-  outs() << Better.size() << " of " << T.Functions.size()
+  outs() << Better.size() << " of " << Distinct.size()
          << " functions are better than stock";
   if (Better.empty() || Before <= 0) {
     outs() << '\n';
@@ -106,17 +120,15 @@ void passport::tool::printGains(const Tuning &T) {
   outs() << absl::StrFormat("; the total score is %.4f of stock's\n\n"
                             "%12s %7s  %s\n",
                             After / Before, "gain", "ratio", "function");
-  auto Gain = [](const auto &Row) {
-    return Row.second->Before - Row.second->After;
-  };
+  auto Gain = [](const auto &Row) { return Row.second->getGain(); };
   sort(Better, [&](auto &A, auto &B) {
     return std::pair(-Gain(A), A.first) < std::pair(-Gain(B), B.first);
   });
   for (const auto &Row : ArrayRef(Better).take_front(MaxRows))
     outs() << absl::StrFormat(
-        "%12.4g %7.3f  %.100s\n", Gain(Row),
+        "%12.4g %7.3f  %s\n", Gain(Row),
         Row.second->Before > 0 ? Row.second->After / Row.second->Before : 1,
-        demangle(Row.first.trim('"')));
+        showName(Row.first));
 }
 
 Expected<Status> passport::tool::runTune(const Llc &Compiler) {
@@ -128,22 +140,27 @@ Expected<Status> passport::tool::runTune(const Llc &Compiler) {
     return E;
   if (Error E = getCandidates().moveInto(Opts.Candidates))
     return E;
-  if (Error E = checkWritable(File))
-    return E;
+  Expected<std::unique_ptr<OutputLock>> Lock = OutputLock::take(File);
+  if (!Lock)
+    return Lock.takeError();
 
   Notes Departures;
   Expected<std::vector<TuningInput>> Inputs = findTuningInputs(
       Paths, Build, Compiler, std::ref(Departures), Opts.IsPartial);
-  if (Error E = Inputs ? keepShard(*Inputs) : Inputs.takeError())
+  if (Error E = Inputs ? keepShard(*Inputs, Opts) : Inputs.takeError())
     return E;
   Expected<TuningResult> Result = tune(*Inputs, Opts);
   if (!Result)
     return Result.takeError();
-  size_t Total = Result->Written.Functions.size();
+  size_t Total = Result->Written.listDistinct().size();
   if (!Result->IsComplete)
     Departures("time ran out; the same command goes on from here");
   else if (Result->Reached == 0 && !Inputs->empty())
     Departures("no function reached the greedy allocator, as none does at -O0");
+  if (Result->TunedTwice)
+    Departures("the modules are position independent, which llc ignores and "
+               "clang does not, so both kinds of code were tuned; to tune one, "
+               "give -relocation-model=pic or =static after --");
   Departures.print();
 
   outs() << "wrote " << quote(File) << ": tried " << Result->Tried

@@ -12,16 +12,19 @@ using namespace passport;
 using namespace passport::tool;
 
 static Error runClang(const CorpusModule &M, StringRef Origin,
-                      const Llc &Compiler, ArrayRef<std::string> Options) {
+                      const Llc &Compiler, ArrayRef<std::string> Options,
+                      StringRef Folder = "") {
   std::vector<std::string> Arguments = M.getClangArguments("/dev/null");
   Arguments.push_back("-fpass-plugin=" + Compiler.Passport);
   for (const std::string &Plugin : Compiler.Plugins)
-    Arguments.push_back("-fpass-plugin=" + Plugin);
+    Arguments.push_back("-fpass-plugin=" + makeAbsolute(Plugin));
   for (const std::string &Option :
        concat<const std::string>(Compiler.Flags, Options))
     append_values(Arguments, "-mllvm", Option);
-  return fileError(
-      Origin, Clang{Compiler.Tools + "/clang", ""}.run(Arguments).takeError());
+  return fileError(Origin,
+                   Clang{makeAbsolute(Compiler.Tools + "/clang"), Folder.str()}
+                       .run(Arguments)
+                       .takeError());
 }
 
 static Error addBuild(StringRef Build, bool HasLinks, const Llc &Compiler,
@@ -36,7 +39,8 @@ static Error addBuild(StringRef Build, bool HasLinks, const Llc &Compiler,
       continue;
     IsPartial |= Source.UsesLTO;
     if (Source.UsesLTO)
-      Note("with -flto the linker generates other code; to tune that, link "
+      Note("with -flto the linker generates other code; to tune that, use "
+           "'passport build --save', or link "
            "with -passport-save=FOLDER and name the folder as well");
     Inputs.push_back(
         {Source.Name,
@@ -46,8 +50,9 @@ static Error addBuild(StringRef Build, bool HasLinks, const Llc &Compiler,
              return Made.takeError();
            ScratchFile Bitcode("bc");
            Bitcode.write(Made->Bitcode);
-           return runClang({"", "", Bitcode.getPath(), "", Made->Command},
-                           Source.Origin, Compiler, Options);
+           return runClang(
+               {"", "", makeAbsolute(Bitcode.getPath()), "", Made->Command},
+               Source.Origin, Compiler, Options, Source.Folder);
          }});
   }
   return Error::success();
@@ -55,7 +60,7 @@ static Error addBuild(StringRef Build, bool HasLinks, const Llc &Compiler,
 
 static Error addCorpus(StringRef Folder, const Llc &Compiler,
                        std::vector<TuningInput> &Inputs) {
-  Expected<Corpus> Read = Corpus::read(Folder);
+  Expected<Corpus> Read = Corpus::open(Folder);
   if (!Read)
     return Read.takeError();
   for (const CorpusModule &M : Read->Modules)
@@ -76,11 +81,15 @@ static Error addFiles(const std::string &Path, const Llc &Compiler,
     Own.Flags.insert(Own.Flags.begin(), M.Flags.begin(), M.Flags.end());
     // The two managers give the same code, and forking costs less under this.
     Inputs.push_back(
-        {M.Path, [File = M.Path, Own](ArrayRef<std::string> Options) {
+        {M.Path,
+         [File = M.Path, Own](ArrayRef<std::string> Options) {
            std::vector<std::string> Extra = Options;
            Extra.emplace_back("-filetype=null");
            return Own.run(Manager::Legacy, File, Extra).takeError();
-         }});
+         },
+         M.Flags.empty() && !Own.hasFlag("relocation-model") &&
+             none_of(Own.Flags,
+                     [](StringRef F) { return F.starts_with('@'); })});
   }
   return Error::success();
 }

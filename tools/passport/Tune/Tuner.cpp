@@ -1,7 +1,7 @@
 #include "Tune/Tuner.h"
 #include "Model/ModelWriter.h"
+#include "Process/Crashes.h"
 #include "Process/Parallel.h"
-#include "Process/Process.h"
 #include "Support/Files.h"
 #include "Train/Candidates.h"
 #include "Train/Checkpoint.h"
@@ -10,7 +10,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
@@ -38,8 +40,12 @@ public:
 private:
   Expected<std::vector<TrialRecord>> readReports(StringRef Path) const;
   Error forEachInJournal(function_ref<Error(StringRef)> Visit) const;
-  Tuning::Entry judge(const TrialRecord &R) const;
-  Error compile(const TuningInput &Input, std::vector<std::string> Options);
+  TuningTable::Entry judge(const TrialRecord &R) const;
+  Expected<std::vector<TrialRecord>> compile(const TuningInput &Input,
+                                             std::vector<std::string> Options,
+                                             const ScratchFile &Skip) const;
+  bool record(ArrayRef<TrialRecord> Reports);
+  Error tuneInput(const TuningInput &Input, std::vector<std::string> Options);
 
   /// It exists once the input has been tuned to the end.
   std::string getMark(const TuningInput &Input) const {
@@ -52,15 +58,18 @@ private:
   const unsigned Set;
   std::vector<std::string> Labels;
   /// The file as it was, and all that needs no more tuning.
-  Tuning Old, Known;
+  TuningTable Old, Known;
+  ScratchFile KnownFile;
+  std::set<TuningTable::Identity> Tried;
+  Crashes Skipped;
   std::mutex Lock;
   TuningResult Result;
 };
 
 } // namespace
 
-Expected<Tuning> passport::readTuning(StringRef Path) {
-  Expected<Tuning> T = Tuning::load(Path);
+Expected<TuningTable> passport::readTuning(StringRef Path) {
+  Expected<TuningTable> T = TuningTable::load(Path);
   if (!T)
     return fileError(Path, T.takeError());
   return T;
@@ -79,7 +88,7 @@ Expected<std::vector<TrialRecord>> Tuner::readReports(StringRef Path) const {
 /// it with many more of them. Each counts this much in choosing the winner.
 constexpr double InstructionWeight = 1;
 
-Tuning::Entry Tuner::judge(const TrialRecord &R) const {
+TuningTable::Entry Tuner::judge(const TrialRecord &R) const {
   auto Cost = [&](size_t I) {
     return R.Scores[I] + (InstructionWeight * R.Executed[I]);
   };
@@ -94,8 +103,9 @@ Tuning::Entry Tuner::judge(const TrialRecord &R) const {
                            &Score);
     return Score;
   };
-  return {Winner ? Labels[Winner - 1] : Tuning::Stock.str(), Opts.Count, Set,
-          Round(R.Scores[0]), Round(R.Scores[Winner])};
+  return {{Winner ? Labels[Winner - 1] : Tuning::Stock.str(), Opts.Count, Set,
+           Round(R.Scores[0]), Round(R.Scores[Winner])},
+          R.Code};
 }
 
 Error Tuner::forEachInJournal(function_ref<Error(StringRef)> Visit) const {
@@ -112,16 +122,20 @@ Error Tuner::resume() {
   if (sys::fs::exists(Opts.File))
     if (Error E = readTuning(Opts.File).moveInto(Old))
       return E;
+  Tuning Offered;
   for (unsigned I : seq(Opts.Count))
-    if (Error E =
-            Old.addPolicy(Opts.Candidates, I).moveInto(Labels.emplace_back()))
+    if (Error E = Offered.addPolicy(Opts.Candidates, I)
+                      .moveInto(Labels.emplace_back()))
       return E;
   if (Error E = fileError(Opts.File, sys::fs::create_directory(Journal)))
     return E;
 
+  Old.Policies.merge(Offered.Policies);
   Known.Policies = Result.Written.Policies = Old.Policies;
+  bool IsThisLLVM =
+      Old.Releases.empty() || Old.Releases.count(LLVM_VERSION_STRING);
   for (const auto &[Function, Entry] : Old.Functions)
-    if (Entry.Set == Set && Entry.Candidates >= Opts.Count)
+    if (IsThisLLVM && Entry.Set == Set && Entry.Candidates >= Opts.Count)
       Known.add(Function, Entry);
   return forEachInJournal([&](StringRef Path) -> Error {
     if (!sys::path::filename(Path).starts_with(Prefix))
@@ -136,44 +150,81 @@ Error Tuner::resume() {
   });
 }
 
-Error Tuner::compile(const TuningInput &Input,
-                     std::vector<std::string> Options) {
+/// Tries the candidates on the functions that the file \p Skip does not have.
+Expected<std::vector<TrialRecord>>
+Tuner::compile(const TuningInput &Input, std::vector<std::string> Options,
+               const ScratchFile &Skip) const {
   SmallString<64> Name;
   sys::fs::createUniquePath("%%%%%%%%%%%%.jsonl", Name, /*MakeAbsolute=*/false);
   std::string Path = makeAbsolute(Journal + "/" + Prefix + Name.c_str());
-  Options.push_back("-passport-trials=" + Path);
+  append_values(Options, "-passport-trials=" + Path,
+                "-passport-tuning=" + makeAbsolute(Skip.getPath()));
   if (Error E = Input.Compile(Options))
     return E;
-  Expected<std::vector<TrialRecord>> Reports = readReports(Path);
-  if (!Reports)
-    return Reports.takeError();
+  return readReports(Path);
+}
 
+/// False if time ran out before some of them were tried.
+bool Tuner::record(ArrayRef<TrialRecord> Reports) {
   std::scoped_lock Guard(Lock);
   bool IsComplete = true;
-  for (const TrialRecord &R : *Reports) {
+  for (const TrialRecord &R : Reports) {
+    Result.Written.Targets.insert(R.Target);
     if (!R.Scores.empty()) {
-      Result.Tried += !Result.Written.Functions.count(R.Key);
       Result.Written.add(R.Key, judge(R));
+      Tried.insert(TuningTable::identify(R.Key, judge(R)));
     } else if (auto Entry = Known.Functions.find(R.Key);
                Entry != Known.Functions.end()) {
-      Result.Written.add(R.Key, Entry->second);
-    } else {
+      // This is how an entry of format 1 gets its shape.
+      Result.Written.add(R.Key, {{Entry->second}, R.Code});
+    } else if (!Result.Written.Functions.count(R.Key)) {
       IsComplete = Result.IsComplete = false;
     }
+  }
+  return IsComplete;
+}
+
+Error Tuner::tuneInput(const TuningInput &Input,
+                       std::vector<std::string> Options) {
+  Expected<std::vector<TrialRecord>> Reports =
+      compile(Input, Options, KnownFile);
+  if (!Reports)
+    return Reports.takeError();
+  bool IsComplete = record(*Reports);
+
+  // A policy that wins for llc's code may lose for clang's, so each gets its
+  // own. Most functions are the same in both, and are not tried again.
+  if (Input.MayBePIC && any_of(*Reports, std::mem_fn(&TrialRecord::LacksPIC))) {
+    TuningTable Done;
+    for (const TrialRecord &R : *Reports) {
+      Done.add(R.Key, {{Tuning::Stock.str()}});
+      for (auto Namesake = Known.Functions.lower_bound({R.Key.first, 0});
+           Namesake != Known.Functions.end() &&
+           Namesake->first.first == R.Key.first;
+           ++Namesake)
+        Done.add(Namesake->first, {{Tuning::Stock.str()}});
+    }
+    ScratchFile Skip;
+    Skip.write(Done.print());
+    Options.emplace_back("-relocation-model=pic");
+    if (Error E = compile(Input, Options, Skip).moveInto(*Reports))
+      return E;
+    IsComplete &= record(*Reports);
+    std::scoped_lock Guard(Lock);
+    Result.TunedTwice = true;
   }
   return IsComplete ? writeFile(getMark(Input), "") : Error::success();
 }
 
 Error Tuner::run(ArrayRef<TuningInput> Inputs) {
-  ScratchFile ModelFile, KnownFile;
+  ScratchFile ModelFile;
   ModelFile.write(Candidates);
   KnownFile.write(Known.print());
   // Cores that have no input of their own try candidates side by side.
   size_t Jobs = hardware_concurrency(Opts.Jobs).compute_thread_count();
   std::vector<std::string> Options = {
       "-regalloc-enable-advisor=release",
-      "-regalloc-model=" + ModelFile.getPath(),
-      "-passport-tuning=" + KnownFile.getPath(),
+      "-regalloc-model=" + makeAbsolute(ModelFile.getPath()),
       "-passport-trials-jobs=" +
           std::to_string(divideCeil(Jobs, std::max<size_t>(Inputs.size(), 1)))};
   if (Opts.Deadline != absl::InfiniteFuture())
@@ -187,24 +238,41 @@ Error Tuner::run(ArrayRef<TuningInput> Inputs) {
     copy_if(Inputs, std::back_inserter(Order), [&](const TuningInput &Input) {
       return sys::fs::exists(getMark(Input)) == IsDone;
     });
-  return runInParallel("tuning", Order.size(), Opts.Jobs,
-                       [&](size_t I) -> Error {
-                         if (absl::Now() < Opts.Deadline)
-                           return compile(Order[I], Options);
-                         std::scoped_lock Guard(Lock);
-                         Result.IsComplete = false;
-                         return Error::success();
-                       });
+  Error Failure =
+      runInParallel("tuning", Order.size(), Opts.Jobs, [&](size_t I) -> Error {
+        if (absl::Now() < Opts.Deadline)
+          return Skipped.skip(tuneInput(Order[I], Options));
+        std::scoped_lock Guard(Lock);
+        Result.IsComplete = false;
+        return Error::success();
+      });
+  return Failure ? std::move(Failure) : Skipped.report(Inputs.size());
 }
 
 Expected<TuningResult> Tuner::finish() {
   auto &Written = Result.Written.Functions;
   Result.Reached = Written.size();
-  if (!Result.IsComplete || Opts.IsPartial || Written.empty())
-    for (const Tuning *Earlier : {&Known, &Old})
+  if (Opts.Shard && Opts.Shard->second > 1)
+    Result.Written.Shards = {*Opts.Shard};
+  if (!Written.empty())
+    Result.Written.Releases = {LLVM_VERSION_STRING};
+  else if (!Old.Functions.empty())
+    Result.Written.Shards = Old.Shards;
+  if (!Result.IsComplete || Opts.IsPartial || Skipped.any() ||
+      Written.empty()) {
+    for (const TuningTable *Earlier : {&Known, &Old})
       Written.insert(Earlier->Functions.begin(), Earlier->Functions.end());
-  for (const auto &Entry : Old.Functions)
-    Result.Dropped += !Written.count(Entry.first);
+    set_union(Result.Written.Releases, Old.Releases);
+    set_union(Result.Written.Targets, Old.Targets);
+  }
+  Result.Tried = Tried.size();
+  auto Distinct = Result.Written.listDistinct();
+  std::set<TuningTable::Identity> Dropped;
+  for (const auto &[Function, Entry] : Old.Functions)
+    if (auto Who = TuningTable::identify(Function, Entry);
+        !Written.count(Function) && !Distinct.count(Who))
+      Dropped.insert(Who);
+  Result.Dropped = Dropped.size();
   if (Error E = writeFile(Opts.File, Result.Written.print()))
     return E;
   if (Result.IsComplete) {

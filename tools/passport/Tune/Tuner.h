@@ -5,8 +5,8 @@
 #ifndef PASSPORT_TUNE_TUNER_H
 #define PASSPORT_TUNE_TUNER_H
 
+#include "Tuning/TuningTable.h"
 #include "absl/time/time.h"
-#include "passport/Tuning.h"
 #include <functional>
 
 namespace passport {
@@ -15,6 +15,8 @@ struct TuningInput {
   std::string Name;
   /// Generates its code, with the plugin and these options. Runs on any thread.
   std::function<llvm::Error(llvm::ArrayRef<std::string>)> Compile;
+  /// Whether llc compiles it, and has not been given a relocation model.
+  bool MayBePIC = false;
 };
 
 struct TuningOptions {
@@ -28,24 +30,28 @@ struct TuningOptions {
   bool IsPartial = false;
   unsigned Jobs = 0;
   absl::Time Deadline = absl::InfiniteFuture();
+  /// K and N, if the inputs are one of several parts.
+  std::optional<std::pair<unsigned, unsigned>> Shard = std::nullopt;
 };
 
 struct TuningResult {
-  Tuning Written;
+  TuningTable Written;
   /// Functions that the inputs have, that were tried in this run, and that have
   /// left the file.
   size_t Reached = 0, Tried = 0, Dropped = 0;
   /// False if time ran out. Then nothing is dropped, nor is it if the inputs
-  /// have no function to allocate.
+  /// have no function to allocate, or one of them crashes the compiler.
   bool IsComplete = true;
+  /// Whether some input was tuned as position independent code too.
+  bool TunedTwice = false;
 };
 
 /// The file is replaced at the end, whole, and not at all after an error.
 llvm::Expected<TuningResult> tune(llvm::ArrayRef<TuningInput> Inputs,
                                   const TuningOptions &Opts);
 
-/// Tuning::load, with the file's name in the error.
-llvm::Expected<Tuning> readTuning(llvm::StringRef Path);
+/// TuningTable::load, with the file's name in the error.
+llvm::Expected<TuningTable> readTuning(llvm::StringRef Path);
 
 } // namespace passport
 

@@ -1,11 +1,11 @@
-#ifndef PASSPORT_BENCH_WORKFOLDER_H
-#define PASSPORT_BENCH_WORKFOLDER_H
+#ifndef PASSPORT_PROCESS_WORKFOLDER_H
+#define PASSPORT_PROCESS_WORKFOLDER_H
 
 #include "llvm/Support/Error.h"
 
-namespace passport::bench {
+namespace passport {
 
-/// Holds the bitcode, objects and programs of one experiment.
+/// Holds the files of one experiment or build.
 class WorkFolder {
 public:
   /// With no \p Keep, it is temporary. A kept folder must start empty, or old
@@ -15,8 +15,11 @@ public:
   WorkFolder &operator=(const WorkFolder &) = delete;
   ~WorkFolder();
 
-  /// The absolute path for a new file. Any thread may call it.
-  std::string getPath(const llvm::Twine &Name) const;
+  /// Both are absolute.
+  const std::string &getRoot() const { return Root; }
+  std::string getPath(const llvm::Twine &Name) const {
+    return (Root + "/" + Name).str();
+  }
 
 private:
   WorkFolder(std::string Root, bool Temporary)
@@ -26,6 +29,6 @@ private:
   bool Temporary;
 };
 
-} // namespace passport::bench
+} // namespace passport
 
-#endif // PASSPORT_BENCH_WORKFOLDER_H
+#endif // PASSPORT_PROCESS_WORKFOLDER_H

@@ -1,11 +1,10 @@
-#include "Bench/WorkFolder.h"
+#include "Process/WorkFolder.h"
+#include "Process/Shutdown.h"
 #include "Support/Files.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 using namespace passport;
-using namespace passport::bench;
 
 static std::error_code makeEmptyFolder(StringRef Path) {
   std::error_code EC = sys::fs::create_directories(Path);
@@ -18,9 +17,11 @@ static std::error_code makeEmptyFolder(StringRef Path) {
 Expected<std::unique_ptr<WorkFolder>> WorkFolder::open(StringRef Keep) {
   SmallString<128> Root(Keep);
   if (std::error_code EC =
-          Keep.empty() ? sys::fs::createUniqueDirectory("passport-bench", Root)
+          Keep.empty() ? sys::fs::createUniqueDirectory("passport", Root)
                        : makeEmptyFolder(Keep))
     return fileError(Root, EC);
+  if (Keep.empty())
+    removeOnShutdown(makeAbsolute(Root));
   return std::unique_ptr<WorkFolder>(
       new WorkFolder(makeAbsolute(Root), Keep.empty()));
 }
@@ -28,11 +29,4 @@ Expected<std::unique_ptr<WorkFolder>> WorkFolder::open(StringRef Keep) {
 WorkFolder::~WorkFolder() {
   if (Temporary)
     (void)sys::fs::remove_directories(Root);
-}
-
-std::string WorkFolder::getPath(const Twine &Name) const {
-  std::string Path = (Root + "/" + Name).str();
-  if (Temporary)
-    sys::RemoveFileOnSignal(Path);
-  return Path;
 }

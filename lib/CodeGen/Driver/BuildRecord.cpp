@@ -1,0 +1,66 @@
+#include "Driver/BuildRecord.h"
+#include "Support/Files.h"
+#include "Support/JSON.h"
+#include "Support/OutputFile.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace passport;
+
+/// Calls \p Visit with the name and the member of each field but the kind.
+template <typename VisitorT>
+static void forEachField(BuildRecord &R, const VisitorT &Visit) {
+  Visit("source", R.Source);
+  Visit("folder", R.Folder);
+  Visit("output", R.Output);
+  Visit("target", R.Target);
+  Visit("new_pm", R.NewPM);
+  Visit("allocated", R.Allocated);
+  Visit("modelled", R.Modelled);
+  Visit("replayed", R.Replayed);
+  Visit("alike", R.Alike);
+  Visit("changed", R.Changed);
+  Visit("absent", R.Absent);
+  Visit("entries", R.Entries);
+  Visit("saved", R.Saved);
+  Visit("command", R.Command);
+}
+
+Error passport::appendBuildRecord(StringRef BuildFolder, BuildRecord R) {
+  R.Folder = makeAbsolute(".");
+  for (std::string *Text : {&R.Source, &R.Folder, &R.Output, &R.Target})
+    *Text = toJSONText(*Text);
+  for (std::string &Word : R.Command)
+    Word = toJSONText(Word);
+  json::Object Line{{"kind", int(R.Is)}};
+  forEachField(R, [&](StringLiteral Name, auto &Field) { Line[Name] = Field; });
+  return appendRecord((BuildFolder + "/" + BuildRecordsName).str(),
+                      std::move(Line));
+}
+
+Expected<std::vector<BuildRecord>>
+passport::readBuildRecords(StringRef BuildFolder) {
+  Expected<std::string> Text =
+      readFile((BuildFolder + "/" + BuildRecordsName).str());
+  if (!Text)
+    return Text.takeError();
+  std::vector<BuildRecord> Records;
+  for (StringRef Line : split(*Text, '\n')) {
+    // A compiler that was killed may have cut its line short.
+    std::optional<json::Value> Value = expectedToOptional(parseJSON(Line));
+    if (!Value)
+      continue;
+    json::Path::Root Root;
+    json::ObjectMapper Mapper(*Value, Root);
+    BuildRecord R;
+    int Kind = 0;
+    bool IsWhole = Mapper && Mapper.map("kind", Kind);
+    forEachField(R, [&](StringLiteral Name, auto &Field) {
+      IsWhole = IsWhole && Mapper.map(Name, Field);
+    });
+    R.Is = BuildRecord::Kind(Kind);
+    if (IsWhole)
+      Records.push_back(std::move(R));
+  }
+  return Records;
+}

@@ -1,0 +1,51 @@
+// What compilers tell `passport build`. It names a folder in their environment,
+// and each appends a line of JSON to one file there.
+
+#ifndef PASSPORT_DRIVER_BUILDRECORD_H
+#define PASSPORT_DRIVER_BUILDRECORD_H
+
+#include "llvm/Support/JSON.h"
+
+namespace passport {
+
+constexpr const char *BuildVariable = "PASSPORT_BUILD";
+/// In that folder. Modules are saved only if the second exists.
+constexpr const char *BuildRecordsName = "records",
+                     *BuildModulesName = "modules";
+
+struct BuildRecord {
+  enum Kind : int {
+    /// A compiler generated code.
+    Compiled,
+    /// So did LTO, in a linker or in a backend of distributed ThinLTO.
+    Linked,
+    /// A compiler left that to LTO.
+    Deferred,
+    /// A link began whose ThinLTO cache has code that it may use.
+    CachedLink,
+  };
+
+  Kind Is = Compiled;
+  /// The source's name, where the host ran, and a linker's output.
+  std::string Source, Folder, Output;
+  std::string Target;
+  bool NewPM = false;
+  /// Functions that greedy allocated, and those that a model advised.
+  int64_t Allocated = 0, Modelled = 0;
+  /// As in Replay::Tally. An entry is its identity: a name, a space and a hash.
+  int64_t Replayed = 0, Alike = 0, Changed = 0, Absent = 0;
+  std::vector<std::string> Entries;
+  /// The module's bitcode, and clang's -cc1 arguments that generate its code.
+  std::string Saved;
+  std::vector<std::string> Command;
+};
+
+/// Fills in the record's Folder.
+llvm::Error appendBuildRecord(llvm::StringRef BuildFolder, BuildRecord R);
+
+llvm::Expected<std::vector<BuildRecord>>
+readBuildRecords(llvm::StringRef BuildFolder);
+
+} // namespace passport
+
+#endif // PASSPORT_DRIVER_BUILDRECORD_H

@@ -1,0 +1,42 @@
+#ifndef PASSPORT_TUNING_TUNINGPARSER_H
+#define PASSPORT_TUNING_TUNINGPARSER_H
+
+#include "Tuning/TuningTable.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace passport {
+
+constexpr uint64_t MaxTuningFileSize = 256 << 20;
+
+/// Reads a tuning file of either format, a piece at a time.
+class TuningParser {
+public:
+  /// Given \p Stems, it passes over the functions that have none of them, and
+  /// the policies that only those use.
+  explicit TuningParser(const llvm::StringSet<> *Stems = nullptr)
+      : Stems(Stems) {}
+
+  /// \p Text must end where a line does.
+  llvm::Error addLines(llvm::StringRef Text);
+  bool hasHeader() const { return Version != 0; }
+  llvm::Expected<TuningTable> finish() &&;
+
+private:
+  bool isPassedOver(llvm::StringRef Line) const;
+  llvm::Error addLine(llvm::StringRef Line);
+  llvm::Error addHeader(llvm::ArrayRef<llvm::StringRef> Words);
+  llvm::Error addFunction(llvm::ArrayRef<llvm::StringRef> Words);
+  llvm::Error addShard(llvm::StringRef Part);
+
+  const llvm::StringSet<> *Stems;
+  TuningTable Result;
+  /// 0 until the header has been read.
+  unsigned Version = 0;
+  size_t LineNumber = 0;
+  /// By label, each policy's line and the number of that line.
+  std::multimap<std::string, std::pair<std::string, size_t>> PolicyLines;
+};
+
+} // namespace passport
+
+#endif // PASSPORT_TUNING_TUNINGPARSER_H

@@ -1,0 +1,85 @@
+#include "Tuning/TuningSource.h"
+#include "Support/Diagnostics.h"
+#include "Support/InputFile.h"
+#include "Tuning/TuningParser.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace passport;
+
+/// Small enough to stay in the processor's cache.
+constexpr size_t PieceSize = 64 << 10;
+
+static Error cannotLoad(StringRef Path, Error E) {
+  return createStringError("-passport-tuning: cannot load " + quote(Path) +
+                           ": " + toString(std::move(E)));
+}
+
+Expected<std::shared_ptr<const TuningSource>>
+TuningSource::open(StringRef Path) {
+  int FD = -1;
+  if (Error E = checkInput(Path, MaxTuningFileSize))
+    return cannotLoad(Path, std::move(E));
+  if (std::error_code EC = sys::fs::openFileForRead(Path, FD))
+    return cannotLoad(Path, errorCodeToError(EC));
+  std::shared_ptr<const TuningSource> Source(new TuningSource(Path, FD));
+  if (Error E = Source->scan({}, /*StartOnly=*/true).takeError())
+    return cannotLoad(Path, std::move(E));
+  return Source;
+}
+
+TuningSource::~TuningSource() { (void)sys::fs::closeFile(FD); }
+
+Expected<TuningTable> TuningSource::scan(const StringSet<> &Stems,
+                                         bool StartOnly) const {
+  TuningParser Parser(&Stems);
+  SmallVector<char, 0> Piece;
+  Piece.resize_for_overwrite(PieceSize);
+  for (uint64_t Offset = 0;;) {
+    Expected<size_t> Size = sys::fs::readNativeFileSlice(FD, Piece, Offset);
+    if (!Size)
+      return Size.takeError();
+    StringRef Lines(Piece.data(), *Size);
+    // A regular file gives a short read only at its end.
+    bool IsLast = *Size < Piece.size();
+    if (!IsLast)
+      Lines = Lines.take_front(Lines.rfind('\n') + 1);
+    if (Error E = Parser.addLines(Lines))
+      return E;
+    if (StartOnly && Parser.hasHeader())
+      return TuningTable();
+    if (IsLast)
+      return std::move(Parser).finish();
+    if (Lines.empty())
+      Piece.resize_for_overwrite(2 * Piece.size());
+    Offset += Lines.size();
+  }
+}
+
+Expected<TuningTable> TuningSource::read(const StringSet<> &Stems) const {
+  Expected<TuningTable> Part = scan(Stems, /*StartOnly=*/false);
+  if (!Part)
+    return cannotLoad(Path, Part.takeError());
+  return Part;
+}
+
+bool passport::isTunedFor(const TuningTable &File, const Triple &Target) {
+  return File.Targets.empty() ||
+         any_of(File.Targets, [&](const std::string &Name) {
+           return Name == Target.str() ||
+                  Triple(Name).getArch() == Target.getArch();
+         });
+}
+
+std::string passport::describeMismatch(const TuningTable &File,
+                                       const Triple &Target) {
+  if (!isTunedFor(File, Target))
+    return "the tuning file is for " + quote(join(File.Targets, ", ")) +
+           ", so it does not apply to " + Target.str();
+  if (!File.Releases.empty() && !File.Releases.count(LLVM_VERSION_STRING))
+    return "the tuning file is from LLVM " + quote(join(File.Releases, ", ")) +
+           ", and may gain less under " LLVM_VERSION_STRING "; tune again";
+  return "";
+}

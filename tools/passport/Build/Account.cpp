@@ -1,0 +1,182 @@
+#include "Build/Account.h"
+#include "Build/FreshObjects.h"
+#include "Plugin/OptionTable.h"
+#include "Support/Diagnostics.h"
+#include "Tuning/TuningSource.h"
+#include "absl/strings/str_format.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/WithColor.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tool;
+
+/// Below this share of the file's gain, a user should know what to do.
+constexpr double FairShare = 0.9;
+
+static std::string nameCompilers() {
+  return absl::StrFormat(
+      "configure the build with CC=clang-%1$d, CXX=clang++-%1$d "
+      "or FC=flang-%1$d",
+      LLVM_VERSION_MAJOR);
+}
+
+static std::string describeMissedLTO(size_t Deferred) {
+  return countOf(Deferred, "compilation") +
+         " left code generation to an LTO link, and lld made none. GNU ld, "
+         "gold "
+         "and mold cannot load Passport: link with -fuse-ld=lld, under "
+         "'passport "
+         "build' too";
+}
+
+Account::Account(const AdvisedBuild &Build, const BuildOutcome &Outcome,
+                 bool Saves)
+    : Tuned(Build.getTuning()), Outcome(Outcome),
+      AsksModel(any_of(Build.getOptions(),
+                       [](StringRef Option) {
+                         return Option == "-passport-default-release" ||
+                                (getOptionName(Option) ==
+                                     "regalloc-enable-advisor" &&
+                                 !Option.ends_with("=default"));
+                       })),
+      AsksNewPM(any_of(Build.getOptions(),
+                       [](StringRef Option) {
+                         return hasTrait(Option, OptionInfo::ChoosesManager);
+                       })),
+      Saves(Saves), Deferred(Outcome.Hits.ForLTO) {
+  for (const BuildRecord &R : Outcome.Records) {
+    Linked += R.Is == BuildRecord::Linked;
+    Deferred += R.Is == BuildRecord::Deferred;
+    CachedLinks += R.Is == BuildRecord::CachedLink;
+    if (R.Is != BuildRecord::Compiled && R.Is != BuildRecord::Linked)
+      continue;
+    ++Compilations;
+    Advised += R.Modelled || R.Replayed;
+    UnderNewPM += R.NewPM;
+    Targets.insert(R.Target);
+    for (auto Count : {&BuildRecord::Allocated, &BuildRecord::Modelled,
+                       &BuildRecord::Replayed, &BuildRecord::Alike,
+                       &BuildRecord::Changed, &BuildRecord::Absent})
+      Sum.*Count += R.*Count;
+    for (StringRef Entry : R.Entries)
+      if (uint64_t Hash = 0; to_integer(Entry.split(' ').second, Hash, 16))
+        Replayed.emplace(Entry.split(' ').first, Hash);
+  }
+}
+
+static raw_ostream &say() { return errs() << "passport: "; }
+static raw_ostream &warn() { return WithColor::warning(errs(), "passport"); }
+
+void Account::printReplay(const TuningTable &File) const {
+  size_t Entries = 0;
+  double Kept = 0, All = 0;
+  auto Distinct = File.listDistinct();
+  for (const auto &[Function, Entry] : Distinct) {
+    size_t IsReplayed = Replayed.count(Function);
+    Entries += IsReplayed;
+    Kept += IsReplayed ? Entry->getGain() : 0;
+    All += Entry->getGain();
+  }
+  say() << "replayed " << Entries << " of the tuning file's " << Distinct.size()
+        << " entries";
+  // Rounding must not hide a loss.
+  if (All > 0)
+    errs() << absl::StrFormat(", which hold %.1f%% of its gain",
+                              Kept < All ? std::min(100 * Kept / All, 99.9)
+                                         : 100);
+  errs() << '\n';
+  if (Sum.Alike || Sum.Changed || Sum.Absent)
+    say() << "since tuning, " << countOf(Sum.Alike, "function")
+          << " changed a little and kept their policies, " << Sum.Changed
+          << " changed more, and " << Sum.Absent << " are new\n";
+  for (const std::string &Target : Targets)
+    if (std::string Why = describeMismatch(File, Triple(Target)); !Why.empty())
+      warn() << Why << '\n';
+  if (Entries && Kept < FairShare * All && !isCached())
+    warn() << "much of the gain is in entries that were not replayed; if this "
+              "was a build from clean, save it and tune again\n";
+}
+
+void Account::print() const {
+  if (Compilations && (AsksModel || Tuned || Advised))
+    say() << "advised " << Sum.Modelled + Sum.Replayed << " of "
+          << countOf(Sum.Allocated, "function") << ", in " << Advised << " of "
+          << countOf(Compilations, "compilation") << '\n';
+  if (Compilations && (AsksNewPM || UnderNewPM))
+    say() << "the new pass manager ran " << UnderNewPM << " of "
+          << countOf(Compilations, "compilation") << '\n';
+  if (Compilations && Tuned)
+    printReplay(*Tuned);
+
+  constexpr StringLiteral Uncounted =
+      " code that was made with these same options, which is not counted\n";
+  if (Outcome.Hits.Objects)
+    say() << "for " << countOf(Outcome.Hits.Objects, "compilation")
+          << ", ccache served" << Uncounted;
+  if (CachedLinks)
+    say() << "in " << countOf(CachedLinks, "link")
+          << ", the ThinLTO cache may have served" << Uncounted;
+  if (!Compilations && !isCached()) {
+    if (Outcome.Probes && !Deferred)
+      say() << "only configure's probes were compiled; build under 'passport "
+               "build' too\n";
+    return;
+  }
+  if (missedLTO() && Outcome.Status == 0)
+    warn() << describeMissedLTO(Deferred) << '\n';
+  if (!Outcome.ForeignCompiler.empty())
+    warn() << quote(Outcome.ForeignCompiler)
+           << " is not of LLVM " LLVM_VERSION_STRING
+              ", so what it compiled was not advised\n";
+}
+
+/// For a build in which no compiler of Passport's LLVM ran.
+static std::string explainSilence(StringRef Foreign, sys::TimePoint<> Start) {
+  if (!Foreign.empty())
+    return "the build ran " + quote(Foreign) +
+           ", and Passport is for LLVM " LLVM_VERSION_STRING "; " +
+           nameCompilers();
+  std::optional<FreshObject> Fresh = findFreshObject(Start);
+  if (!Fresh || StringRef(Fresh->Compiler).contains(" " LLVM_VERSION_STRING))
+    return "nothing was rebuilt by LLVM " LLVM_VERSION_STRING
+           "'s clang or flang; "
+           "clean the build first, and if it uses another compiler, " +
+           nameCompilers();
+  return quote(Fresh->Path) + " is from another compiler, " +
+         quote(Fresh->Compiler) + "; " +
+         (StringRef(Fresh->Compiler).starts_with("rustc")
+              ? "give rustc -Clinker-plugin-lto -Clinker=clang-" +
+                    itostr(LLVM_VERSION_MAJOR) + " -Clink-arg=-fuse-ld=lld"
+              : nameCompilers());
+}
+
+std::string Account::explainFailure() const {
+  if (!AsksModel && !Tuned && !AsksNewPM && !Saves && !Advised)
+    return "nothing was asked for; give --release, --tuning, --new-pm or "
+           "--save";
+  if (!Compilations && !isCached()) {
+    if (Deferred)
+      return describeMissedLTO(Deferred);
+    return Outcome.Probes
+               ? ""
+               : explainSilence(Outcome.ForeignCompiler, Outcome.Start);
+  }
+  bool HasEntries = Tuned && !Tuned->Functions.empty();
+  if (isCached() || (HasEntries ? Sum.Replayed : Advised) ||
+      (!AsksModel && !HasEntries && (Saves || AsksNewPM)))
+    return "";
+  if (missedLTO())
+    return describeMissedLTO(Deferred);
+  if (!Sum.Allocated)
+    return "no function reached the greedy allocator, as none does at -O0; "
+           "build with -O1 or more";
+  if (HasEntries || !AsksModel)
+    return "no entry of the tuning file is for this build's code; save the "
+           "build with --save, and tune that";
+  return "the model is not for " + quote(join(Targets, ", ")) +
+         ", or the build's own flags choose another advisor; tuning works for "
+         "any target";
+}

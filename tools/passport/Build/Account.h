@@ -1,0 +1,39 @@
+// What `passport build` ends with: what happened, and if nothing did, why.
+
+#ifndef PASSPORT_BUILD_ACCOUNT_H
+#define PASSPORT_BUILD_ACCOUNT_H
+
+#include "Build/AdvisedBuild.h"
+
+namespace passport::tool {
+
+class Account {
+public:
+  Account(const AdvisedBuild &Build, const BuildOutcome &Outcome, bool Saves);
+
+  /// The counts, and a warning for each part of the build that was left out.
+  void print() const;
+
+  /// Why nothing that was asked for happened, and what to do; or empty.
+  std::string explainFailure() const;
+
+private:
+  void printReplay(const TuningTable &File) const;
+  /// Whether some code was left to a link that had no plugin.
+  bool missedLTO() const { return Deferred && !Linked && !CachedLinks; }
+  bool isCached() const { return Outcome.Hits.Objects || CachedLinks; }
+
+  const std::optional<TuningTable> &Tuned;
+  const BuildOutcome &Outcome;
+  bool AsksModel, AsksNewPM, Saves;
+  /// The counts of all compilations together.
+  BuildRecord Sum;
+  size_t Compilations = 0, Advised = 0, UnderNewPM = 0;
+  size_t Linked = 0, Deferred = 0, CachedLinks = 0;
+  std::set<std::string> Targets;
+  std::set<TuningTable::Identity> Replayed;
+};
+
+} // namespace passport::tool
+
+#endif // PASSPORT_BUILD_ACCOUNT_H

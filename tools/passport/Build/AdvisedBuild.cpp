@@ -1,0 +1,224 @@
+#include "Build/AdvisedBuild.h"
+#include "Build/Probes.h"
+#include "Plugin/OptionTable.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/BLAKE3.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include <unistd.h>
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tool;
+namespace fs = llvm::sys::fs;
+
+static std::string getVariable(StringRef Name) {
+  return sys::Process::GetEnv(Name).value_or("");
+}
+
+/// As a response file has them.
+static std::string joinQuoted(ArrayRef<std::string> Words) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  for (const std::string &Word : Words) {
+    sys::printArg(OS, Word, /*Quote=*/true);
+    OS << ' ';
+  }
+  return Text;
+}
+
+Error AdvisedBuild::addOptions(const BuildRequest &Request) {
+  // The build changes folders, and a user may replace a file while it runs. So
+  // its compilers get a copy of each.
+  auto AddFile = [&](StringRef Name, StringRef Path) -> Error {
+    std::string Copy = Work->getPath(Name);
+    if (Error E = checkFile(Path))
+      return E;
+    Options.push_back(("-" + Name + "=" + Copy).str());
+    return fileError(Path, fs::copy_file(Path, Copy));
+  };
+  std::string TuningFile = Request.TuningFile;
+  for (const std::string &Word : readVariable()) {
+    StringRef Name = getOptionName(Word),
+              Value = StringRef(Word).split('=').second;
+    if (hasTrait(Word, OptionInfo::Writes))
+      return createStringError(
+          OptionsVariable +
+          (": each compiler of a build would start " + quote(Word)) +
+          " afresh; save a corpus with --save, and compile that");
+    if (Name == "passport-tuning")
+      TuningFile = Request.TuningFile.empty() ? Value.str() : TuningFile;
+    else if (!hasTrait(Word, OptionInfo::Reads))
+      Options.push_back(Word);
+    else if (Error E = AddFile(Name, Value))
+      return E;
+  }
+  if (Request.Release)
+    Options.emplace_back("-passport-default-release");
+  if (Request.NewPM)
+    Options.emplace_back("-passport-new-pm");
+  if (TuningFile.empty())
+    return Error::success();
+  if (Error E = AddFile("passport-tuning", TuningFile))
+    return E;
+  return fileError(
+      TuningFile,
+      TuningTable::load(Work->getPath("passport-tuning")).moveInto(Tuned));
+}
+
+/// A compiler's own refusal would be lost among a build's output, or be taken
+/// by configure for a missing feature.
+Error AdvisedBuild::checkOptions(const Llc &Compiler) const {
+  if (getVariable(OptionsVariable).empty() && Compiler.Plugins.empty())
+    return Error::success();
+  std::vector<std::string> Command = {
+      "/usr/bin/env", OptionsVariable + ("=" + joinQuoted(Options)),
+      Compiler.Tools + "/llc", "-filetype=null",
+      "-load-pass-plugin=" + Compiler.Passport};
+  for (const std::string &Plugin : Compiler.Plugins)
+    Command.push_back("-load-pass-plugin=" + Plugin);
+  Expected<Output> Said = execute(Command);
+  if (!Said || Said->Status == 0)
+    return Said.takeError();
+  std::string Headline = Said->getHeadline();
+  StringRef Why = Headline;
+  Why.consume_front("passport: error: ");
+  // The build may be for the model's target, and not for llc's default.
+  return Why.contains(", not for ") ? Error::success() : createStringError(Why);
+}
+
+/// An edit to a driver's command line ends at a space, so a folder that has one
+/// gets another name for as long as this process lives.
+static Expected<std::string> withoutSpaces(StringRef Path) {
+  if (!Path.contains(' '))
+    return Path.str();
+  int FD = -1;
+  if (std::error_code EC = fs::openFileForRead(Path, FD))
+    return fileError(Path, EC);
+  return formatv("/proc/{0}/fd/{1}", getpid(), FD).str();
+}
+
+Error AdvisedBuild::reachCompilers(const Llc &Compiler, bool Saves) {
+  StringRef RealLib = sys::path::parent_path(Compiler.Passport);
+  if (Error E = checkFile((RealLib + "/passport/loader.so").str()))
+    return E;
+  Expected<std::string> Lib = withoutSpaces(RealLib);
+  if (!Lib)
+    return Lib.takeError();
+  std::vector<std::string> Flags = {"-fpass-plugin=" + *Lib +
+                                    "/passport/loader.so"};
+  std::vector<std::string> LinkFlags;
+  for (const std::string &Plugin : Compiler.Plugins) {
+    Expected<std::string> Name = withoutSpaces(makeAbsolute(Plugin));
+    if (!Name)
+      return Name.takeError();
+    Flags.push_back("-fpass-plugin=" + *Name);
+    append_values(LinkFlags, "-mllvm", "-load=" + makeAbsolute(Plugin));
+  }
+  // A module that came from the cache could not be saved.
+  if (Saves)
+    LinkFlags.emplace_back("--thinlto-cache-dir=");
+
+  // These folders have scripts that start lld with the plugin.
+  std::string Path = getVariable("PATH");
+  for (const std::string &Name :
+       {std::string("ld.lld"), "ld.lld-" + itostr(LLVM_VERSION_MAJOR)}) {
+    Flags.push_back("-B" + *Lib + "/passport/" + Name);
+    if (ErrorOr<std::string> Found = sys::findProgramByName(Name);
+        Found && fs::equivalent(*Found, Compiler.Tools + "/ld.lld"))
+      Path.insert(0, (RealLib + "/passport/" + Name + ":").str());
+  }
+  Variables["PATH"] = Path;
+
+  // A linker that is named by its path would not be looked for in them.
+  std::string Edits =
+      formatv(R"( s/^--ld-path=.*ld\.lld(-{0})?$/--ld-path=ld.lld/)"
+              R"( s/^-fuse-ld=.*ld\.lld(-{0})?$/-fuse-ld=lld/)",
+              LLVM_VERSION_MAJOR);
+  for (const std::string &Flag : reverse(Flags))
+    Edits += " ^" + Flag;
+  // The "#" keeps the driver from printing each edit.
+  for (const char *Name : {"CCC_OVERRIDE_OPTIONS", "FCC_OVERRIDE_OPTIONS"})
+    Variables[Name] =
+        ("# " + StringRef(getVariable(Name)).ltrim('#') + Edits).str();
+  Variables[OptionsVariable] = joinQuoted(Options);
+  Variables[BuildVariable] = Work->getRoot();
+
+  if (Error E = fileError(Work->getRoot(),
+                          fs::create_link(makeAbsolute(Compiler.Tools),
+                                          Work->getPath("tools"))))
+    return E;
+  return writeFile(Work->getPath("lld-flags"), joinQuoted(LinkFlags));
+}
+
+/// All that shapes the code and that no command line shows.
+Expected<std::string> AdvisedBuild::describeInputs(const Llc &Compiler) const {
+  std::vector<std::string> Files = Compiler.Plugins;
+  Files.push_back(Compiler.Passport);
+  std::string Text;
+  for (StringRef Option : Options) {
+    bool IsFile = hasTrait(Option, OptionInfo::Reads);
+    if (IsFile)
+      Files.emplace_back(Option.split('=').second);
+    Text += ((IsFile ? getOptionName(Option) : Option) + "\n").str();
+  }
+  for (const std::string &File : Files) {
+    Expected<std::string> Bytes = readFile(File);
+    if (!Bytes)
+      return Bytes.takeError();
+    Text += toHex(BLAKE3::hash(arrayRefFromStringRef(*Bytes))) + "\n";
+  }
+  return Text;
+}
+
+Expected<AdvisedBuild> AdvisedBuild::prepare(const BuildRequest &Request,
+                                             const Llc &Compiler) {
+  AdvisedBuild B;
+  if (Error E = WorkFolder::open("").moveInto(B.Work))
+    return E;
+  if (Error E = B.addOptions(Request))
+    return E;
+  if (Error E = B.checkOptions(Compiler))
+    return E;
+  if (Error E = B.reachCompilers(Compiler, Request.Saves))
+    return E;
+  Expected<std::string> Inputs = B.describeInputs(Compiler);
+  if (!Inputs)
+    return Inputs.takeError();
+  if (Error E = prepareCcache(*Inputs, Request.Saves, *B.Work, B.Variables))
+    return E;
+  if (Error E = writeFile(B.Work->getPath(BuildRecordsName), ""))
+    return E;
+  if (Request.Saves)
+    if (Error E =
+            fileError(B.getModules(), fs::create_directory(B.getModules())))
+      return E;
+  return B;
+}
+
+Expected<BuildOutcome> AdvisedBuild::run(ArrayRef<std::string> Command) const {
+  BuildOutcome Outcome;
+  if (fs::file_status Empty;
+      !fs::status(Work->getPath(BuildRecordsName), Empty))
+    Outcome.Start = Empty.getLastModificationTime();
+  if (Error E = executeInView(Command, Variables).moveInto(Outcome.Status))
+    return E;
+  if (Error E = readBuildRecords(Work->getRoot()).moveInto(Outcome.Records))
+    return E;
+  erase_if(Outcome.Records, [&](const BuildRecord &R) {
+    bool IsProbe = isProbe(R.Source, R.Folder) || isProbe(R.Output, R.Folder);
+    Outcome.Probes += IsProbe;
+    return IsProbe;
+  });
+  Outcome.Hits = readCcacheHits(*Work);
+  Outcome.Probes += Outcome.Hits.Probes;
+  if (SmallString<128> Host; !fs::real_path(Work->getPath("foreign"), Host))
+    Outcome.ForeignCompiler = Host.str();
+  return Outcome;
+}

@@ -1,0 +1,63 @@
+// Runs a build, unchanged, so that its compilers and linkers load the plugin.
+// All of that goes by the environment: clang's and flang's drivers take edits
+// to their command lines from it, and the plugin takes its options from it.
+
+#ifndef PASSPORT_BUILD_ADVISEDBUILD_H
+#define PASSPORT_BUILD_ADVISEDBUILD_H
+
+#include "Build/Ccache.h"
+#include "Driver/BuildRecord.h"
+#include "Process/Llc.h"
+#include "Process/WorkFolder.h"
+#include "Tuning/TuningTable.h"
+#include "llvm/Support/Chrono.h"
+
+namespace passport::tool {
+
+struct BuildRequest {
+  bool Release = false, NewPM = false, Saves = false;
+  std::string TuningFile;
+};
+
+struct BuildOutcome {
+  int Status = 0;
+  /// By the clock that dates files, which lags the system's.
+  llvm::sys::TimePoint<> Start;
+  /// Without those of configure's probes, which are only counted.
+  std::vector<BuildRecord> Records;
+  size_t Probes = 0;
+  CcacheHits Hits;
+  /// A clang or flang of another release, which ran as it always does.
+  std::string ForeignCompiler;
+};
+
+class AdvisedBuild {
+public:
+  /// Checks all that it can, so that bad input does not fail a long build.
+  static llvm::Expected<AdvisedBuild> prepare(const BuildRequest &Request,
+                                              const Llc &Compiler);
+
+  /// Call it once.
+  llvm::Expected<BuildOutcome> run(llvm::ArrayRef<std::string> Command) const;
+
+  /// The plugin's options, with those of PASSPORT_OPTIONS.
+  llvm::ArrayRef<std::string> getOptions() const { return Options; }
+  const std::optional<TuningTable> &getTuning() const { return Tuned; }
+  /// Where the modules that records name are, while this lives.
+  std::string getModules() const { return Work->getPath(BuildModulesName); }
+
+private:
+  llvm::Error addOptions(const BuildRequest &Request);
+  llvm::Error checkOptions(const Llc &Compiler) const;
+  llvm::Error reachCompilers(const Llc &Compiler, bool Saves);
+  llvm::Expected<std::string> describeInputs(const Llc &Compiler) const;
+
+  std::unique_ptr<WorkFolder> Work;
+  std::vector<std::string> Options;
+  std::optional<TuningTable> Tuned;
+  std::map<std::string, std::string> Variables;
+};
+
+} // namespace passport::tool
+
+#endif // PASSPORT_BUILD_ADVISEDBUILD_H
