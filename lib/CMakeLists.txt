@@ -158,4 +158,19 @@ set_target_properties(PassportCodeGen Passport PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 
-add_subdirectory(Plugin/Shims)
+# What 'passport build' puts between a host and the plugin goes in lib/passport.
+add_library(PassportLoader MODULE Plugin/Loader.cpp)
+target_include_directories(PassportLoader PRIVATE CodeGen)
+target_include_directories(PassportLoader SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(PassportLoader PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(PassportLoader PROPERTIES
+  PREFIX ""
+  OUTPUT_NAME loader
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/passport"
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+add_dependencies(Passport PassportLoader)
+# Each name has a folder, so that one can go on the PATH without the other.
+foreach(name IN ITEMS ld.lld ld.lld-${LLVM_VERSION_MAJOR})
+  configure_file(../share/lld.sh.in "${PROJECT_BINARY_DIR}/lib/passport/${name}/${name}" @ONLY)
+endforeach()

@@ -89,9 +89,9 @@ void Account::printReplay(const TuningTable &File) const {
                                          : 100);
   errs() << '\n';
   if (Sum.Alike || Sum.Changed || Sum.Absent)
-    say() << "since tuning, " << countOf(Sum.Alike, "function")
-          << " changed a little and kept their policies, " << Sum.Changed
-          << " changed more, and " << Sum.Absent << " are new\n";
+    say() << "functions that differ from the file: " << Sum.Alike
+          << " a little, replayed all the same; " << Sum.Changed
+          << " too much; " << Sum.Absent << " not in it\n";
   for (const std::string &Target : Targets)
     if (std::string Why = describeMismatch(File, Triple(Target)); !Why.empty())
       warn() << Why << '\n';
@@ -101,7 +101,7 @@ void Account::printReplay(const TuningTable &File) const {
 }
 
 void Account::print() const {
-  if (Compilations && (AsksModel || Tuned || Advised))
+  if (Sum.Allocated && (AsksModel || Tuned || Advised))
     say() << "advised " << Sum.Modelled + Sum.Replayed << " of "
           << countOf(Sum.Allocated, "function") << ", in " << Advised << " of "
           << countOf(Compilations, "compilation") << '\n';

@@ -113,7 +113,7 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler, bool Saves) {
     return Lib.takeError();
   std::vector<std::string> Flags = {"-fpass-plugin=" + *Lib +
                                     "/passport/loader.so"};
-  std::vector<std::string> LinkFlags;
+  std::vector<std::string> LinkFlags = {"-mllvm", "-load=" + Compiler.Passport};
   for (const std::string &Plugin : Compiler.Plugins) {
     Expected<std::string> Name = withoutSpaces(makeAbsolute(Plugin));
     if (!Name)
@@ -121,9 +121,6 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler, bool Saves) {
     Flags.push_back("-fpass-plugin=" + *Name);
     append_values(LinkFlags, "-mllvm", "-load=" + makeAbsolute(Plugin));
   }
-  // A module that came from the cache could not be saved.
-  if (Saves)
-    LinkFlags.emplace_back("--thinlto-cache-dir=");
 
   // These folders have scripts that start lld with the plugin.
   std::string Path = getVariable("PATH");
@@ -154,7 +151,11 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler, bool Saves) {
                           fs::create_link(makeAbsolute(Compiler.Tools),
                                           Work->getPath("tools"))))
     return E;
-  return writeFile(Work->getPath("lld-flags"), joinQuoted(LinkFlags));
+  if (Error E = writeFile(Work->getPath("lld-first"), joinQuoted(LinkFlags)))
+    return E;
+  // A module that came from the cache could not be saved.
+  return writeFile(Work->getPath("lld-last"),
+                   Saves ? "--thinlto-cache-dir=" : "");
 }
 
 /// All that shapes the code and that no command line shows.
