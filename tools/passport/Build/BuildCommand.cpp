@@ -32,8 +32,7 @@ static Error save(const AdvisedBuild &Build, const BuildOutcome &Outcome) {
       listSavedModules(Outcome.Records, Build.getModules());
   if (Sources.empty())
     return Error::success();
-  Expected<CorpusCounts> Counts =
-      addToCorpus(Folder, Sources, /*Project=*/"", /*Jobs=*/0);
+  Expected<CorpusCounts> Counts = addToCorpus(Folder, Sources, /*Jobs=*/0);
   if (!Counts)
     return Counts.takeError();
   errs() << "passport: saved " << countOf(Counts->Written, "module") << "; "

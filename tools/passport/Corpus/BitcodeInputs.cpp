@@ -210,6 +210,8 @@ Error Finder::addCorpus(StringRef Folder, const Twine &Prefix) {
   for (CorpusModule &M : Other->Modules) {
     M.Name = (Prefix + M.Name).str();
     addModule(M);
+    Sources.back().IsInNamedProject =
+        M.IsInNamedProject && Prefix.isTriviallyEmpty();
   }
   return Error::success();
 }

@@ -175,6 +175,7 @@ Expected<Corpus> Corpus::read(StringRef Folder) {
     std::string Stem = (Root + Twine('/') + Name).str();
     M.Name = Name;
     M.Project = StringRef(Name).drop_front(Shared).split('/').first;
+    M.IsInNamedProject = is_contained(D->Projects, M.Project);
     M.Bitcode = Stem + ".bc";
     if (Error E = checkFile(M.Bitcode))
       return E;

@@ -23,6 +23,7 @@ struct CorpusModule {
   std::string Bitcode, ThinLTOIndex;
   /// Starts with -cc1, unless it is an override for clang's driver.
   std::vector<std::string> Command;
+  bool IsInNamedProject = false;
 
   /// The arguments with which clang compiles this module as MLGO would, writing
   /// \p Object and nothing else. More flags may follow them.

@@ -77,10 +77,12 @@ static Expected<Status> add(const Clang &Compiler,
   if (!Sources)
     return Sources.takeError();
   if (!Project.empty())
-    for (ModuleSource &Source : *Sources)
+    for (ModuleSource &Source : *Sources) {
       Source.Name.insert(0, Project + "/");
+      Source.IsInNamedProject = true;
+    }
 
-  Expected<CorpusCounts> Counts = addToCorpus(Folder, *Sources, Project, Jobs);
+  Expected<CorpusCounts> Counts = addToCorpus(Folder, *Sources, Jobs);
   if (!Counts)
     return Counts.takeError();
   Departures.print();

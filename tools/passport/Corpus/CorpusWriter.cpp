@@ -101,7 +101,7 @@ Error passport::checkCorpusTakesModules(StringRef Folder) {
 
 static Expected<CorpusCounts> update(StringRef Folder, StringRef Staging,
                                      ArrayRef<ModuleSource> Sources,
-                                     StringRef Project, unsigned Jobs) {
+                                     unsigned Jobs) {
   CorpusDescription D;
   if (Error E = readForAdding(Folder).moveInto(D))
     return E;
@@ -146,11 +146,12 @@ static Expected<CorpusCounts> update(StringRef Folder, StringRef Staging,
   sort(Names);
   D.Fields["has_thinlto"] = D.HasThinLTO;
   D.Fields["modules"] = Names;
-  if (!Project.empty() && !is_contained(D.Projects, Project)) {
-    D.Projects.emplace_back(Project);
-    sort(D.Projects);
-    D.Fields["projects"] = D.Projects;
-  }
+  std::set<std::string> Projects(D.Projects.begin(), D.Projects.end());
+  for (const ModuleSource &S : Sources)
+    if (S.IsInNamedProject)
+      Projects.emplace(StringRef(S.Name).split('/').first);
+  if (!Projects.empty())
+    D.Fields["projects"] = json::Array(Projects);
   if (Error E =
           writeFile(CorpusDescription::getPath(Folder),
                     formatv("{0:2}\n", json::Value(std::move(D.Fields))).str()))
@@ -160,7 +161,7 @@ static Expected<CorpusCounts> update(StringRef Folder, StringRef Staging,
 
 Expected<CorpusCounts> passport::addToCorpus(StringRef Folder,
                                              ArrayRef<ModuleSource> Sources,
-                                             StringRef Project, unsigned Jobs) {
+                                             unsigned Jobs) {
   assert(!Sources.empty() && "MLGO refuses an empty corpus");
   bool IsNew = !fs::exists(Folder);
   if (std::error_code EC = makeFolder(Folder))
@@ -183,5 +184,5 @@ Expected<CorpusCounts> passport::addToCorpus(StringRef Folder,
   });
   if (std::error_code EC = makeFolder(Staging))
     return fileError(Folder, EC);
-  return update(Folder, Staging, Sources, Project, Jobs);
+  return update(Folder, Staging, Sources, Jobs);
 }

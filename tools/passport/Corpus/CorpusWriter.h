@@ -27,6 +27,8 @@ struct ModuleSource {
   bool UsesLTO = false;
   /// Where the build runs its command, if it comes from one.
   std::string Folder = "";
+  /// Whether the name's first folder is one that `--project` gave.
+  bool IsInNamedProject = false;
 };
 
 struct CorpusCounts {
@@ -37,11 +39,9 @@ struct CorpusCounts {
 llvm::Error checkCorpusTakesModules(llvm::StringRef Folder);
 
 /// Makes the corpus if there is none, and replaces modules of the same names.
-/// One that crashes the compiler is reported and left out. \p Project, unless
-/// it is empty, is the folder that the user has put the new names in.
+/// One that crashes the compiler is reported and left out.
 llvm::Expected<CorpusCounts> addToCorpus(llvm::StringRef Folder,
                                          llvm::ArrayRef<ModuleSource> Sources,
-                                         llvm::StringRef Project,
                                          unsigned Jobs);
 
 } // namespace passport
