@@ -11,11 +11,24 @@
 using namespace llvm;
 using namespace passport;
 
+static bool isPlain(char C) {
+  return C > ' ' && C <= '~' && C != '"' && C != '\\';
+}
+
+/// With no early exit it is vectorised, which C++'s long names need.
+static bool isPlain(StringRef Text) {
+  uint8_t Others = 0;
+  for (char C : Text)
+    Others |= !isPlain(C);
+  return !Others;
+}
+
 static std::string escape(StringRef Symbol, bool KeepsUTF8) {
+  if (isPlain(Symbol))
+    return ("\"" + Symbol + "\"").str();
   std::string Name = "\"";
   for (char C : Symbol)
-    if ((isPrint(C) && C != ' ' && C != '"' && C != '\\') ||
-        (KeepsUTF8 && !isASCII(C)))
+    if (isPlain(C) || (KeepsUTF8 && !isASCII(C)))
       Name += C;
     else
       Name += "\\" + toHex(StringRef(&C, 1));
@@ -24,7 +37,8 @@ static std::string escape(StringRef Symbol, bool KeepsUTF8) {
 
 std::string passport::getKeyName(StringRef Symbol) {
   // ThinLTO's suffix for a static function changes with the module's path.
-  return escape(get_stable_name(Symbol), /*KeepsUTF8=*/false);
+  return escape(Symbol.contains('.') ? get_stable_name(Symbol) : Symbol,
+                /*KeepsUTF8=*/false);
 }
 
 std::string passport::getSymbol(StringRef Name) {
@@ -48,9 +62,8 @@ std::string passport::getReadableName(StringRef KeyName) {
 }
 
 std::string passport::getEscapedName(StringRef Name) {
-  if (all_of(Name, [](char C) { return isPrint(C) && C != '\\'; }))
-    return Name.str();
-  return escape(getSymbol(Name), /*KeepsUTF8=*/false);
+  return isPlain(Name.trim('"')) ? Name.str()
+                                 : escape(getSymbol(Name), /*KeepsUTF8=*/false);
 }
 
 StringRef passport::getStem(StringRef Name) {

@@ -9,8 +9,8 @@
 using namespace llvm;
 using namespace passport;
 
-/// Small enough to stay in the processor's cache.
-constexpr size_t PieceSize = 64 << 10;
+/// A piece is small enough to stay in the processor's cache.
+constexpr size_t StartSize = 1 << 10, PieceSize = 64 << 10;
 
 static Error cannotLoad(StringRef Path, Error E) {
   return createStringError("-passport-tuning: cannot load " + quote(Path) +
@@ -36,7 +36,7 @@ Expected<TuningTable> TuningSource::scan(const StringSet<> &Stems,
                                          bool StartOnly) const {
   TuningParser Parser(&Stems);
   SmallVector<char, 0> Piece;
-  Piece.resize_for_overwrite(PieceSize);
+  Piece.resize_for_overwrite(StartOnly ? StartSize : PieceSize);
   for (uint64_t Offset = 0;;) {
     Expected<size_t> Size = sys::fs::readNativeFileSlice(FD, Piece, Offset);
     if (!Size)
