@@ -25,6 +25,8 @@ constexpr OptionInfo Table[] = {
      "Write each function's final score, as JSON Lines"},
     {"passport-tuning", Kind::Text, Advises | Reads, "file",
      "Allocate each function as 'passport tune' found best"},
+    {"passport-default-release", Kind::Switch, Advises, "",
+     "Use the release advisor, unless another is chosen"},
     {"passport-plan", Kind::Text, Writes, "file",
      "Write each pass, its side and the reason, as JSON"},
     {"passport-save", Kind::Text, Writes, "folder",
@@ -32,7 +34,6 @@ constexpr OptionInfo Table[] = {
     {"passport-save-mir", Kind::Names, 0, "pass,...",
      "Also save the machine code round these passes"},
 
-    {"passport-default-release", Kind::Switch, Advises},
     {"passport-check", Kind::Text, Writes},
     {"passport-check-passes", Kind::Names},
     {"passport-check-mode", Kind::Text},

@@ -4,7 +4,7 @@
 #include "Corpus/Corpus.h"
 #include "Model/ModelWriter.h"
 #include "Support/Files.h"
-#include "passport/Tuning.h"
+#include "Tuning/TuningTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -54,13 +54,13 @@ static bool tryModel(StringRef Bytes, const std::string &) {
 }
 
 static bool tryTuning(StringRef Bytes, const std::string &) {
-  Expected<Tuning> T = Tuning::parse(Bytes);
+  Expected<TuningTable> T = TuningTable::parse(Bytes);
   if (!isAccepted(T))
     return false;
   for (const auto &Policy : T->Policies)
     checkFactors(Policy.second);
   std::string Written = T->print();
-  Expected<Tuning> Again = Tuning::parse(Written);
+  Expected<TuningTable> Again = TuningTable::parse(Written);
   require(isAccepted(Again) && Again->print() == Written,
           "a tuning file reads back");
   return true;
