@@ -13,7 +13,7 @@ static Expected<std::vector<std::string>> readWords() {
   if (!Line)
     return createFileError("/proc/self/cmdline", Line.getError());
   SmallVector<const char *> Words;
-  for (StringRef Word : split((*Line)->getBuffer(), '\0'))
+  for (StringRef Word : split((*Line)->getBuffer().drop_back(), '\0'))
     Words.push_back(Word.empty() ? "" : Word.data());
   BumpPtrAllocator Memory;
   if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)

@@ -4,6 +4,7 @@
 #include "Plugin/OptionTable.h"
 #include "Plugin/UnderBuild.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
 #include "Support/WriteAll.h"
 #include "passport/Model.h"
 #include "llvm/ADT/StringExtras.h"
@@ -81,30 +82,27 @@ static Expected<std::string> digestPolicy(const Link &L) {
   return digestOf(Parts);
 }
 
-static Error forEachEntry(StringRef Folder,
-                          function_ref<std::error_code(StringRef)> Visit) {
+static Error emptyCache(StringRef Folder) {
   std::error_code EC;
   for (sys::fs::directory_iterator Entry(Folder, EC), End; !EC && Entry != End;
        Entry.increment(EC))
     if (sys::path::filename(Entry->path()).starts_with("llvmcache-"))
-      if (std::error_code Failed = Visit(Entry->path()))
+      if (std::error_code Failed = sys::fs::remove(Entry->path()))
         return errorCodeToError(Failed);
   return errorCodeToError(EC);
 }
 
 /// No compilation will tell `passport build` of the code that the cache serves.
 static Error reportCache(const Link &L) {
-  bool HasCode = false;
-  if (Error E = forEachEntry(L.Cache, [&](StringRef) {
-        HasCode = true;
-        return std::error_code();
-      }))
+  std::string Mark = L.Cache + "/" + AdvisedCacheMark;
+  bool IsAdvised = sys::fs::exists(Mark);
+  // Or lld would prune it as unused.
+  if (Error E = IsAdvised ? writeFile(Mark, "") : Error::success())
     return E;
   BuildRecord Record;
-  Record.Is = BuildRecord::CachedLink;
+  Record.Is = IsAdvised ? BuildRecord::CachedLink : BuildRecord::IdleCachedLink;
   Record.Output = L.Output;
-  return HasCode ? appendBuildRecord(getBuildFolder(), std::move(Record))
-                 : Error::success();
+  return appendBuildRecord(getBuildFolder(), std::move(Record));
 }
 
 /// Returns with the stamp equal to \p Policy, and locked until the process
@@ -126,8 +124,7 @@ static Error holdStamp(StringRef Folder, int Stamp, StringRef Policy) {
     if (Lock == LockKind::Shared)
       continue;
     // With no stamp, nothing is known of the entries that are there.
-    if (Error E = forEachEntry(
-            Folder, [](StringRef Path) { return sys::fs::remove(Path); }))
+    if (Error E = emptyCache(Folder))
       return E;
     if (std::error_code EC = writeAll(Stamp, Policy))
       return errorCodeToError(EC);

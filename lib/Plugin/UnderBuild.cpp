@@ -17,7 +17,8 @@ Expected<BuildOptions> passport::readBuildOptions() {
   if (!Host)
     return Host.takeError();
   BuildOptions Opts{getBuildFolder().str(), Host->IsLinker,
-                    Host->IsLinker ? Host->Output : "", Host->LLVMOptions};
+                    Host->Output,           Host->Cache,
+                    Host->Words.back(),     Host->LLVMOptions};
   append_range(Opts.LLVMOptions, Host->LTOOptions);
   return Opts;
 }

@@ -17,9 +17,10 @@ enum class CheckMode {
 struct BuildOptions {
   /// Where to report to `passport build`; empty outside it.
   std::string Folder;
-  /// From the host's command line. Only a linker has the output.
+  /// From the host's command line. Only a linker has an output and a ThinLTO
+  /// cache, and only flang is known to end with its source.
   bool IsLinker = false;
-  std::string Output;
+  std::string Output, Cache, LastWord;
   std::vector<std::string> LLVMOptions;
 };
 

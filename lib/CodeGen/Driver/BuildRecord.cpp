@@ -3,6 +3,8 @@
 #include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace passport;
@@ -14,6 +16,7 @@ static void forEachField(BuildRecord &R, const VisitorT &Visit) {
   Visit("folder", R.Folder);
   Visit("output", R.Output);
   Visit("target", R.Target);
+  Visit("parent", R.Parent);
   Visit("new_pm", R.NewPM);
   Visit("allocated", R.Allocated);
   Visit("modelled", R.Modelled);
@@ -28,24 +31,24 @@ static void forEachField(BuildRecord &R, const VisitorT &Visit) {
 
 Error passport::appendBuildRecord(StringRef BuildFolder, BuildRecord R) {
   R.Folder = makeAbsolute(".");
+  R.Parent = getppid();
+  return appendOutput((BuildFolder + "/" + BuildRecordsName).str(), "",
+                      printBuildRecord(std::move(R)));
+}
+
+std::string passport::printBuildRecord(BuildRecord R) {
   for (std::string *Text : {&R.Source, &R.Folder, &R.Output, &R.Target})
     *Text = toJSONText(*Text);
   for (std::string &Word : R.Command)
     Word = toJSONText(Word);
-  json::Object Line{{"kind", int(R.Is)}};
+  json::Object Line{{"version", 1}, {"kind", int(R.Is)}};
   forEachField(R, [&](StringLiteral Name, auto &Field) { Line[Name] = Field; });
-  return appendRecord((BuildFolder + "/" + BuildRecordsName).str(),
-                      std::move(Line));
+  return formatv("{0}\n", json::Value(std::move(Line)));
 }
 
-Expected<std::vector<BuildRecord>>
-passport::readBuildRecords(StringRef BuildFolder) {
-  Expected<std::string> Text =
-      readFile((BuildFolder + "/" + BuildRecordsName).str());
-  if (!Text)
-    return Text.takeError();
+std::vector<BuildRecord> passport::parseBuildRecords(StringRef Lines) {
   std::vector<BuildRecord> Records;
-  for (StringRef Line : split(*Text, '\n')) {
+  for (StringRef Line : split(Lines, '\n')) {
     // A compiler that was killed may have cut its line short.
     std::optional<json::Value> Value = expectedToOptional(parseJSON(Line));
     if (!Value)

@@ -13,6 +13,9 @@ constexpr const char *BuildVariable = "PASSPORT_BUILD";
 constexpr const char *BuildRecordsName = "records",
                      *BuildModulesName = "modules";
 
+/// In a ThinLTO cache, once it has advised code. It goes when they do.
+constexpr const char *AdvisedCacheMark = "llvmcache-passport-advised";
+
 struct BuildRecord {
   enum Kind : int {
     /// A compiler generated code.
@@ -21,14 +24,17 @@ struct BuildRecord {
     Linked,
     /// A compiler left that to LTO.
     Deferred,
-    /// A link began whose ThinLTO cache has code that it may use.
+    /// A link began that has a ThinLTO cache, with or without advised code.
     CachedLink,
+    IdleCachedLink,
   };
 
   Kind Is = Compiled;
   /// The source's name, where the host ran, and a linker's output.
   std::string Source, Folder, Output;
   std::string Target;
+  /// The process that started the host.
+  int64_t Parent = 0;
   bool NewPM = false;
   /// Functions that greedy allocated, and those that a model advised.
   int64_t Allocated = 0, Modelled = 0;
@@ -40,11 +46,12 @@ struct BuildRecord {
   std::vector<std::string> Command;
 };
 
-/// Fills in the record's Folder.
+/// Fills in the record's Folder and Parent.
 llvm::Error appendBuildRecord(llvm::StringRef BuildFolder, BuildRecord R);
 
-llvm::Expected<std::vector<BuildRecord>>
-readBuildRecords(llvm::StringRef BuildFolder);
+/// As a line.
+std::string printBuildRecord(BuildRecord R);
+std::vector<BuildRecord> parseBuildRecords(llvm::StringRef Lines);
 
 } // namespace passport
 

@@ -93,6 +93,9 @@ Error BuildReporter::begin(Module &M, PMTopLevelManager &) {
                            .contains("-fthinlto-index="))
     Record.Is = BuildRecord::Linked;
   Record.Source = M.getSourceFileName();
+  // Flang gives all its modules one name.
+  if (Record.Source == "FIRModule")
+    Record.Source = Opts.IsLinker ? M.getModuleIdentifier() : Opts.LastWord;
   Record.Output = Opts.Output;
   Record.Target = TM.getTargetTriple().str();
   Record.NewPM = NewPM;
@@ -125,6 +128,11 @@ Error BuildReporter::finish(Module &M) {
     }
   }
   Record.Allocated = Count.Untuned + Record.Replayed;
+  bool IsAdvised =
+      R.hasProvider<Replay>() ? Record.Replayed : Record.Modelled || NewPM;
+  if (IsAdvised && !Opts.Cache.empty())
+    if (Error E = writeFile(Opts.Cache + "/" + AdvisedCacheMark, ""))
+      return E;
   return appendBuildRecord(Opts.Folder, std::move(Record));
 }
 

@@ -65,8 +65,8 @@ Error TuningParser::addFunction(ArrayRef<StringRef> Words) {
 Error TuningParser::addShard(StringRef Part) {
   unsigned K = 0, N = 0;
   if (!fromText(Part.split('/').first, K) ||
-      !fromText(Part.split('/').second, N) || K == 0 || K > N)
-    return createStringError("expected 'shard K/N', with K from 1 to N");
+      !fromText(Part.split('/').second, N) || N == 0 || K > N)
+    return createStringError("expected 'shard K/N', with K at most N");
   Result.Shards.emplace(K, N);
   return Error::success();
 }

@@ -24,7 +24,8 @@ struct TuningTable {
   std::map<std::string, Model> Policies;
   /// The releases of LLVM, and the triples, that the entries were tuned for.
   std::set<std::string> Releases, Targets;
-  /// K and N of each shard that it holds, until it holds them all.
+  /// K and N of each shard that it holds, until it holds them all. K is 0 for
+  /// one whose time ran out.
   std::set<std::pair<unsigned, unsigned>> Shards;
 
   /// Of two entries, the better stays, so the order of adding does not matter.

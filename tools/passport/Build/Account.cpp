@@ -1,5 +1,4 @@
 #include "Build/Account.h"
-#include "Build/FreshObjects.h"
 #include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "Tuning/TuningSource.h"
@@ -32,6 +31,15 @@ static std::string describeMissedLTO(size_t Deferred) {
          "build' too";
 }
 
+static std::string describeForeign(const FreshObjects::File &File) {
+  return quote(File.Path) + " is from another compiler, " +
+         quote(File.Compiler) + "; " +
+         (StringRef(File.Compiler).starts_with("rustc")
+              ? "give rustc -Clinker-plugin-lto -Clinker=clang-" +
+                    itostr(LLVM_VERSION_MAJOR) + " -Clink-arg=-fuse-ld=lld"
+              : nameCompilers());
+}
+
 Account::Account(const AdvisedBuild &Build, const BuildOutcome &Outcome,
                  bool Saves)
     : Tuned(Build.getTuning()), Outcome(Outcome),
@@ -46,11 +54,12 @@ Account::Account(const AdvisedBuild &Build, const BuildOutcome &Outcome,
                        [](StringRef Option) {
                          return hasTrait(Option, OptionInfo::ChoosesManager);
                        })),
-      Saves(Saves), Deferred(Outcome.Hits.ForLTO) {
+      Saves(Saves) {
   for (const BuildRecord &R : Outcome.Records) {
     Linked += R.Is == BuildRecord::Linked;
     Deferred += R.Is == BuildRecord::Deferred;
     CachedLinks += R.Is == BuildRecord::CachedLink;
+    IdleLinks += R.Is == BuildRecord::IdleCachedLink;
     if (R.Is != BuildRecord::Compiled && R.Is != BuildRecord::Linked)
       continue;
     ++Compilations;
@@ -97,7 +106,8 @@ void Account::printReplay(const TuningTable &File) const {
       warn() << Why << '\n';
   if (Entries && Kept < FairShare * All && !isCached())
     warn() << "much of the gain is in entries that were not replayed; if this "
-              "was a build from clean, save it and tune again\n";
+              "was a build from clean, save it to an empty folder and tune "
+              "again\n";
 }
 
 void Account::print() const {
@@ -111,59 +121,71 @@ void Account::print() const {
   if (Compilations && Tuned)
     printReplay(*Tuned);
 
+  if (Outcome.Hits.Recalled)
+    say() << "ccache served " << countOf(Outcome.Hits.Recalled, "compilation")
+          << ", counted as when first made\n";
   constexpr StringLiteral Uncounted =
       " code that was made with these same options, which is not counted\n";
-  if (Outcome.Hits.Objects)
-    say() << "for " << countOf(Outcome.Hits.Objects, "compilation")
+  if (Outcome.Hits.Unknown)
+    say() << "for " << countOf(Outcome.Hits.Unknown, "compilation")
           << ", ccache served" << Uncounted;
   if (CachedLinks)
     say() << "in " << countOf(CachedLinks, "link")
           << ", the ThinLTO cache may have served" << Uncounted;
-  if (!Compilations && !isCached()) {
-    if (Outcome.Probes && !Deferred)
-      say() << "only configure's probes were compiled; build under 'passport "
-               "build' too\n";
+  if (Outcome.Status || !explainFailure().empty())
     return;
-  }
-  if (missedLTO() && Outcome.Status == 0)
+
+  const FreshObjects &Fresh = Outcome.Fresh;
+  if (!Compilations && !isCached())
+    say() << "only configure's probes were compiled; build under 'passport "
+             "build' too\n";
+  if (missedLTO())
     warn() << describeMissedLTO(Deferred) << '\n';
+  else if (Deferred && !Fresh.NotByLld.empty())
+    warn() << quote(Fresh.NotByLld)
+           << " was not linked by lld, so any LTO code "
+           << "in it was not advised; link with -fuse-ld=lld\n";
   if (!Outcome.ForeignCompiler.empty())
     warn() << quote(Outcome.ForeignCompiler)
            << " is not of LLVM " LLVM_VERSION_STRING
               ", so what it compiled was not advised\n";
+  else if (!Fresh.ForeignObject.Path.empty())
+    warn() << describeForeign(Fresh.ForeignObject) << '\n';
 }
 
-/// For a build in which no compiler of Passport's LLVM ran.
-static std::string explainSilence(StringRef Foreign, sys::TimePoint<> Start) {
-  if (!Foreign.empty())
-    return "the build ran " + quote(Foreign) +
+/// For a build in which no code is known to have been generated.
+std::string Account::explainSilence() const {
+  const FreshObjects &Fresh = Outcome.Fresh;
+  if (IdleLinks)
+    return "a ThinLTO cache served the link, and none of its code was advised; "
+           "empty it to learn why";
+  if (Deferred)
+    return describeMissedLTO(Deferred);
+  if (!Outcome.ForeignCompiler.empty())
+    return "the build ran " + quote(Outcome.ForeignCompiler) +
            ", and Passport is for LLVM " LLVM_VERSION_STRING "; " +
            nameCompilers();
-  std::optional<FreshObject> Fresh = findFreshObject(Start);
-  if (!Fresh || StringRef(Fresh->Compiler).contains(" " LLVM_VERSION_STRING))
-    return "nothing was rebuilt by LLVM " LLVM_VERSION_STRING
-           "'s clang or flang; "
-           "clean the build first, and if it uses another compiler, " +
-           nameCompilers();
-  return quote(Fresh->Path) + " is from another compiler, " +
-         quote(Fresh->Compiler) + "; " +
-         (StringRef(Fresh->Compiler).starts_with("rustc")
-              ? "give rustc -Clinker-plugin-lto -Clinker=clang-" +
-                    itostr(LLVM_VERSION_MAJOR) + " -Clink-arg=-fuse-ld=lld"
-              : nameCompilers());
+  for (const FreshObjects::File &File :
+       {Fresh.ForeignObject, Fresh.ForeignProgram})
+    if (!File.Path.empty())
+      return describeForeign(File);
+  if (!Fresh.NotByLld.empty())
+    return "nothing was rebuilt but for a link of " + quote(Fresh.NotByLld) +
+           "; clean the build first, and with LTO, link with -fuse-ld=lld";
+  if (Outcome.Probes)
+    return "";
+  return "nothing was rebuilt by LLVM " LLVM_VERSION_STRING
+         "'s clang or flang; "
+         "clean the build first, and if it uses another compiler, " +
+         nameCompilers();
 }
 
 std::string Account::explainFailure() const {
   if (!AsksModel && !Tuned && !AsksNewPM && !Saves && !Advised)
     return "nothing was asked for; give --release, --tuning, --new-pm or "
            "--save";
-  if (!Compilations && !isCached()) {
-    if (Deferred)
-      return describeMissedLTO(Deferred);
-    return Outcome.Probes
-               ? ""
-               : explainSilence(Outcome.ForeignCompiler, Outcome.Start);
-  }
+  if (!Compilations && !isCached())
+    return explainSilence();
   bool HasEntries = Tuned && !Tuned->Functions.empty();
   if (isCached() || (HasEntries ? Sum.Replayed : Advised) ||
       (!AsksModel && !HasEntries && (Saves || AsksNewPM)))
@@ -171,8 +193,8 @@ std::string Account::explainFailure() const {
   if (missedLTO())
     return describeMissedLTO(Deferred);
   if (!Sum.Allocated)
-    return "no function reached the greedy allocator, as none does at -O0; "
-           "build with -O1 or more";
+    return "no function reached the greedy allocator, as none does at -O0 or "
+           "for a target without registers; build with -O1 or more";
   if (HasEntries || !AsksModel)
     return "no entry of the tuning file is for this build's code; save the "
            "build with --save, and tune that";

@@ -18,10 +18,14 @@ public:
   std::string explainFailure() const;
 
 private:
+  std::string explainSilence() const;
   void printReplay(const TuningTable &File) const;
   /// Whether some code was left to a link that had no plugin.
-  bool missedLTO() const { return Deferred && !Linked && !CachedLinks; }
-  bool isCached() const { return Outcome.Hits.Objects || CachedLinks; }
+  bool missedLTO() const {
+    return Deferred && !Linked && !CachedLinks && !IdleLinks;
+  }
+  /// Whether a cache may have served advised code that is not counted.
+  bool isCached() const { return Outcome.Hits.Unknown || CachedLinks; }
 
   const std::optional<TuningTable> &Tuned;
   const BuildOutcome &Outcome;
@@ -29,7 +33,7 @@ private:
   /// The counts of all compilations together.
   BuildRecord Sum;
   size_t Compilations = 0, Advised = 0, UnderNewPM = 0;
-  size_t Linked = 0, Deferred = 0, CachedLinks = 0;
+  size_t Linked = 0, Deferred = 0, CachedLinks = 0, IdleLinks = 0;
   std::set<std::string> Targets;
   std::set<TuningTable::Identity> Replayed;
 };

@@ -3,6 +3,7 @@
 #include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "absl/time/clock.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/BLAKE3.h"
@@ -205,20 +206,33 @@ Expected<AdvisedBuild> AdvisedBuild::prepare(const BuildRequest &Request,
 
 Expected<BuildOutcome> AdvisedBuild::run(ArrayRef<std::string> Command) const {
   BuildOutcome Outcome;
-  if (fs::file_status Empty;
-      !fs::status(Work->getPath(BuildRecordsName), Empty))
-    Outcome.Start = Empty.getLastModificationTime();
+  // The clock that dates files lags the system's.
+  std::string Path = Work->getPath(BuildRecordsName);
+  fs::file_status Empty;
+  if (Error E = fileError(Path, fs::status(Path, Empty)))
+    return E;
+  absl::Time Start = absl::Now();
   if (Error E = executeInView(Command, Variables).moveInto(Outcome.Status))
     return E;
-  if (Error E = readBuildRecords(Work->getRoot()).moveInto(Outcome.Records))
-    return E;
+  absl::Duration Elapsed = absl::Now() - Start;
+
+  Expected<std::string> Lines = readFile(Path);
+  if (!Lines)
+    return Lines.takeError();
+  Outcome.Records = parseBuildRecords(*Lines);
+  Outcome.Hits = settleWithCcache(*Work, Outcome.Records);
   erase_if(Outcome.Records, [&](const BuildRecord &R) {
     bool IsProbe = isProbe(R.Source, R.Folder) || isProbe(R.Output, R.Folder);
     Outcome.Probes += IsProbe;
     return IsProbe;
   });
-  Outcome.Hits = readCcacheHits(*Work);
-  Outcome.Probes += Outcome.Hits.Probes;
+  // A reason for a failure is worth more time than a warning is.
+  if (Outcome.Status == 0)
+    Outcome.Fresh =
+        findFreshObjects(Empty.getLastModificationTime(),
+                         Outcome.Records.empty()
+                             ? absl::Seconds(2)
+                             : std::max(Elapsed / 200, absl::Milliseconds(50)));
   if (SmallString<128> Host; !fs::real_path(Work->getPath("foreign"), Host))
     Outcome.ForeignCompiler = Host.str();
   return Outcome;

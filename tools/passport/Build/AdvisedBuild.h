@@ -6,11 +6,11 @@
 #define PASSPORT_BUILD_ADVISEDBUILD_H
 
 #include "Build/Ccache.h"
+#include "Build/FreshObjects.h"
 #include "Driver/BuildRecord.h"
 #include "Process/Llc.h"
 #include "Process/WorkFolder.h"
 #include "Tuning/TuningTable.h"
-#include "llvm/Support/Chrono.h"
 
 namespace passport::tool {
 
@@ -21,12 +21,11 @@ struct BuildRequest {
 
 struct BuildOutcome {
   int Status = 0;
-  /// By the clock that dates files, which lags the system's.
-  llvm::sys::TimePoint<> Start;
   /// Without those of configure's probes, which are only counted.
   std::vector<BuildRecord> Records;
   size_t Probes = 0;
   CcacheHits Hits;
+  FreshObjects Fresh;
   /// A clang or flang of another release, which ran as it always does.
   std::string ForeignCompiler;
 };

@@ -69,6 +69,8 @@ Expected<Status> passport::tool::runBuild(const Llc &Compiler) {
   std::string Why = Told.explainFailure();
   if (Why.empty())
     return Clean;
-  printError(createStringError("nothing was advised: " + Why));
+  printError(createStringError((Build->getTuning() ? "nothing was replayed: "
+                                                   : "nothing was advised: ") +
+                               Why));
   return Found;
 }

@@ -1,17 +1,22 @@
-// Ccache hashes a compiler's arguments, and Passport's are not among them. So
-// it is given a file that describes them, and its log tells what it served.
+// Ccache hashes a compiler's arguments, and Passport's are not among them, so
+// it is given a description of those. When it serves an object, no compiler
+// runs to report it. So each compiler's records are kept in ccache's folder,
+// under the key of its result, and ccache's log tells which results were
+// served.
 
 #ifndef PASSPORT_BUILD_CCACHE_H
 #define PASSPORT_BUILD_CCACHE_H
 
+#include "Driver/BuildRecord.h"
 #include "Process/WorkFolder.h"
 #include <map>
 
 namespace passport::tool {
 
-/// Clang's compilations that ccache served.
+/// The compilations by any clang that ccache served, but for probes.
 struct CcacheHits {
-  size_t Objects = 0, ForLTO = 0, Probes = 0;
+  /// Those whose records were found, and those of which nothing is known.
+  size_t Recalled = 0, Unknown = 0;
 };
 
 /// Sets \p Variables so that ccache serves only what was compiled with these
@@ -20,7 +25,10 @@ llvm::Error prepareCcache(llvm::StringRef Inputs, bool MustCompile,
                           const WorkFolder &Work,
                           std::map<std::string, std::string> &Variables);
 
-CcacheHits readCcacheHits(const WorkFolder &Work);
+/// Keeps those of \p Records whose objects ccache stored, and adds those of the
+/// objects that it served.
+CcacheHits settleWithCcache(const WorkFolder &Work,
+                            std::vector<BuildRecord> &Records);
 
 } // namespace passport::tool
 

@@ -1,5 +1,8 @@
 #include "Build/FreshObjects.h"
+#include "Build/Probes.h"
+#include "absl/time/clock.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -7,39 +10,40 @@ using namespace llvm;
 using namespace passport::tool;
 namespace fs = llvm::sys::fs;
 
-/// The current folder may be a whole disk.
-constexpr size_t MaxFiles = 200000;
-
-static std::string readCompiler(StringRef Path) {
+static void inspect(const std::string &Path, FreshObjects &Found) {
   auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
   if (!File)
-    return "";
-  StringRef Found;
-  for (const object::SectionRef &Section : File->getBinary()->sections()) {
-    if (expectedToOptional(Section.getName()) != ".comment")
-      continue;
-    // A program also names the GCC that built its start files.
-    for (StringRef Name :
-         split(expectedToOptional(Section.getContents()).value_or(""), '\0'))
-      if (!Name.empty() && !Name.starts_with("Linker") &&
-          (Found.empty() || Found.starts_with("GCC")))
-        Found = Name;
-  }
-  return Found.str();
+    return;
+  StringRef Comments, Compiler;
+  for (const object::SectionRef &Section : File->getBinary()->sections())
+    if (expectedToOptional(Section.getName()) == ".comment")
+      Comments = expectedToOptional(Section.getContents()).value_or("");
+  for (StringRef Name : split(Comments, '\0'))
+    if (!Name.empty() && !Name.starts_with("Linker") &&
+        (Compiler.empty() || Compiler.starts_with("GCC")))
+      Compiler = Name;
+  if (Compiler.empty())
+    return;
+  bool IsObject = File->getBinary()->isRelocatableObject();
+  if (!Comments.contains("lang version " LLVM_VERSION_STRING))
+    (IsObject ? Found.ForeignObject : Found.ForeignProgram) = {Path,
+                                                               Compiler.str()};
+  else if (!IsObject && !Comments.contains("LLD"))
+    Found.NotByLld = Path;
 }
 
-std::optional<FreshObject>
-passport::tool::findFreshObject(sys::TimePoint<> Start) {
+FreshObjects passport::tool::findFreshObjects(sys::TimePoint<> Since,
+                                              absl::Duration Budget) {
+  FreshObjects Found;
+  absl::Time Deadline = absl::Now() + Budget;
   std::error_code EC;
-  size_t Seen = 0;
   for (fs::recursive_directory_iterator Entry(".", EC, false), End;
-       Entry != End && ++Seen < MaxFiles; Entry.increment(EC)) {
+       Entry != End && absl::Now() < Deadline; Entry.increment(EC)) {
     ErrorOr<fs::basic_file_status> Status = Entry->status();
-    if (!Status || !fs::is_regular_file(*Status) ||
-        Status->getLastModificationTime() < Start)
-      continue;
-    if (std::string Compiler = readCompiler(Entry->path()); !Compiler.empty())
-      return FreshObject{Entry->path().substr(2), Compiler};
+    if (Status && fs::is_regular_file(*Status) &&
+        Status->getLastModificationTime() >= Since &&
+        !isProbe(Entry->path(), "."))
+      inspect(Entry->path().substr(2), Found);
   }
-  return std::nullopt;
+  return Found;
 }

@@ -1,18 +1,32 @@
+// GCC, rustc and GNU ld tell Passport nothing. The only sign that they ran is
+// in the .comment sections of the ELF files that a build wrote.
+
 #ifndef PASSPORT_BUILD_FRESHOBJECTS_H
 #define PASSPORT_BUILD_FRESHOBJECTS_H
 
+#include "absl/time/time.h"
 #include "llvm/Support/Chrono.h"
 
 namespace passport::tool {
 
-struct FreshObject {
-  /// The second is what the compiler says of itself, in the object's .comment.
-  std::string Path, Compiler;
+/// One file of each kind, or empty ones.
+struct FreshObjects {
+  struct File {
+    /// The second is what the compiler says of itself.
+    std::string Path, Compiler;
+  };
+
+  /// An object, and a program or library, from a compiler of another LLVM or of
+  /// none. The second is a weaker sign, as start files name their GCC.
+  File ForeignObject, ForeignProgram;
+  /// A program or library from a linker other than lld.
+  std::string NotByLld;
 };
 
-/// An ELF file under the current folder that was written since \p Start. GCC
-/// and rustc tell Passport nothing, so this is the only sign that they ran.
-std::optional<FreshObject> findFreshObject(llvm::sys::TimePoint<> Start);
+/// Looks under the current folder, which may be a whole disk, for no longer
+/// than \p Budget.
+FreshObjects findFreshObjects(llvm::sys::TimePoint<> Since,
+                              absl::Duration Budget);
 
 } // namespace passport::tool
 

@@ -3,6 +3,7 @@
 
 #include "Support/Files.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 namespace passport::tool {
 
@@ -11,13 +12,15 @@ namespace passport::tool {
 inline bool isProbe(llvm::StringRef File, llvm::StringRef Folder) {
   if (File.empty())
     return false;
-  if (llvm::sys::path::filename(File).contains("conftest"))
+  if (llvm::Regex("^(lib)?conftest[0-9]*([-.]|$)")
+          .match(llvm::sys::path::filename(File)))
     return true;
   std::string Paths = makeAbsolute(File, Folder) + " " + Folder.str() + "/";
   return llvm::any_of(
       std::array{"/CMakeFiles/CMakeScratch/", "/CMakeFiles/CMakeTmp/",
                  "/CompilerIdC/", "/CompilerIdCXX/", "/CompilerIdFortran/",
-                 "/CMakeFiles/_CMakeLTOTest", "/meson-private/"},
+                 "/CMakeFiles/_CMakeLTOTest", "/CMakeDetermineCompilerABI_",
+                 "/meson-private/"},
       [&](const char *Part) { return llvm::StringRef(Paths).contains(Part); });
 }
 

@@ -50,9 +50,12 @@ static bool compiles(ArrayRef<std::string> Words) {
 /// lists every rule, and a rule may be "cd DIR && cc ... && mv ...".
 static bool findCompiler(BuildEntry &E) {
   for (ArrayRef<std::string> Rest = E.Words; !Rest.empty();) {
-    ArrayRef<std::string> Words = Rest.take_until(
-        [](StringRef Word) { return Word == "&&" || Word == ";"; });
+    ArrayRef<std::string> Words = Rest.take_until([](StringRef Word) {
+      return is_contained({"&&", "||", ";", "|"}, Word);
+    });
     Rest = Rest.drop_front(std::min(Words.size() + 1, Rest.size()));
+    Words = Words.take_until(
+        [](StringRef Word) { return Word.ltrim("12&").starts_with('>'); });
     while (Words.size() > 1 && isLauncher(Words[0]) && Words[1][0] != '-')
       Words.consume_front();
     if (Words.size() == 2 && Words[0] == "cd") {
@@ -81,6 +84,9 @@ static std::vector<std::string> translate(ArrayRef<std::string> Words) {
     // CMake names the header too, and the build's clang may be another.
     if (Word == "-Xclang" && Words.size() >= 3 && Words[0] == "-include-pch")
       Words = Words.drop_front(3);
+    // A plugin of GCC's would not load.
+    else if (Word.starts_with("-fplugin") && !Program.contains("clang"))
+      continue;
     // These would split the compile into several jobs, or end it early.
     else if (!is_contained({"--", "-S", "-emit-llvm", "-save-temps",
                             "--save-temps", "-fno-integrated-as",
@@ -103,6 +109,9 @@ static std::optional<std::string> findBlamedFlag(StringRef Why,
     auto Quotes = [&](const Twine &Text) {
       return Why.contains(("'" + Text + "'").str());
     };
+    if (Flag.starts_with("-Wa,") && Quotes("-Wa,") &&
+        any_of(split(Flag, ','), [&](StringRef Part) { return Quotes(Part); }))
+      return Flag.str();
     bool IsSetting = Flag.starts_with("-m") || Flag.starts_with("-f") ||
                      Flag.starts_with("-g");
     if (Flag.starts_with('-') &&

@@ -253,11 +253,10 @@ Expected<TuningResult> Tuner::finish() {
   auto &Written = Result.Written.Functions;
   Result.Reached = Written.size();
   if (Opts.Shard && Opts.Shard->second > 1)
-    Result.Written.Shards = {*Opts.Shard};
+    Result.Written.Shards = {
+        {Result.IsComplete ? Opts.Shard->first : 0, Opts.Shard->second}};
   if (!Written.empty())
     Result.Written.Releases = {LLVM_VERSION_STRING};
-  else if (!Old.Functions.empty())
-    Result.Written.Shards = Old.Shards;
   if (!Result.IsComplete || Opts.IsPartial || Skipped.any() ||
       Written.empty()) {
     for (const TuningTable *Earlier : {&Known, &Old})
