@@ -26,7 +26,7 @@ from toolchain import Command, Toolchain, execute  # noqa: E402
 LUA = Path("/usr/share/cargo/registry/lua52-sys-0.1.2/lua/src")
 FLAGS = ["-O2", "-relocation-model=pic"]
 ENTRIES = 200_000
-ROUNDS = 15
+ROUNDS = 11
 
 
 def passport(tools: Toolchain, subcommand: str) -> list[str | Path]:
@@ -62,13 +62,16 @@ def show_instructions(tools: Toolchain, jobs: int) -> None:
     sets = {name: [programs.bitcode(tools, name)] for name in ("stb_image", "stb_truetype", "json")}
     for name, modules in {**sets, "lua": lua_modules(tools)}.items():
         replay = f"-passport-tuning={tune(tools, name, modules)}"
-        with ThreadPoolExecutor(jobs) as pool:
-            stock, legacy, new, plain = (
-                sum(pool.map(count_instructions, [llc(tools, each, *flags) for each in modules]))
-                for flags in ([], [replay], [replay, "-enable-new-pm"], ["-enable-new-pm"]))
+        totals = []
+        for flags in ([], [replay], [replay, "-enable-new-pm"], ["-enable-new-pm"]):
+            with ThreadPoolExecutor(jobs) as pool:
+                counts = list(pool.map(count_instructions,
+                                       [llc(tools, each, *flags) for each in modules]))
+            totals.append(sum(counts))
+        stock, legacy, new, plain = totals
+        ratios = [f"{ratio:.3f}" for ratio in (legacy / stock, new / stock, new / plain)]
         print(table_row([f"{name}: {len(modules)}", f"{stock / len(modules) / 1e6:,.0f} M",
-                         *(f"{ratio:.3f}" for ratio in (legacy / stock, new / stock, new / plain))]),
-              flush=True)
+                         *ratios]), flush=True)
 
 
 def cpu_seconds() -> float:

@@ -156,7 +156,9 @@ def main() -> int:
         for workload, row in zip(workloads, pool.map(measure_row, workloads)):
             rows.append(row)
             print(table_row([workload["name"], *(show(*cell) for cell in row)]), flush=True)
-    print(table_row(["all", *(show(*map(statistics.mean, zip(*column))) for column in zip(*rows))]))
+    means = [show(statistics.mean(kept for kept, _ in column),
+                  statistics.mean(possible for _, possible in column)) for column in zip(*rows)]
+    print(table_row(["all", *means]))
     return 0
 
 

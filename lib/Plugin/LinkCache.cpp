@@ -58,13 +58,12 @@ static std::string digestOf(ArrayRef<std::string> Parts) {
 
 /// All that can change the code and is not in the key.
 static Expected<std::string> digestPolicy(const Link &L) {
-  std::vector<std::string> Parts;
+  std::vector<std::string> Parts = {PASSPORT_VERSION,
+                                    Model::getEmbeddedFile().str()};
   // A file counts by its contents, so `passport build` may hand over a copy.
   for (StringRef Option : L.Unkeyed)
     Parts.emplace_back(
         hasTrait(Option, OptionInfo::Reads) ? getOptionName(Option) : Option);
-  Parts.emplace_back(PASSPORT_VERSION);
-  Parts.emplace_back(Model::getEmbeddedFile());
   for (StringRef Option : concat<const std::string>(L.Keyed, L.Unkeyed)) {
     auto [Name, Path] = Option.split('=');
     if (hasTrait(Name, OptionInfo::Writes))

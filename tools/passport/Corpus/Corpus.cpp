@@ -143,8 +143,7 @@ static size_t measureSharedFolders(const CorpusDescription &D) {
   if (D.Names.size() == 1 || is_contained(D.Projects, First.split('/').first))
     return 0;
   // The names are sorted, so what these two share, all do.
-  const char *Differs =
-      std::mismatch(First.begin(), First.end(), Last.begin(), Last.end()).first;
+  const char *Differs = mismatch(First, Last).first;
   return First.take_front(Differs - First.begin()).rfind('/') + 1;
 }
 
