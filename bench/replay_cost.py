@@ -5,11 +5,11 @@
     bench/replay_cost.py --tables large
 
 "instructions" counts llc's under cachegrind. "large" replays a file of 200,000 entries. "build"
-times a serial build of Lua's files, with and without the command, in alternate rounds.
+times clang on each of Lua's files under the command, in turn with and without the plugin.
 """
 
+import argparse
 import random
-import resource
 import statistics
 import sys
 import time
@@ -26,7 +26,7 @@ from toolchain import Command, Toolchain, execute  # noqa: E402
 LUA = Path("/usr/share/cargo/registry/lua52-sys-0.1.2/lua/src")
 FLAGS = ["-O2", "-relocation-model=pic"]
 ENTRIES = 200_000
-ROUNDS = 11
+ROUNDS = 7
 
 
 def passport(tools: Toolchain, subcommand: str) -> list[str | Path]:
@@ -63,7 +63,8 @@ def show_instructions(tools: Toolchain, jobs: int) -> None:
     for name, modules in {**sets, "lua": lua_modules(tools)}.items():
         replay = f"-passport-tuning={tune(tools, name, modules)}"
         totals = []
-        for flags in ([], [replay], [replay, "-enable-new-pm"], ["-enable-new-pm"]):
+        modes: list[list[str]] = [[], [replay], [replay, "-enable-new-pm"], ["-enable-new-pm"]]
+        for flags in modes:
             with ThreadPoolExecutor(jobs) as pool:
                 counts = list(pool.map(count_instructions,
                                        [llc(tools, each, *flags) for each in modules]))
@@ -74,17 +75,12 @@ def show_instructions(tools: Toolchain, jobs: int) -> None:
                          *ratios]), flush=True)
 
 
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def time_in_turn(commands: list[Command], rounds: int) -> list[list[tuple[float, float]]]:
-    """For each round and command, the elapsed and the CPU time."""
-    def run(command: Command) -> tuple[float, float]:
-        start, used = time.perf_counter(), cpu_seconds()
+def time_in_turn(commands: list[Command], rounds: int) -> list[list[float]]:
+    """The elapsed time, for each round and command."""
+    def run(command: Command) -> float:
+        start = time.perf_counter()
         execute(command)
-        return time.perf_counter() - start, cpu_seconds() - used
+        return time.perf_counter() - start
 
     return [[run(command) for command in commands] for _ in range(rounds)]
 
@@ -101,29 +97,39 @@ def show_large(tools: Toolchain, _: int) -> None:
                           *lines[0].split()[2:]]) for _ in range(ENTRIES)]
         large.write_text("\n".join([header, *sorted(lines + more), ""]))
         commands = [llc(tools, module), llc(tools, module, f"-passport-tuning={large}")]
-        added = statistics.median(ours[0] - stock[0] for stock, ours in time_in_turn(commands, 101))
+        added = statistics.median(ours - stock for stock, ours in time_in_turn(commands, 101))
         stock_kib, our_kib = (statistics.median(peak_kib(each) for _ in range(ROUNDS))
                               for each in commands)
         print(table_row([str(length), f"{large.stat().st_size / 1e6:.0f} MB",
                          f"{added * 1000:.0f} ms", f"{(our_kib - stock_kib) * 1024 / 1e6:.1f} MB"]))
 
 
+def time_compiles(tools: Toolchain) -> None:
+    """Runs as the build. Whole builds vary more than they differ, so each compile has a twin."""
+    start = time.perf_counter()
+    stock = ours = 0.0
+    for source in sorted(LUA.glob("*.c")):
+        command: Command = [tools.llvm_bin / "clang", "-O2", "-w", "-c", source, "-o", "/dev/null"]
+        rounds = time_in_turn([["env", "-u", "CCC_OVERRIDE_OPTIONS", *command], ["env", *command]],
+                              ROUNDS)
+        usual = statistics.median(without for without, _ in rounds)
+        stock += usual
+        ours += usual * statistics.median(under / without for without, under in rounds)
+    print(stock, ours, time.perf_counter() - start)
+
+
 def show_build(tools: Toolchain, _: int) -> None:
-    print_header("Options", "Elapsed time", "CPU time")
-    tuning = tune(tools, "lua", lua_modules(tools))
-    build: Command = ["sh", "-ec", 'for file; do "$0" -O2 -w -c "$file" -o /dev/null; done',
-                      tools.llvm_bin / "clang", *sorted(LUA.glob("*.c"))]
-    options = {"--tuning": [f"--tuning={tuning}"], "--release": ["--release"],
-               "--new-pm": ["--new-pm"], "--save": [f"--save={tools.folder('replay/corpus')}"]}
-    rounds = time_in_turn([build, build, *([*passport(tools, "build"), *flags, "--", *build]
-                                           for flags in options.values())], ROUNDS)
-    for column, name in enumerate(["stock again", *options], 1):
-        cells = []
-        for clock in (0, 1):
-            low, median, high = statistics.quantiles(
-                each[column][clock] / each[0][clock] for each in rounds)
-            cells.append(f"{median:.3f} ({low:.3f} to {high:.3f})")
-        print(table_row([name, *cells]))
+    print_header("Option", "Stock's compiles", "Each compile", "The command's own", "In all")
+    python = min(time_in_turn([[sys.executable, __file__, "--help"]], ROUNDS))[0]
+    for option in (f"--tuning={tune(tools, 'lua', lua_modules(tools))}", "--release", "--new-pm",
+                   f"--save={tools.folder('replay/corpus')}"):
+        start = time.perf_counter()
+        said = execute([*passport(tools, "build"), option, "--", sys.executable, __file__,
+                        "--as-build", f"--llvm-bin={tools.llvm_bin}", f"--plugin={tools.plugin}"])
+        stock, ours, inside = map(float, said.stdout.split())
+        own = time.perf_counter() - start - inside - python
+        print(table_row([option.partition("=")[0], f"{stock:.1f} s", f"{ours / stock:.3f}",
+                         f"{own:.2f} s", f"{(ours + own) / stock:.3f}"]), flush=True)
 
 
 TABLES = {"instructions": show_instructions, "large": show_large, "build": show_build}
@@ -132,8 +138,12 @@ TABLES = {"instructions": show_instructions, "large": show_large, "build": show_
 def main() -> int:
     parser = toolchain.make_parser(__doc__)
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
+    parser.add_argument("--as-build", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     tools = toolchain.from_arguments(arguments)
+    if arguments.as_build:
+        time_compiles(tools)
+        return 0
     for table in arguments.tables:
         TABLES[table](tools, arguments.jobs)
         print()

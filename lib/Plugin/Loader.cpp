@@ -29,7 +29,7 @@ static void reportForeignHost() {
 __attribute__((constructor)) static void loadPlugin() {
   if (!compat::hostHasOwnRelease())
     return reportForeignHost();
-  void *Plugin = dlopen("$ORIGIN/../libPassport.so", RTLD_NOW | RTLD_GLOBAL);
+  void *Plugin = dlopen("$ORIGIN/../libPassport.so", RTLD_LAZY | RTLD_GLOBAL);
   OwnEntry = Plugin ? dlsym(Plugin, "llvmGetPassPluginInfo") : nullptr;
   if (OwnEntry)
     return;

@@ -228,11 +228,9 @@ Expected<BuildOutcome> AdvisedBuild::run(ArrayRef<std::string> Command) const {
   });
   // A reason for a failure is worth more time than a warning is.
   if (Outcome.Status == 0)
-    Outcome.Fresh =
-        findFreshObjects(Empty.getLastModificationTime(),
-                         Outcome.Records.empty()
-                             ? absl::Seconds(2)
-                             : std::max(Elapsed / 200, absl::Milliseconds(50)));
+    Outcome.Fresh = findFreshObjects(Empty.getLastModificationTime(),
+                                     Outcome.Records.empty() ? absl::Seconds(2)
+                                                             : Elapsed / 200);
   if (SmallString<128> Host; !fs::real_path(Work->getPath("foreign"), Host))
     Outcome.ForeignCompiler = Host.str();
   return Outcome;

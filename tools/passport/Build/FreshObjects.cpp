@@ -10,6 +10,9 @@ using namespace llvm;
 using namespace passport::tool;
 namespace fs = llvm::sys::fs;
 
+/// So that the result for a small tree does not depend on the clock.
+constexpr size_t AlwaysSeen = 500;
+
 static void inspect(const std::string &Path, FreshObjects &Found) {
   auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
   if (!File)
@@ -37,8 +40,10 @@ FreshObjects passport::tool::findFreshObjects(sys::TimePoint<> Since,
   FreshObjects Found;
   absl::Time Deadline = absl::Now() + Budget;
   std::error_code EC;
+  size_t Seen = 0;
   for (fs::recursive_directory_iterator Entry(".", EC, false), End;
-       Entry != End && absl::Now() < Deadline; Entry.increment(EC)) {
+       Entry != End && (++Seen <= AlwaysSeen || absl::Now() < Deadline);
+       Entry.increment(EC)) {
     ErrorOr<fs::basic_file_status> Status = Entry->status();
     if (Status && fs::is_regular_file(*Status) &&
         Status->getLastModificationTime() >= Since &&
