@@ -124,8 +124,9 @@ def show_build(tools: Toolchain, _: int) -> None:
     for option in (f"--tuning={tune(tools, 'lua', lua_modules(tools))}", "--release", "--new-pm",
                    f"--save={tools.folder('replay/corpus')}"):
         start = time.perf_counter()
-        said = execute([*passport(tools, "build"), option, "--", sys.executable, __file__,
-                        "--as-build", f"--llvm-bin={tools.llvm_bin}", f"--plugin={tools.plugin}"])
+        said = execute([*passport(tools, "build"), option, "--", sys.executable,
+                        Path(__file__).resolve(), "--as-build", f"--llvm-bin={tools.llvm_bin}",
+                        f"--plugin={tools.plugin}"], cwd=tools.folder("replay"))
         stock, ours, inside = map(float, said.stdout.split())
         own = time.perf_counter() - start - inside - python
         print(table_row([option.partition("=")[0], f"{stock:.1f} s", f"{ours / stock:.3f}",
