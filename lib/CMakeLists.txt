@@ -1,4 +1,5 @@
 passport_embed(default.safetensors EmbeddedModel.inc)
+passport_embed(candidates.safetensors EmbeddedCandidates.inc)
 
 # Everything but the plugin's options and hooks. The unit tests link this.
 add_library(PassportCodeGen OBJECT
@@ -19,6 +20,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Compat/AnalysisLoan.cpp
   CodeGen/Compat/AnalysisTrap.cpp
   CodeGen/Compat/Assumptions.cpp
+  CodeGen/Compat/ClosedGate.cpp
   CodeGen/Compat/Forks.cpp
   CodeGen/Compat/Host.cpp
   CodeGen/Compat/LegacySchedule.cpp
@@ -35,6 +37,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Driver/Compilation.cpp
   CodeGen/Driver/NewPMRun.cpp
   CodeGen/Driver/Pipeline.cpp
+  CodeGen/Driver/Rehearser.cpp
   CodeGen/Driver/Setup.cpp
   CodeGen/NewPM/Adaptors.cpp
   CodeGen/NewPM/AnalysisLifetimes.cpp
@@ -71,9 +74,13 @@ add_library(PassportCodeGen OBJECT
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/ScoreFile.cpp
   CodeGen/Tuning/Identity.cpp
+  CodeGen/Tuning/Levers.cpp
   CodeGen/Tuning/MachineHash.cpp
   CodeGen/Tuning/PolicyText.cpp
   CodeGen/Tuning/Replay.cpp
+  CodeGen/Tuning/Search.cpp
+  CodeGen/Tuning/Steering.cpp
+  CodeGen/Tuning/Trial.cpp
   CodeGen/Tuning/TrialRecord.cpp
   CodeGen/Tuning/TrialRunner.cpp
   CodeGen/Tuning/TunedModule.cpp
@@ -85,6 +92,7 @@ add_library(PassportCodeGen OBJECT
   Model/ModelReader.cpp
   Model/ModelWriter.cpp
   Model/Network.cpp
+  Model/Policies.cpp
   Model/Safetensors.cpp
   Plugin/OptionTable.cpp
   Support/Diagnostics.cpp

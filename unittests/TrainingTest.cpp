@@ -1,7 +1,7 @@
 // The trainer's arithmetic, on problems whose answers are known.
 
 #include "Model/ModelWriter.h"
-#include "Train/Checkpoint.h"
+#include "Process/Checkpoint.h"
 #include "Train/Classifier.h"
 #include "Train/Minimise.h"
 #include "Train/PolicySearch.h"

@@ -33,6 +33,8 @@ enum class RangeFeature : unsigned {
 std::vector<std::string> getRangeFeatureNames();
 
 std::vector<std::string> getFunctionFeatureNames();
+/// How many of them, from the first, training by the score learns from.
+constexpr size_t LearnedFunctionFeatures = 28;
 
 /// There is a column for each of 32 registers, and a last for "evict nothing".
 constexpr int64_t EvictNothing = 32;

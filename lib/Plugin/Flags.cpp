@@ -124,6 +124,20 @@ static std::vector<std::string> readNames(StringRef Option) {
   return Names;
 }
 
+/// The search is a release advisor, in place of the embedded model.
+static Error makeWayForSearch(Options &Opts) {
+  const AdvisorOptions &Evict = Opts.Eviction, &Order = Opts.Priority;
+  if (Evict.Mode.value_or(AdvisorMode::Release) != AdvisorMode::Release ||
+      Order.Mode ||
+      !(Evict.Model + Evict.Channel + Order.Model + Order.Channel +
+        Opts.Trials.File)
+           .empty())
+    return createStringError("-passport-search chooses the advice itself, and "
+                             "takes no other advisor, model or channel");
+  Opts.Eviction.Mode = AdvisorMode::Release;
+  return Error::success();
+}
+
 Expected<std::optional<Options>> passport::readFlags() {
   if (Error E = applyVariable())
     return E;
@@ -163,6 +177,9 @@ Expected<std::optional<Options>> passport::readFlags() {
   if (Error E = readAdvisor<RegAllocPriorityAdvisorProvider::AdvisorMode>(
           "priority-", Opts.Priority))
     return E;
+  if (Error E = compat::isSwitchedOn("passport-search") ? makeWayForSearch(Opts)
+                                                        : Error::success())
+    return E;
   return Opts;
 }
 
@@ -174,5 +191,6 @@ CommandOptions passport::readCommandFlags() {
               .Default(CheckMode::Claims),
           readValue<std::string>("passport-activity").value_or(""),
           readNames("passport-activity-passes"),
-          readValue<std::string>("passport-check-optnone").value_or("")};
+          readValue<std::string>("passport-check-optnone").value_or(""),
+          compat::isSwitchedOn("passport-search")};
 }

@@ -1,6 +1,5 @@
 #include "Plugin/OptionTable.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
+#include "Support/Words.h"
 
 using namespace llvm;
 using namespace passport;
@@ -25,6 +24,8 @@ constexpr OptionInfo Table[] = {
      "Write each function's final score, as JSON Lines"},
     {"passport-tuning", Kind::Text, Advises | Reads, "file",
      "Allocate each function as 'passport tune' found best"},
+    {"passport-search", Kind::Switch, Advises, "",
+     "Try several policies on the functions that matter"},
     {"passport-default-release", Kind::Switch, Advises, "",
      "Use the release advisor, unless another is chosen"},
     {"passport-plan", Kind::Text, Writes, "file",
@@ -80,10 +81,5 @@ bool passport::hasTrait(StringRef Word, unsigned Traits) {
 }
 
 std::vector<std::string> passport::readVariable() {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  if (const char *Text = std::getenv(OptionsVariable))
-    cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
+  return splitCommandLine(std::getenv(OptionsVariable));
 }

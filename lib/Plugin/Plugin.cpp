@@ -124,6 +124,7 @@ static const Setup *getSetup(const Module *M = nullptr,
     }
     auto *Made = new Setup(check(Setup::create(Opts, addPlugins, HostFiles)));
     Made->ForCommand = readCommandFlags();
+    Made->Rehearses |= Made->ForCommand.Searches;
     Made->ForCommand.Build = check(readBuildOptions());
     return Made;
   }();

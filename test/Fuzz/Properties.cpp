@@ -1,8 +1,8 @@
 #include "Properties.h"
-#include "Bench/Manifest.h"
 #include "Corpus/CompileCommands.h"
 #include "Corpus/Corpus.h"
 #include "Model/ModelWriter.h"
+#include "Run/Manifest.h"
 #include "Support/Files.h"
 #include "Tuning/TuningTable.h"
 #include "llvm/ADT/StringExtras.h"
@@ -107,11 +107,11 @@ static bool tryCommands(StringRef Bytes, const std::string &Folder) {
 static bool tryManifest(StringRef Bytes, const std::string &Folder) {
   if (!sys::fs::exists(Folder + "/a.c"))
     put(Folder, "a.c", "");
-  Expected<std::vector<bench::Workload>> All =
-      bench::readManifest(put(Folder, "workloads.json", Bytes));
+  Expected<std::vector<Workload>> All =
+      readManifest(put(Folder, "workloads.json", Bytes));
   if (!isAccepted(All))
     return false;
-  for (const bench::Workload &W : *All)
+  for (const Workload &W : *All)
     require(!is_contained(W.Name, '/') && !W.Sources.empty(),
             "a workload has a file's name, and sources");
   return true;

@@ -1,14 +1,12 @@
 find_package(absl REQUIRED)
 find_package(NLopt REQUIRED)
-passport_embed(candidates.safetensors EmbeddedCandidates.inc)
 
 # Everything but the subcommands' options. The unit tests link this, and no host does.
 add_library(PassportTool STATIC
+  Bench/BuildExperiment.cpp
   Bench/Experiment.cpp
   Bench/HTMLReport.cpp
   Bench/JSONReport.cpp
-  Bench/Manifest.cpp
-  Bench/Meters.cpp
   Bench/ModuleCompiler.cpp
   Bench/Programs.cpp
   Bench/Summary.cpp
@@ -17,7 +15,9 @@ add_library(PassportTool STATIC
   Build/AdvisedBuild.cpp
   Build/Ccache.cpp
   Build/FreshObjects.cpp
+  Build/Layouts.cpp
   Build/SavedModules.cpp
+  Build/ShellBuild.cpp
   Corpus/BitcodeInputs.cpp
   Corpus/BuildDatabase.cpp
   Corpus/CompileCommands.cpp
@@ -37,6 +37,7 @@ add_library(PassportTool STATIC
   Diff/TextDiff.cpp
   Diff/Traces.cpp
   Plot/RatioPlot.cpp
+  Process/Checkpoint.cpp
   Process/Clang.cpp
   Process/Crashes.cpp
   Process/Llc.cpp
@@ -47,19 +48,32 @@ add_library(PassportTool STATIC
   Process/Shutdown.cpp
   Process/Startup.cpp
   Process/WorkFolder.cpp
+  Run/Cachegrind.cpp
+  Run/Manifest.cpp
+  Run/Meters.cpp
+  Run/Program.cpp
+  Run/Provenance.cpp
+  Run/Testbed.cpp
+  Run/WorkloadBuild.cpp
   Train/Batches.cpp
   Train/Candidates.cpp
-  Train/Checkpoint.cpp
   Train/Classifier.cpp
+  Train/CountedTrainer.cpp
+  Train/CountedTraining.cpp
   Train/FunctionExtractor.cpp
+  Train/History.cpp
   Train/Minimise.cpp
   Train/PolicyEvaluator.cpp
   Train/PolicySearch.cpp
+  Train/Rules.cpp
   Train/Trainer.cpp
+  Tune/BuiltProgram.cpp
+  Tune/Climb.cpp
+  Tune/RunTuner.cpp
   Tune/TuneInputs.cpp
   Tune/Tuner.cpp
 )
-target_include_directories(PassportTool PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(PassportTool PUBLIC .)
 target_link_libraries(PassportTool
   PUBLIC PassportCodeGen absl::btree absl::str_format absl::strings absl::time
   PRIVATE NLopt::nlopt)
@@ -86,6 +100,7 @@ add_executable(passport
   Main.cpp
   Train/TrainCommand.cpp
   Tune/MergeCommand.cpp
+  Tune/RunTuning.cpp
   Tune/TuneCommand.cpp
 )
 add_executable(Passport::passport ALIAS passport)

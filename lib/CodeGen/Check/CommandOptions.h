@@ -24,7 +24,7 @@ struct BuildOptions {
   std::vector<std::string> LLVMOptions;
 };
 
-/// What the command asks of the plugin, beyond the public Options.
+/// What is asked of the plugin beyond the public Options.
 struct CommandOptions {
   CheckMode Mode = CheckMode::Claims;
   /// A file that gets how many functions each of these passes changed.
@@ -32,6 +32,8 @@ struct CommandOptions {
   std::vector<std::string> ActivityPasses;
   /// A pass to which every function is to look optnone.
   std::string OptNonePass;
+  /// -passport-search.
+  bool Searches = false;
   BuildOptions Build = {};
 };
 

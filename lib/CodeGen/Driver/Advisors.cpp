@@ -7,6 +7,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
 #include "Tuning/Replay.h"
+#include "Tuning/Trial.h"
 #include "Tuning/TrialRunner.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Target/TargetMachine.h"
@@ -254,7 +255,7 @@ void Advisors::addTo(Registry &R) const {
     });
   if (!Trials.File.empty())
     addTrials(R, Trials, Evicts, Tuned);
-  else if (Evicts)
+  else if (Evicts && !R.hasProvider<PolicySelector>())
     R.addProvider<PolicySelector>([Evicts](Module &) {
       return std::make_unique<PolicySelector>(Evicts);
     });

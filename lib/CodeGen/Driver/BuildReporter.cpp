@@ -3,11 +3,10 @@
 #include "Driver/BuildRecord.h"
 #include "RegAlloc/AdviceCount.h"
 #include "Support/Files.h"
+#include "Support/Words.h"
 #include "Tuning/Replay.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -32,16 +31,6 @@ private:
 };
 
 } // namespace
-
-/// Clang leaves its -cc1 arguments in the options, for CodeView.
-static std::vector<std::string> getClangCommand(const TargetMachine &TM) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(TM.Options.MCOptions.CommandlineArgs, Saver,
-                             Words);
-  return {Words.begin(), Words.end()};
-}
 
 /// For any other host: what it set in the TargetMachine, in clang's words.
 static std::vector<std::string> imitate(const TargetMachine &TM,
@@ -103,7 +92,8 @@ Error BuildReporter::begin(Module &M, PMTopLevelManager &) {
   std::string Modules = Opts.Folder + "/" + BuildModulesName;
   if (!sys::fs::exists(Modules))
     return Error::success();
-  Record.Command = getClangCommand(TM);
+  // Clang leaves its -cc1 arguments in the options, for CodeView.
+  Record.Command = splitCommandLine(TM.Options.MCOptions.CommandlineArgs);
   if (Record.Command.empty())
     Record.Command = imitate(TM, Opts.LLVMOptions);
   std::string Bitcode = toBitcode(M);

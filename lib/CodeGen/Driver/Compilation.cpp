@@ -3,13 +3,20 @@
 #include "Compat/LegacySchedule.h"
 #include "Driver/BuildReporter.h"
 #include "Driver/NewPMRun.h"
+#include "Driver/Rehearser.h"
 #include "Port/AnalysisRegistration.h"
 #include "Port/DeclaredPass.h"
 #include "Port/HandPorted.h"
 #include "Port/Inserter.h"
 #include "Tuning/Replay.h"
+#include "Tuning/Search.h"
+#include "Tuning/Steering.h"
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Support/WithColor.h"
+#include "llvm/Target/TargetLoweringObjectFile.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -42,7 +49,7 @@ public:
 private:
   Error join();
   Error begin(Module &M);
-  void startTuning(Module &M) const;
+  void startTuning(Module &M);
   void report(Error E) const {
     if (E)
       OnError(std::move(E));
@@ -55,6 +62,8 @@ private:
   std::unique_ptr<Inserter> Insertions;
   std::vector<std::unique_ptr<Inspector>> Inspectors;
   std::vector<std::unique_ptr<Pass>> Displaced;
+  /// Those that the schedule obeys. A host may run it more than once.
+  LeverSet Obeyed = 0;
 };
 
 } // namespace
@@ -66,7 +75,11 @@ Error Compilation::join() {
   if (!S.ForCommand.Build.Folder.empty())
     Inspectors.push_back(
         createBuildReporter(S.ForCommand.Build, S.Pipeline.NewPM, *Extensions));
+  if (S.ForCommand.Searches)
+    addSearch(*Extensions);
   S.addTo(*Extensions);
+  if (S.Rehearses)
+    addRehearsal(*Extensions);
   if (Error E = checkParameters(*Extensions))
     return E;
   if (Error E = checkLegacyAnalyses(*Extensions))
@@ -85,12 +98,19 @@ Error Compilation::join() {
 }
 
 /// Tuning knows a function by its IR, so it must look before any pass runs.
-void Compilation::startTuning(Module &M) const {
+void Compilation::startTuning(Module &M) {
   if (Extensions->hasProvider<PolicySelector>())
     Extensions->getProvider<PolicySelector>(M);
   if (!Extensions->hasProvider<Replay>())
     return;
-  const TunedModule &Tuned = Extensions->getProvider<Replay>(M)->getTuned();
+  const Replay &File = *Extensions->getProvider<Replay>(M);
+  if (LeverSet New = File.getAllLevers() & ~Obeyed)
+    steerPipeline(*Top, New, [this](Function &F) {
+      return Extensions->getProvider<Replay>(*F.getParent())->getLevers(F);
+    });
+  Obeyed |= File.getAllLevers();
+
+  const TunedModule &Tuned = File.getTuned();
   // `passport build` says this itself: to configure, any output is a failure.
   if (!S.ForCommand.Build.Folder.empty())
     return;
@@ -115,6 +135,11 @@ Error Compilation::begin(Module &M) {
   if (Error E = S.Advice.checkPipeline(
           Names, Extensions->getTargetMachine().getOptLevel()))
     return E;
+  if (S.ForCommand.Searches && is_contained(Names, "greedy") &&
+      (TargetPassConfig::hasLimitedCodeGenPipeline() ||
+       !is_contained(Names, "finalize-isel")))
+    return createStringError("-passport-search needs the whole pipeline; leave "
+                             "out -start-*, -stop-* and -run-pass");
   startTuning(M);
   for (const std::unique_ptr<Inspector> &Watcher : Inspectors)
     if (Error E = Watcher->begin(M, *Top))
@@ -146,4 +171,22 @@ void EmbeddedPassManager::add(Pass *P) {
   PassManager::add(P);
   if (IsConfig)
     PassManager::add(createCompilation(S, OnError));
+}
+
+void EmbeddedPassManager::addCodeGeneration(TargetMachine &TM,
+                                            raw_pwrite_stream &OS,
+                                            CodeGenFileType Type) {
+  const TargetOptions &Opts = TM.Options;
+  add(new TargetLibraryInfoWrapperPass(
+      TargetLibraryInfoImpl(TM.getTargetTriple(), Opts.VecLib)));
+  add(new RuntimeLibraryInfoWrapper(TM.getTargetTriple(), Opts.ExceptionModel,
+                                    Opts.FloatABIType, Opts.EABIVersion,
+                                    Opts.MCOptions.ABIName, Opts.VecLib));
+  auto *Functions = new MachineModuleInfoWrapperPass(&TM);
+  if (TM.addPassesToEmitFile(*this, OS, nullptr, Type, /*DisableVerify=*/true,
+                             Functions))
+    return OnError(
+        createStringError("this target cannot emit that type of file"));
+  // The assembly printer would, but a rehearsal has none.
+  TM.getObjFileLowering()->Initialize(Functions->getMMI().getContext(), TM);
 }

@@ -11,13 +11,18 @@ namespace passport {
 /// passes. \p S must outlive the manager.
 llvm::Pass *createCompilation(const Setup &S, ErrorHandler OnError);
 
-/// The manager of a library Pipeline, which the plugin's options do not reach.
-class EmbeddedPassManager final : public llvm::legacy::PassManager {
+/// The manager of a library Pipeline or a rehearsal, which the plugin's options
+/// do not reach.
+class EmbeddedPassManager : public llvm::legacy::PassManager {
 public:
   EmbeddedPassManager(const Setup &S, ErrorHandler OnError)
       : S(S), OnError(std::move(OnError)) {}
 
   void add(llvm::Pass *P) override;
+
+  /// Adds all the passes that llc would.
+  void addCodeGeneration(llvm::TargetMachine &TM, llvm::raw_pwrite_stream &OS,
+                         llvm::CodeGenFileType Type);
 
 private:
   const Setup &S;

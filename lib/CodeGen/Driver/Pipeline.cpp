@@ -1,8 +1,6 @@
 #include "passport/Pipeline.h"
 #include "Driver/Compilation.h"
 #include "Support/Diagnostics.h"
-#include "llvm/Analysis/RuntimeLibcallInfo.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/Target/TargetMachine.h"
@@ -102,14 +100,7 @@ Error Pipeline::emit(Module &M, raw_ostream &Out, CodeGenFileType FileType) {
     ErrorCatcher Catcher(M.getContext(), OnError);
     raw_svector_ostream OS(Code);
     EmbeddedPassManager PM(Impl->Checked, OnError);
-    const TargetOptions &Opts = TM.Options;
-    PM.add(new TargetLibraryInfoWrapperPass(
-        TargetLibraryInfoImpl(TM.getTargetTriple(), Opts.VecLib)));
-    PM.add(new RuntimeLibraryInfoWrapper(
-        TM.getTargetTriple(), Opts.ExceptionModel, Opts.FloatABIType,
-        Opts.EABIVersion, Opts.MCOptions.ABIName, Opts.VecLib));
-    if (TM.addPassesToEmitFile(PM, OS, nullptr, FileType))
-      OnError(createStringError("this target cannot emit that type of file"));
+    PM.addCodeGeneration(TM, OS, FileType);
     if (!Failure)
       PM.run(M);
   }

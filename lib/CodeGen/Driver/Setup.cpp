@@ -92,8 +92,9 @@ Expected<Setup> Setup::create(const Options &Opts, Extension Extend,
     return Advice.takeError();
   if (Error E = startOutputs(Opts))
     return E;
-  return Setup{Opts.Pipeline, Opts.Inspect, std::move(*Advice),
-               std::move(Extend)};
+  return Setup{
+      Opts.Pipeline,     Opts.Inspect, std::move(*Advice),
+      std::move(Extend), {},           /*Rehearses=*/!Opts.Trials.File.empty()};
 }
 
 void Setup::addTo(Registry &R) const {

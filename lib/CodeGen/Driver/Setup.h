@@ -16,6 +16,8 @@ struct Setup {
   Advisors Advice;
   Extension Extend;
   CommandOptions ForCommand = {};
+  /// Whether a compilation may ask for a Rehearsal.
+  bool Rehearses = false;
 
   /// No output may be one of \p HostFiles.
   static llvm::Expected<Setup>

@@ -1,4 +1,5 @@
 #include "NewPM/FunctionSteps.h"
+#include "Compat/ClosedGate.h"
 #include "Compat/LegacySchedule.h"
 #include "NewPM/ChangeReports.h"
 #include "NewPM/TwinTable.h"
@@ -106,7 +107,11 @@ protected:
     ++this->State.Counts.Native;
     this->State.LastTwin = this->Lifetimes.Planned->Name;
     PreservedAnalyses PA;
-    this->standIn(Unit, [&] { PA = Twin->run(Unit, AM); });
+    this->standIn(Unit, [&] {
+      PA = compat::isGateClosed(functionOf(Unit).getContext())
+               ? PreservedAnalyses::all()
+               : Twin->run(Unit, AM);
+    });
     if (Underclaims)
       preserve(PA, this->Lifetimes.Keeps);
     return PA;

@@ -5,6 +5,7 @@
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -24,6 +25,7 @@ struct Totals {
   float RareCrossers = 0, EntryCrossers = 0, MostCrossers = 0;
   float ConstantCrossers = 0, MostIntegers = 0;
   float HotIntegers = 0, HotOthers = 0, HotConstants = 0;
+  float HasProfile = 0, HasLoop = 0, IsCrowded = 0, WantsSize = 0;
 };
 
 struct Column {
@@ -75,8 +77,10 @@ static void addExits(const MachineFunction &MF, const LiveIntervals &LIS,
       return Reaches[B->getNumber()].Seen;
     };
     Reach &Here = Reaches[Block->getNumber()];
-    if (!all_of(Block->predecessors(), IsSeen))
+    if (!all_of(Block->predecessors(), IsSeen)) {
       Here.Quick = 0;
+      T.HasLoop = 1;
+    }
     Here.Seen = true;
     // A tail call is a return.
     if (LIS.getRegMaskSlotsInBlock(Block->getNumber()).size() >
@@ -180,6 +184,10 @@ static void addPressure(const MachineFunction &MF, const LiveIntervals &LIS,
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
   SmallVector<int, 32> Arrivals(Starts.size() + 1);
+  const TargetLowering &Lowering = *MF.getSubtarget().getTargetLowering();
+  MVT Word = Lowering.getPointerTy(MF.getDataLayout());
+  const TargetRegisterClass *Integers =
+      Lowering.isTypeLegal(Word) ? Lowering.getRegClassFor(Word) : nullptr;
   for (unsigned Index : seq(MRI.getNumVirtRegs())) {
     Register Reg = Register::index2VirtReg(Index);
     if (MRI.reg_nodbg_empty(Reg) || !LIS.hasInterval(Reg))
@@ -202,6 +210,11 @@ static void addPressure(const MachineFunction &MF, const LiveIntervals &LIS,
     T.HotConstants += isConstant(MF, LIS, Reg) ? Share : 0;
   }
   T.MostIntegers = findPeak(Arrivals);
+  T.IsCrowded =
+      float(Integers &&
+            T.MostIntegers >= float(count_if(*Integers, [&](MCPhysReg Reg) {
+              return !MRI.isReserved(Reg);
+            })));
 }
 
 std::vector<float>
@@ -218,6 +231,8 @@ passport::measureFunction(const MachineFunction &MF, const LiveIntervals &LIS,
   T.AArch64 = float(Arch == Triple::aarch64);
   T.RISCV = float(Arch == Triple::riscv64);
   T.HasFrame = float(MF.getFrameInfo().getObjectIndexEnd() > 0);
+  T.HasProfile = float(MF.getFunction().hasProfileData());
+  T.WantsSize = float(MF.getFunction().hasOptSize());
   addBlocks(MF, Frequency, T);
   addExits(MF, LIS, Frequency, T);
   addCrossers(MF, LIS, Frequency, T);

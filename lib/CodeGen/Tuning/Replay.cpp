@@ -1,6 +1,6 @@
 #include "Tuning/Replay.h"
 #include "Tuning/Identity.h"
-#include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
+#include "Tuning/Remark.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -14,19 +14,6 @@ static double getLeastLikeness(const Function &F) {
   return F.hasProfileData() ? 0.5 : 0.8;
 }
 
-template <typename RemarkT>
-static void remark(const MachineFunction &MF, StringRef Name,
-                   const Twine &Text) {
-  const Function &F = MF.getFunction();
-  LLVMContext &Ctx = F.getContext();
-  constexpr const char *Pass = "passport-tuning";
-  if (!Ctx.getLLVMRemarkStreamer() &&
-      !Ctx.getDiagHandlerPtr()->isAnyRemarkEnabled(Pass))
-    return;
-  RemarkT Remark(Pass, Name, F.getSubprogram(), &MF.front());
-  Ctx.diagnose(Remark << F.getName() << Text.str());
-}
-
 static bool isOfKind(const Row *Entry, std::optional<Shape> Code) {
   const std::optional<Shape> &Tuned = Entry->second.Code;
   return Code && Tuned && Tuned->Kind == Code->Kind;
@@ -35,7 +22,7 @@ static bool isOfKind(const Row *Entry, std::optional<Shape> Code) {
 /// The entry for this very code, or for code of the same kind.
 static const Row *findSame(ArrayRef<const Row *> Namesakes,
                            std::optional<Shape> Code,
-                           const MachineFunction &MF) {
+                           const MachineFunction *MF) {
   SmallVector<const Row *, 2> Kin;
   copy_if(Namesakes, std::back_inserter(Kin),
           [&](const Row *Entry) { return isOfKind(Entry, Code); });
@@ -44,7 +31,7 @@ static const Row *findSame(ArrayRef<const Row *> Namesakes,
     return Kin.front();
   if (Namesakes.empty())
     return nullptr;
-  Tuning::Key Key = Tuning::getKey(MF);
+  Tuning::Key Key = MF ? Tuning::getKey(*MF) : Tuning::Key();
   for (const Row *Entry : Kin)
     if (Entry->first.second == Key.second)
       return Entry;
@@ -72,24 +59,54 @@ static const Row *findAlike(ArrayRef<const Row *> Namesakes, const Shape &Code,
   return Best;
 }
 
+Replay::Match Replay::match(const Function &F, const MachineFunction *MF) {
+  SmallVector<const Row *, 2> Namesakes = Tuned.findNamesakes(F);
+  std::optional<Shape> Code = Tuned.getShape(F);
+  // It is too late to pull a lever.
+  if (MF)
+    erase_if(Namesakes, [](const Row *Entry) { return Entry->second.Levers; });
+  if (const Row *Entry = findSame(Namesakes, Code, MF))
+    return {Entry, true};
+  const Triple &Target =
+      MF ? MF->getTarget().getTargetTriple() : F.getParent()->getTargetTriple();
+  if (!Code || !isTunedFor(Tuned.getFile(), Target))
+    return {};
+  return {findAlike(Namesakes, *Code, getLeastLikeness(F)), false};
+}
+
+Replay::Replay(std::shared_ptr<const TuningSource> Source, const Module &M,
+               ErrorHandler OnError)
+    : PolicySelector(nullptr), Tuned(std::move(Source), M, std::move(OnError)) {
+  if (none_of(Tuned.getFile().Functions,
+              [](const Row &Entry) { return Entry.second.Levers; }))
+    return;
+  for (const Function &F : M) {
+    if (F.isDeclarationForLinker())
+      continue;
+    if (Match Early = match(F, nullptr);
+        Early.Entry && Early.Entry->second.Levers) {
+      Steered[&F] = Early;
+      AllLevers |= Early.Entry->second.Levers;
+    }
+  }
+}
+
+LeverSet Replay::getLevers(const Function &F) const {
+  const Row *Entry = Steered.lookup(&F).Entry;
+  return Entry ? Entry->second.Levers : 0;
+}
+
 bool Replay::covers(const MachineFunction &MF) {
   if (std::exchange(LookedUp, MF.getFunctionNumber()) == MF.getFunctionNumber())
     return Found.has_value();
   Found.reset();
   const Function &F = MF.getFunction();
-  SmallVector<const Row *, 2> Namesakes = Tuned.findNamesakes(F);
-  std::optional<Shape> Code = Tuned.getShape(F);
-  const Row *Entry = findSame(Namesakes, Code, MF);
-  bool IsSame = Entry;
-  if (!Entry && Code &&
-      isTunedFor(Tuned.getFile(), MF.getTarget().getTargetTriple()))
-    Entry = findAlike(Namesakes, *Code, getLeastLikeness(F));
-
+  auto [Entry, IsSame] = Steered.contains(&F) ? Steered[&F] : match(F, &MF);
   if (!Entry) {
-    bool IsAbsent = Namesakes.empty();
+    bool IsAbsent = Tuned.findNamesakes(F).empty();
     ++(IsAbsent ? Counts.Absent : Counts.Changed);
     remark<MachineOptimizationRemarkMissed>(
-        MF, IsAbsent ? "Absent" : "Changed",
+        MF, "passport-tuning", IsAbsent ? "Absent" : "Changed",
         IsAbsent ? " is not in the tuning file"
                  : " has changed since it was tuned");
     return false;
@@ -101,8 +118,9 @@ bool Replay::covers(const MachineFunction &MF) {
   Counts.Alike += !IsSame;
   Counts.Entries.push_back(Entry);
   remark<MachineOptimizationRemark>(
-      MF, IsSame ? "Tuned" : "Alike",
+      MF, "passport-tuning", IsSame ? "Tuned" : "Alike",
       " is allocated as tuned, by policy " + Twine(Label) +
+          printLevers(Entry->second.Levers) +
           (IsSame ? "" : ", though it differs a little"));
   return true;
 }

@@ -1,5 +1,5 @@
-// Applies a tuning file. A function that is in it gets its policy, and any
-// other gets what it would have got without the file.
+// Applies a tuning file. A function that is in it gets its pipeline and its
+// policy, and any other gets what it would have got without the file.
 
 #ifndef PASSPORT_TUNING_REPLAY_H
 #define PASSPORT_TUNING_REPLAY_H
@@ -24,9 +24,14 @@ public:
 
   /// Make it before code generation changes \p M.
   Replay(std::shared_ptr<const TuningSource> Source, const llvm::Module &M,
-         ErrorHandler OnError)
-      : PolicySelector(nullptr),
-        Tuned(std::move(Source), M, std::move(OnError)) {}
+         ErrorHandler OnError);
+
+  /// Those of \p F, and all that the module's functions pull.
+  LeverSet getLevers(const llvm::Function &F) const;
+  LeverSet getAllLevers() const { return AllLevers; }
+
+  /// Whether the file has an entry for it, as far as its IR shows.
+  bool knows(const llvm::Function &F) { return match(F, nullptr).Entry; }
 
   /// An optimisation remark gives the answer too, once for each function.
   bool covers(const llvm::MachineFunction &MF);
@@ -41,7 +46,17 @@ protected:
   }
 
 private:
+  struct Match {
+    const TunedModule::Row *Entry = nullptr;
+    bool IsSame = false;
+  };
+  /// Without \p MF, it goes by the IR alone.
+  Match match(const llvm::Function &F, const llvm::MachineFunction *MF);
+
   TunedModule Tuned;
+  /// A pipeline is chosen before there is machine code, and its policy with it.
+  llvm::DenseMap<const llvm::Function *, Match> Steered;
+  LeverSet AllLevers = 0;
   Tally Counts;
   std::optional<unsigned> LookedUp;
   std::optional<Policy> Found;

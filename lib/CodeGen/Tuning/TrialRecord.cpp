@@ -33,6 +33,10 @@ json::Value passport::toJSON(const TrialRecord &R) {
     Line["spills"] = R.Spills;
     Line["saves"] = R.Saves;
   }
+  if (R.Worth != Stake::Much)
+    Line["stake"] = int(R.Worth);
+  if (!R.Bytes.empty())
+    Line["bytes"] = R.Bytes;
   return Line;
 }
 
@@ -40,8 +44,10 @@ bool passport::fromJSON(const json::Value &Value, TrialRecord &R,
                         json::Path Path) {
   json::ObjectMapper O(Value, Path);
   std::string Hash = "0", Code;
-  if (!O || !O.mapOptional("shape", Code))
+  int Worth = int(Stake::Much);
+  if (!O || !O.mapOptional("shape", Code) || !O.mapOptional("stake", Worth))
     return false;
+  R.Worth = Stake(std::clamp(Worth, 0, int(Stake::Much)));
   R.Code = parseShape(Code);
   return O.mapOptional("target", R.Target) &&
          O.mapOptional("lacks_pic", R.LacksPIC) &&
@@ -52,7 +58,7 @@ bool passport::fromJSON(const json::Value &Value, TrialRecord &R,
          O.mapOptional("scores", R.Scores) &&
          O.mapOptional("executed", R.Executed) &&
          O.mapOptional("sizes", R.Sizes) && O.mapOptional("spills", R.Spills) &&
-         O.mapOptional("saves", R.Saves) &&
+         O.mapOptional("saves", R.Saves) && O.mapOptional("bytes", R.Bytes) &&
          all_equal({R.Scores.size(), R.Executed.size(), R.Sizes.size()});
 }
 

@@ -23,6 +23,9 @@ constexpr double HarmfulRatio = 1.05;
 /// How many policies the tuner tries on a function with little at stake.
 constexpr unsigned FewPolicies = 4;
 
+/// How much a function has to gain.
+enum class Stake { None, Little, Much };
+
 struct TrialRecord {
   std::string Function;
   Tuning::Key Key;
@@ -44,6 +47,9 @@ struct TrialRecord {
   std::vector<int64_t> Sizes;
   /// Under the heuristic: stores to spill slots, and callee-saved registers.
   int64_t Spills = 0, Saves = 0;
+  Stake Worth = Stake::Much;
+  /// Its size under the same, in place of their scores, if it asks to be small.
+  std::vector<int64_t> Bytes;
 };
 
 /// What is empty is left out.

@@ -1,17 +1,12 @@
 #include "Tuning/TrialRunner.h"
 #include "Compat/Forks.h"
-#include "RegAlloc/Frequencies.h"
 #include "RegAlloc/FunctionFeatures.h"
-#include "RegAlloc/ScoreFile.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
-#include "Tuning/TrialRecord.h"
+#include "Tuning/Rehearsal.h"
+#include "Tuning/Trial.h"
 #include "Tuning/TunedModule.h"
-#include "passport/Score.h"
-#include "llvm/Analysis/ProfileSummaryInfo.h"
-#include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -19,25 +14,27 @@ using namespace passport;
 
 namespace {
 
-struct Outcome {
-  double Score = 0, Executed = 0;
-  uint64_t Size = 0;
-  unsigned Spills = 0, Saves = 0;
-};
-
-class TrialRunner final : public PolicySelector {
+class TrialRunner final : public TrialSelector {
 public:
   TrialRunner(const TrialOptions &Opts, std::shared_ptr<const Model> Policies,
               std::shared_ptr<const TuningSource> Source, const Registry &R,
-              const Module &M)
-      : PolicySelector(std::move(Policies)), Opts(Opts), R(R),
+              Module &M)
+      : TrialSelector(std::move(Policies)), Opts(Opts), R(R),
         Children(Opts.Jobs) {
-    if (Source)
-      Known.emplace(std::move(Source), M,
-                    [&R](Error E) { R.fail(std::move(E)); });
+    if (!Source)
+      return;
+    Known.emplace(std::move(Source), M,
+                  [&R](Error E) { R.fail(std::move(E)); });
+    for (const Function &F : M)
+      if (F.hasOptSize() && F.hasName() && !F.isDeclarationForLinker())
+        ForSize.insert(F.getName());
+    if (!ForSize.empty() && !TargetPassConfig::hasLimitedCodeGenPipeline())
+      Stage = R.getProvider<Rehearsal>(M);
+    if (!Stage)
+      ForSize.clear();
   }
 
-  void end(MachineFunction &MF);
+  void end(MachineFunction &MF) override;
 
 protected:
   Policy decide(const MachineFunction &MF, const LiveIntervals &LIS,
@@ -45,31 +42,24 @@ protected:
 
 private:
   /// In a child, it returns the policy to run.
-  Expected<Policy> tryAll(const MachineFunction &MF,
+  Expected<Policy> tryAll(TrialRecord &Line, const MachineFunction &MF,
                           const MachineBlockFrequencyInfo &Frequencies);
-  Expected<unsigned> countWorthy(const MachineFunction &MF,
-                                 const MachineBlockFrequencyInfo &Frequencies);
+  Error measureSizes();
+  Expected<Stake> findStake(const MachineFunction &MF,
+                            const MachineBlockFrequencyInfo &Frequencies);
   void write(const TrialRecord &Line) const;
 
   TrialOptions Opts;
   std::optional<TunedModule> Known;
   const Registry &R;
   Forks Children;
-  std::optional<ProfileSummaryInfo> Profile;
+  /// The functions that ask to be small, until they are measured.
+  StringSet<> ForSize;
+  StringMap<std::vector<int64_t>> Bytes;
+  Rehearsal *Stage = nullptr;
   /// Of the function in hand. A neutral policy's outcome is the heuristic's.
   std::optional<TrialRecord> Record;
-  std::vector<std::optional<Outcome>> Outcomes;
-};
-
-struct EndTrial {
-  static constexpr StringLiteral Name = TrialEndPass;
-  static constexpr bool Mandatory = true;
-  using Preserves = Analyses<AllAnalyses>;
-
-  bool run(MachineFunction &MF, PolicySelector &Tried) {
-    static_cast<TrialRunner &>(Tried).end(MF);
-    return false;
-  }
+  std::vector<std::optional<TrialOutcome>> Outcomes;
 };
 
 } // namespace
@@ -80,46 +70,65 @@ void TrialRunner::write(const TrialRecord &Line) const {
     R.fail(std::move(E));
 }
 
-Expected<unsigned>
-TrialRunner::countWorthy(const MachineFunction &MF,
-                         const MachineBlockFrequencyInfo &Frequencies) {
-  unsigned All = Own ? Own->countPolicies() : 0;
-  unsigned Few = std::min(All, FewPolicies);
+Expected<Stake>
+TrialRunner::findStake(const MachineFunction &MF,
+                       const MachineBlockFrequencyInfo &Frequencies) {
+  const Function &F = MF.getFunction();
   if (!Known)
-    return All;
-  if (MF.getFunction().hasProfileData()) {
-    uint64_t Hottest = 0;
-    for (const MachineBasicBlock &Block : MF)
-      Hottest = std::max(Hottest,
-                         Frequencies.getBlockProfileCount(&Block).value_or(0));
-    if (!Profile)
-      Profile.emplace(*MF.getFunction().getParent());
-    if (Hottest == 0)
-      return 0;
-    return Profile->isColdCount(Hottest) ? Few : All;
-  }
-  Outcome Stock;
+    return Stake::Much;
+  // The score has no say in these.
+  if (F.hasOptSize() || hasBlindFrequencies(F))
+    return Stake::None;
+  if (F.hasProfileData())
+    return weigh(MF, Frequencies);
+  TrialOutcome Stock;
   if (Error E = Children.start(Stock))
     return E;
   if (Children.isChild())
-    return 0;
+    return Stake::None;
   if (Error E = Children.wait())
     return E;
-  if (Stock.Spills)
-    return All;
-  return Stock.Saves ? Few : 0;
+  return Stock.weigh();
+}
+
+/// Only an object file tells a function's size, so this is no work for a fork.
+Error TrialRunner::measureSizes() {
+  StringSet<> Names = std::exchange(ForSize, {});
+  for (unsigned I = 0; Own && !Names.empty() && I != Own->countPolicies();
+       ++I) {
+    StringMap<int64_t> Sizes;
+    if (Error E = Stage->measureBytes(Names, {Own.get(), I}).moveInto(Sizes))
+      return E;
+    // The first policy is the heuristic, which comes before it too.
+    for (StringRef Name : Names.keys())
+      Bytes[Name].resize(I + 2,
+                         Sizes.try_emplace(Name, INT32_MAX).first->second);
+  }
+  return Error::success();
+}
+
+/// Earlier releases judged by the score where it has no say.
+static bool isMisjudged(const TuningTable::Entry &Entry, const Function &F) {
+  return Entry.getGain() > 0 && (F.hasOptSize() || hasBlindFrequencies(F));
 }
 
 Expected<Policy>
-TrialRunner::tryAll(const MachineFunction &MF,
+TrialRunner::tryAll(TrialRecord &Line, const MachineFunction &MF,
                     const MachineBlockFrequencyInfo &Frequencies) {
-  if (Known && MF.getTarget().Options.EnableIPRA)
-    return createStringError("under -enable-ipra, each function's registers "
-                             "depend on those of the others");
-  Expected<unsigned> Count = countWorthy(MF, Frequencies);
-  if (!Count)
-    return Count.takeError();
-  Outcomes.assign(*Count, std::nullopt);
+  if (Error E =
+          Known ? checkFunctionsAreApart(MF.getTarget()) : Error::success())
+    return E;
+  if (Error E = findStake(MF, Frequencies).moveInto(Line.Worth))
+    return E;
+  if (Error E =
+          ForSize.contains(MF.getName()) ? measureSizes() : Error::success())
+    return E;
+  Line.Bytes = Bytes.lookup(MF.getName());
+
+  unsigned Count = Own && Line.Worth != Stake::None ? Own->countPolicies() : 0;
+  if (Line.Worth == Stake::Little)
+    Count = std::min(Count, FewPolicies);
+  Outcomes.assign(Count, std::nullopt);
   for (auto [Index, Result] : enumerate(Outcomes)) {
     if (Own->isNeutral(Index))
       continue;
@@ -149,8 +158,10 @@ Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
         MF.getFunction().getParent()->getPICLevel() != PICLevel::NotPIC &&
         !MF.getTarget().isPositionIndependent();
     IsKnown =
-        any_of(Known->findNamesakes(MF.getFunction()),
-               [&](const auto *Entry) { return Entry->first == Line.Key; });
+        any_of(Known->findNamesakes(MF.getFunction()), [&](const auto *Entry) {
+          return Entry->first == Line.Key &&
+                 !isMisjudged(Entry->second, MF.getFunction());
+        });
   }
   if (IsKnown || (Opts.Until && std::time(nullptr) >= *Opts.Until)) {
     write(Line);
@@ -160,9 +171,9 @@ Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
     append_range(Line.Features, measureFunction(MF, LIS, Frequencies));
   if (auto Calls = MF.getFunction().getEntryCount())
     Line.Calls = double(Calls->getCount());
-  Record = std::move(Line);
 
-  Expected<Policy> ToRun = tryAll(MF, Frequencies);
+  Expected<Policy> ToRun = tryAll(Line, MF, Frequencies);
+  Record = std::move(Line);
   if (ToRun)
     return *ToRun;
   R.fail(createStringError("cannot try policies on function " +
@@ -171,46 +182,20 @@ Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
   return {};
 }
 
-static Outcome measure(MachineFunction &MF) {
-  FreshFrequencies Frequencies(MF);
-  Score Final = computeScore(MF, Frequencies.Blocks);
-  Outcome O;
-  O.Score = Final.Value;
-  O.Spills = Final.Spills;
-  for (const MachineBasicBlock &Block : MF) {
-    size_t Size = count_if(
-        Block, [](const MachineInstr &MI) { return !MI.isMetaInstruction(); });
-    O.Size += Size;
-    O.Executed += double(Size) *
-                  Frequencies.Blocks.getBlockFreqRelativeToEntryBlock(&Block);
-  }
-  // The callee-saved registers that the allocator chose to use.
-  MCRegister Link = MF.getSubtarget().getRegisterInfo()->getRARegister();
-  for (const CalleeSavedInfo &S : MF.getFrameInfo().getCalleeSavedInfo())
-    O.Saves += S.getReg() != Link && !MF.getRegInfo().isReserved(S.getReg());
-  return O;
-}
-
 void TrialRunner::end(MachineFunction &MF) {
   if (!Record)
     return;
   TrialRecord Line = std::move(*Record);
   Record.reset();
-  Outcome Here = measure(MF);
+  TrialOutcome Here = TrialOutcome::measure(MF);
   if (Children.isChild()) {
     if (MF.getProperties().hasFailedRegAlloc())
       Children.abandon();
     Children.exit(Here);
   }
-  Outcomes.insert(Outcomes.begin(), Here);
-  for (const std::optional<Outcome> &Tried : Outcomes) {
-    Outcome Result = Tried.value_or(Here);
-    Line.Scores.push_back(Result.Score);
-    Line.Executed.push_back(Result.Executed);
-    Line.Sizes.push_back(int64_t(Result.Size));
-  }
-  Line.Spills = Here.Spills;
-  Line.Saves = Here.Saves;
+  Here.addTo(Line);
+  for (const std::optional<TrialOutcome> &Tried : Outcomes)
+    Tried.value_or(Here).addTo(Line);
   write(Line);
 }
 
@@ -221,6 +206,5 @@ void passport::addTrials(Registry &R, const TrialOptions &Opts,
                                  Known = std::move(Known)](Module &M) {
     return std::make_unique<TrialRunner>(Opts, Policies, Known, R, M);
   });
-  if (std::optional<Position> Point = findFinalPoint(R))
-    R.addPass<EndTrial>(*Point);
+  addTrialEnd(R);
 }

@@ -14,13 +14,10 @@
 
 namespace passport {
 
-/// The pass at which a trial ends. A pipeline that allocates must reach it.
-constexpr llvm::StringLiteral TrialEndPass = "passport-trial";
-
 /// Adds the PolicySelector that tries the policies of \p Policies, which may be
 /// null, and appends a line of JSON for each function to the file in \p Opts.
 /// For the tuner, \p Known has the functions to pass over, and the others get
-/// as many policies as they are worth.
+/// as many policies as they are worth; \p R must then come to have a Rehearsal.
 void addTrials(Registry &R, const TrialOptions &Opts,
                std::shared_ptr<const Model> Policies,
                std::shared_ptr<const TuningSource> Known);

@@ -30,11 +30,11 @@ Error TuningParser::addHeader(ArrayRef<StringRef> Words) {
     return createStringError(
         Words[0] == "version" && Words.back().contains("git-lfs")
             ? "the file is a Git LFS pointer; run git lfs pull"
-            : "a tuning file starts with 'format passport-tuning 1' or 2");
-  if (Words[2] != "1" && Words[2] != "2")
+            : "a tuning file starts with 'format passport-tuning 1', 2 or 3");
+  if (!is_contained({"1", "2", "3"}, Words[2]))
     return createStringError("its format version is " + quote(Words[2]) +
-                             ", and this Passport reads 1 and 2");
-  Version = Words[2] == "1" ? 1 : 2;
+                             ", and this Passport reads 1 to 3");
+  Version = Words[2].front() - '0';
   return Error::success();
 }
 
@@ -43,11 +43,12 @@ Error TuningParser::addFunction(ArrayRef<StringRef> Words) {
     return createStringError(
         "expected 'function \"NAME\" HASH POLICY COUNT/SET BEFORE AFTER'");
   };
-  if (Words.size() != 7 || Words[1].size() < 2 || !Words[1].starts_with('"') ||
-      !Words[1].ends_with('"'))
+  TuningTable::Entry E;
+  E.IsCounted = Version > 2 && Words.back() == "counted";
+  if (Words.size() != (E.IsCounted ? 8 : 7) || Words[1].size() < 2 ||
+      !Words[1].starts_with('"') || !Words[1].ends_with('"'))
     return Refuse();
   Tuning::Key Key;
-  TuningTable::Entry E;
   auto [Hash, Code] = Words[2].split('/');
   auto [Count, Set] = Words[4].split('/');
   if (Version > 1)
@@ -57,7 +58,10 @@ Error TuningParser::addFunction(ArrayRef<StringRef> Words) {
       !fromText(Words[5], E.Before) || !fromText(Words[6], E.After))
     return Refuse();
   Key.first = getEscapedName(Words[1]);
-  E.Policy = Words[3];
+  E.Policy = Version > 2 ? Words[3].split('+').first : Words[3];
+  if (E.Policy.size() != Words[3].size())
+    if (Error Bad = parseLevers(Words[3]).moveInto(E.Levers))
+      return Bad;
   Result.add(Key, E);
   return Error::success();
 }

@@ -10,8 +10,9 @@ using namespace passport;
 bool TuningTable::Entry::isBetterThan(const Entry &Other) const {
   auto Rank = [](const Entry &E) {
     Shape Known = E.Code.value_or(Shape());
-    return std::tuple(~E.Candidates, E.After, E.Before, StringRef(E.Policy),
-                      E.Set, !E.Code, Known.Kind, Known.Mix);
+    return std::tuple(!E.IsCounted, ~E.Candidates, E.After, E.Before,
+                      StringRef(E.Policy), E.Levers, E.Set, !E.Code, Known.Kind,
+                      Known.Mix);
   };
   return Rank(*this) < Rank(Other);
 }
@@ -34,21 +35,31 @@ TuningTable::listDistinct() const {
   return Distinct;
 }
 
+static unsigned findVersion(const TuningTable &T) {
+  bool HasFacts =
+      !T.Releases.empty() || !T.Targets.empty() || !T.Shards.empty();
+  for (const TuningTable::Entry &E : make_second_range(T.Functions)) {
+    if (E.Levers || E.IsCounted)
+      return 3;
+    HasFacts |= E.Code.has_value();
+  }
+  return HasFacts ? 2 : 1;
+}
+
 std::string TuningTable::print() const {
-  bool IsNew = !Releases.empty() || !Targets.empty() || !Shards.empty() ||
-               any_of(make_second_range(Functions),
-                      [](const Entry &E) { return E.Code.has_value(); });
+  unsigned Version = findVersion(*this);
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << "format passport-tuning " << (IsNew ? 2 : 1) << '\n';
+  OS << "format passport-tuning " << Version << '\n';
   std::set<StringRef> Used;
   for (const auto &[Function, E] : Functions) {
     OS << "function "
-       << (IsNew ? getReadableName(Function.first) : Function.first) << ' '
-       << format_hex_no_prefix(Function.second, 16)
-       << (E.Code ? "/" + printShape(*E.Code) : "") << ' ' << E.Policy << ' '
-       << E.Candidates << '/' << format_hex_no_prefix(E.Set, 6) << ' '
-       << toText(E.Before) << ' ' << toText(E.After) << '\n';
+       << (Version > 1 ? getReadableName(Function.first) : Function.first)
+       << ' ' << format_hex_no_prefix(Function.second, 16)
+       << (E.Code ? "/" + printShape(*E.Code) : "") << ' ' << E.Policy
+       << printLevers(E.Levers) << ' ' << E.Candidates << '/'
+       << format_hex_no_prefix(E.Set, 6) << ' ' << toText(E.Before) << ' '
+       << toText(E.After) << (E.IsCounted ? " counted\n" : "\n");
     Used.insert(E.Policy);
   }
   for (const std::string &Release : Releases)

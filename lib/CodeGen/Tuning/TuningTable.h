@@ -1,10 +1,11 @@
-// All that a tuning file of format 2 holds. The public Tuning is the part of
+// All that a tuning file of format 3 holds. The public Tuning is the part of
 // this that format 1 has.
 
 #ifndef PASSPORT_TUNING_TUNINGTABLE_H
 #define PASSPORT_TUNING_TUNINGTABLE_H
 
 #include "Tuning/Identity.h"
+#include "Tuning/Levers.h"
 #include <set>
 
 namespace passport {
@@ -13,9 +14,15 @@ struct TuningTable {
   struct Entry : Tuning::Entry {
     /// An entry of format 1 has none, and is replayed only under its own key.
     std::optional<Shape> Code = std::nullopt;
+    LeverSet Levers = 0;
+    /// Whether Before and After are counts from a run, and not scores. Its key
+    /// then has its kind in place of a hash of machine code.
+    bool IsCounted = false;
 
+    bool isStock() const { return Policy == Tuning::Stock && !Levers; }
     double getGain() const { return Before - After; }
-    /// More candidates win, and then the lower score. The order is total.
+    /// Counts win, then more candidates, and then the lower score. The order is
+    /// total.
     bool isBetterThan(const Entry &Other) const;
   };
 
@@ -40,8 +47,8 @@ struct TuningTable {
   /// For each function, the entry that gains most.
   std::map<Identity, const Entry *> listDistinct() const;
 
-  /// The file, without the policies that no function uses. It is in format 1 if
-  /// that can hold it.
+  /// The file, without the policies that no function uses. It is in the first
+  /// format that can hold it.
   std::string print() const;
 
   static llvm::Expected<TuningTable> load(llvm::StringRef Path);

@@ -6,8 +6,10 @@
 #include "Corpus/ModuleFiles.h"
 #include "Plugin/OptionTable.h"
 #include "Process/Clang.h"
+#include "Run/WorkloadBuild.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/Words.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
@@ -18,22 +20,33 @@ using namespace passport::bench;
 using namespace passport::tool;
 
 namespace {
-enum class Kind { Stock, Flag, Basic, Release, Tuned };
+enum class Kind { Stock, Flag, Basic, Release, Search, Tuned };
 } // namespace
 
 static cl::SubCommand
     Command("bench", "Compare ways to allocate registers, as in: "
                      "passport bench a.bc b.bc --html report.html -- -O2");
 static cl::list<std::string>
-    Paths(cl::Positional, cl::OneOrMore, cl::sub(Command),
-          cl::desc("<modules, folders, a corpus, or a manifest.json>"));
+    Paths(cl::Positional, cl::sub(Command),
+          cl::desc("<modules, folders, a corpus, or manifests>"));
+static cl::opt<std::string>
+    BuildCommand("build", cl::sub(Command), cl::value_desc("command"),
+                 cl::desc("Measure the program that this builds from clean"));
+static cl::opt<std::string>
+    RunCommand("run", cl::sub(Command), cl::value_desc("command"),
+               cl::desc("With --build: runs the program"));
+static cl::opt<unsigned>
+    Layouts("layouts", cl::sub(Command), cl::value_desc("n"),
+            cl::desc("Time in this many random layouts of the code (default: "
+                     "12 for a build, and else none)"));
 static cl::list<Kind> Kinds(
     "configs", cl::CommaSeparated, cl::sub(Command),
-    cl::desc("Compare these with stock (default: all)"),
+    cl::desc("Compare these with stock (default: all but search)"),
     cl::values(clEnumValN(Kind::Stock, "stock", "LLVM as it is; always run"),
                clEnumValN(Kind::Flag, "flag", "stock with the best of --costs"),
                clEnumValN(Kind::Basic, "basic", "LLVM's basic allocator"),
                clEnumValN(Kind::Release, "release", "the embedded model"),
+               clEnumValN(Kind::Search, "search", "-passport-search"),
                clEnumValN(Kind::Tuned, "tuned", "a tuning file, replayed")));
 static cl::list<std::string>
     Others("also", cl::sub(Command), cl::value_desc("name=flags"),
@@ -88,26 +101,24 @@ static cl::opt<unsigned>
 
 cl::SubCommand &passport::tool::getBenchCommand() { return Command; }
 
-static Error addWorkloads(Experiment &Plan, StringRef Manifest) {
-  if (Error E = readManifest(Manifest).moveInto(Plan.Workloads))
+static bool isBuild() {
+  return BuildCommand.getNumOccurrences() || RunCommand.getNumOccurrences();
+}
+
+static Error addWorkloads(Experiment &Plan) {
+  if (Error E = readManifests(Paths, Only).moveInto(Plan.Workloads))
     return E;
-  auto Names =
-      to_vector(map_range(Plan.Workloads, std::mem_fn(&Workload::Name)));
-  for (const std::string &Name : Only)
-    if (!is_contained(Names, Name))
-      return fileError(Manifest,
-                       "no workload " + quote(Name) + suggest(Name, Names));
-  erase_if(Plan.Workloads, [](const Workload &W) {
-    return !Only.empty() && !is_contained(Only, W.Name);
-  });
   for (const Workload &W : Plan.Workloads)
     if (Profiled && W.ProfileArguments == W.Arguments)
       WithColor::note(errs(), "passport")
           << quote(W.Name)
           << " is profiled on the input that is measured, which flatters it\n";
-  // As clang compiles the sources. The user's flags come later, and so win.
+  // The user's flags come later, and so win.
   std::vector<std::string> &Flags = Plan.With.LlcFlags;
-  Flags.insert(Flags.begin(), {"-O2", "-relocation-model=pic"});
+  if (Plan.Layouts)
+    Flags.insert(Flags.begin(), "-function-sections");
+  Flags.insert(Flags.begin(), std::begin(WorkloadFlags),
+               std::end(WorkloadFlags));
   return Error::success();
 }
 
@@ -132,18 +143,47 @@ static Error addFiles(Experiment &Plan, const std::string &Path) {
   return Error::success();
 }
 
+static Error addBuild(Experiment &Plan) {
+  if (StringRef(BuildCommand).trim().empty() ||
+      StringRef(RunCommand).trim().empty())
+    return createStringError(
+        "--build and --run each need a command, and each other");
+  if (!Paths.empty() || !Plan.With.LlcFlags.empty())
+    return createStringError(
+        "--build takes no modules or flags; put the whole command in quotes");
+  for (const cl::Option *Flag : std::initializer_list<const cl::Option *>{
+           std::addressof(Costs), &Candidates, std::addressof(Only),
+           &ExcludedFile, &Profiled, &Keep, &Jobs})
+    if (Flag->getNumOccurrences())
+      return createStringError("--" + Flag->ArgStr + " is not for --build");
+  if (is_contained(Kinds, Kind::Flag) || is_contained(Kinds, Kind::Basic))
+    return createStringError(
+        "with --build, --configs takes release, search and tuned");
+  if (is_contained(Kinds, Kind::Tuned) && TuningFile.empty())
+    return createStringError("with --build, 'tuned' needs --tuning");
+  Plan.BuildCommand = BuildCommand;
+  Plan.RunCommand = RunCommand;
+  Plan.Tuned &= !TuningFile.empty();
+  return Error::success();
+}
+
 static Error addInputs(Experiment &Plan) {
-  auto IsManifest = [](StringRef Path) {
-    return Path.ends_with_insensitive(".json");
-  };
-  if (!IsManifest(Paths.front()) && (Profiled || !Only.empty()))
+  if (isBuild())
+    return addBuild(Plan);
+  if (Paths.empty())
+    return createStringError("name modules, folders, a corpus or manifests, or "
+                             "give --build and --run");
+  if (all_of(Paths, isManifest))
+    return addWorkloads(Plan);
+  if (!isManifest(Paths.front()) && (Profiled || !Only.empty()))
     return createStringError("--profile and --workloads need a manifest");
+  if (Plan.Layouts)
+    return createStringError("--layouts needs a manifest or a build");
   for (const std::string &Path : Paths) {
-    if (IsManifest(Path) || sys::fs::exists(CorpusDescription::getPath(Path))) {
+    if (isManifest(Path) || sys::fs::exists(CorpusDescription::getPath(Path))) {
       if (Paths.size() > 1)
         return fileError(Path, "a manifest or corpus must be the only input");
-      return IsManifest(Path) ? addWorkloads(Plan, Path)
-                              : addCorpus(Plan, Path);
+      return addCorpus(Plan, Path);
     }
     if (Error E = addFiles(Plan, Path))
       return E;
@@ -156,6 +196,9 @@ static Error addConfigurations(Experiment &Plan) {
   Plan.BestFlag = Wants(Kind::Flag);
   Plan.Basic = Wants(Kind::Basic);
   Plan.Release = Wants(Kind::Release);
+  Plan.Search =
+      is_contained(Kinds, Kind::Search) || (Kinds.empty() && isBuild());
+  Plan.Control = Plan.Layouts || isBuild();
   Plan.Tuned = Wants(Kind::Tuned);
   Plan.UnderNew = is_contained(Managers, Manager::New);
   Plan.UnderLegacy = !Plan.UnderNew || is_contained(Managers, Manager::Legacy);
@@ -166,20 +209,20 @@ static Error addConfigurations(Experiment &Plan) {
       return E;
 
   StringSet<> Taken = {"stock", "flag", "basic", "release", "tuned"};
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
+  if (Plan.Search)
+    Taken.insert("search");
+  if (Plan.Control)
+    Taken.insert("control");
   for (StringRef Other : Others) {
     auto [Name, Text] = Other.split('=');
-    SmallVector<const char *> Flags;
-    cl::TokenizeGNUCommandLine(Text, Saver, Flags);
+    std::vector<std::string> Flags = splitCommandLine(Text);
     if (Flags.empty() || Name.starts_with('-'))
       return createStringError("--also takes NAME=FLAGS, not " + quote(Other));
     if (Error E = checkPlainName(Name))
       return E;
     if (!Taken.insert(Name).second)
       return createStringError("--also: the name " + quote(Name) + " is taken");
-    Plan.Others.push_back(
-        {Name.str(), {Flags.begin(), Flags.end()}, /*NeedsPlugin=*/true});
+    Plan.Others.push_back({Name.str(), Flags, /*NeedsPlugin=*/true});
   }
   return Error::success();
 }
@@ -204,12 +247,16 @@ static Error checkOptions() {
   if (Repeats && Repeats < MinSamples)
     return createStringError("--repeats takes 0, or at least " +
                              Twine(MinSamples) + " for a 95% interval");
+  if (Layouts && (Layouts < MinSamples || Layouts > MaxLayouts))
+    return createStringError("--layouts takes 0, or from " + Twine(MinSamples) +
+                             " to " + Twine(MaxLayouts));
   if (!JSONFile.empty() && makeAbsolute(JSONFile) == makeAbsolute(PageFile))
     return createStringError("--json and --html need a file each");
   for (StringRef File : {StringRef(JSONFile), StringRef(PageFile)}) {
     if (File.empty())
       continue;
-    if (any_of(Paths,
+    if (sys::fs::equivalent(TuningFile, File) ||
+        any_of(Paths,
                [&](StringRef In) { return sys::fs::equivalent(In, File); }))
       return fileError(File, "it is an input");
     if (Error E = checkWritable(File))
@@ -249,7 +296,9 @@ static Expected<Experiment> makePlan(const Llc &Compiler) {
   Plan.Profiled = Profiled;
   Plan.CountCompiles = !NoCompileCounts;
   Plan.CountRuns = !NoRunCounts;
-  Plan.Repeats = Repeats;
+  if (Repeats)
+    Plan.Layouts = Layouts.getNumOccurrences() || !isBuild() ? Layouts : 12U;
+  Plan.Repeats = alignTo(Repeats, std::max(Plan.Layouts, 1U));
   Plan.Jobs = Jobs;
   Plan.Keep = Keep;
   if (Error E = addExclusions(Plan))
@@ -265,9 +314,11 @@ Expected<Status> passport::tool::runBench(const Llc &Compiler) {
   Expected<Experiment> Plan = makePlan(Compiler);
   if (!Plan)
     return Plan.takeError();
-  Expected<Results> All = conduct(*Plan);
+  Expected<Results> All =
+      isBuild() ? conductOnBuild(*Plan, Compiler) : conduct(*Plan);
   if (!All)
     return All.takeError();
+  All->Command = Compiler.Command;
 
   // The files come first, so that a closed pipe does not lose them.
   Error Written =

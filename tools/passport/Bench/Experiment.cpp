@@ -1,9 +1,15 @@
 #include "Bench/Experiment.h"
-#include "Bench/Meters.h"
 #include "Bench/Programs.h"
 #include "Bench/Summary.h"
+#include "Plugin/OptionTable.h"
 #include "Process/Parallel.h"
+#include "Run/Meters.h"
+#include "Run/Provenance.h"
+#include "Run/WorkloadBuild.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "passport/Model.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -32,11 +38,10 @@ private:
   Error addBestFlag();
   Error addTuned();
   Error compileAll();
-  Error linkAndCheck(size_t Index);
+  Error linkAll(size_t Index);
   Error runAll();
 
-  Error about(size_t Index, Error E) const;
-  SmallVector<Ran *> getPrograms(size_t Index);
+  std::string getProgram(size_t Index, size_t Config, unsigned Layout) const;
 
   const Experiment &Plan;
   const WorkFolder &Work;
@@ -45,27 +50,22 @@ private:
 
 } // namespace
 
-/// Puts a workload's name before its error.
-Error Conductor::about(size_t Index, Error E) const {
-  return E ? createStringError("workload " + quote(All.Workloads[Index]) +
-                               ": " + toString(std::move(E)))
-           : Error::success();
-}
-
 Error Conductor::gatherUnits() {
   All.Units = Plan.Units;
   for (const Workload &W : Plan.Workloads)
     All.Workloads.push_back(W.Name);
-  std::vector<std::vector<Unit>> Made(Plan.Workloads.size());
+  std::vector<std::vector<std::string>> Made(Plan.Workloads.size());
   if (Error E =
           runInParallel("building", Made.size(), Plan.Jobs, [&](size_t I) {
-            return about(I, makeBitcode(Plan.Workloads[I], Plan.Profiled,
-                                        Plan.With.Tools, Work)
-                                .moveInto(Made[I]));
+            return aboutWorkload(All, I,
+                                 makeBitcode(Plan.Workloads[I], Plan.Profiled,
+                                             Plan.With.Tools, Work)
+                                     .moveInto(Made[I]));
           }))
     return E;
-  for (const std::vector<Unit> &Some : Made)
-    append_range(All.Units, Some);
+  for (auto [W, Files] : zip(Plan.Workloads, Made))
+    for (auto [Source, File] : zip(W.Sources, Files))
+      All.Units.push_back({W.Name + "/" + Source, W.Name, File});
   return Error::success();
 }
 
@@ -187,12 +187,16 @@ Error Conductor::compileAll() {
   if (Error E = Plan.BestFlag ? addBestFlag() : Error::success())
     return E;
   std::vector<Configuration> Fixed;
+  if (Plan.Control)
+    Fixed.push_back({"control", {}});
   if (Plan.Basic)
     Fixed.push_back({"basic", {"-regalloc=basic"}});
   if (Plan.Release)
     Fixed.push_back({"release",
                      {"-regalloc-enable-advisor=release"},
                      /*NeedsPlugin=*/true});
+  if (Plan.Search)
+    Fixed.push_back({"search", {"-passport-search"}, /*NeedsPlugin=*/true});
   append_range(Fixed, Plan.Others);
   for (const Configuration &Config : Fixed)
     if (Error E = addUnderEachManager(Config))
@@ -200,49 +204,47 @@ Error Conductor::compileAll() {
   return Plan.Tuned ? addTuned() : Error::success();
 }
 
-SmallVector<Ran *> Conductor::getPrograms(size_t Index) {
-  return to_vector(map_range(All.Outcomes,
-                             [&](Outcome &Of) { return &Of.Programs[Index]; }));
+// Names of one length give each program the same stack addresses.
+std::string Conductor::getProgram(size_t Index, size_t Config,
+                                  unsigned Layout) const {
+  auto InHex = [](size_t N) {
+    return utohexstr(N, /*LowerCase=*/true, /*Width=*/2);
+  };
+  return Work.getPath(All.Workloads[Index] + "." + InHex(Config) +
+                      (Layout ? "." + InHex(Layout) : "") + ".exe");
 }
 
-Error Conductor::linkAndCheck(size_t Index) {
+Error Conductor::linkAll(size_t Index) {
   const Workload &W = Plan.Workloads[Index];
-  for (auto [I, Of] : enumerate(All.Outcomes)) {
-    std::vector<std::string> Objects;
-    for (auto [U, Module] : zip(All.Units, Of.Modules))
-      if (U.Group == W.Name)
-        Objects.push_back(Module.Object);
-    // Names of one length give each program the same stack addresses.
-    std::string &Program = Of.Programs[Index].Program;
-    Program = Work.getPath(
-        W.Name + "." + utohexstr(I, /*LowerCase=*/true, /*Width=*/2) + ".exe");
-    if (Error E = link(W, Objects, Program, Plan.With.Tools))
-      return E;
-  }
-  return checkOutputs(W, getPrograms(Index));
+  for (auto [Config, Of] : enumerate(All.Outcomes))
+    for (unsigned Layout : seq_inclusive(0U, Plan.Layouts)) {
+      std::vector<std::string> Words;
+      for (auto [U, Module] : zip(All.Units, Of.Modules))
+        if (U.Group == W.Name)
+          Words.push_back(Module.Object);
+      if (unsigned Seed = getLayoutSeed(Config, Layout))
+        append_values(Words, "--ld-path=" + Plan.With.Tools + "/ld.lld",
+                      "-Wl,--shuffle-sections=.text*=" + utostr(Seed),
+                      "-Wl,--randomize-section-padding=" + utostr(Seed));
+      if (Error E = link(W, Words, getProgram(Index, Config, Layout),
+                         Plan.With.Tools))
+        return E;
+    }
+  return Error::success();
 }
 
 Error Conductor::runAll() {
-  size_t Count = Plan.Workloads.size();
-  if (Error E = runInParallel("checking", Count, Plan.Jobs, [&](size_t I) {
-        return about(I, linkAndCheck(I));
-      }))
-    return E;
   if (Error E = runInParallel(
-          "timing", Count * Plan.Repeats, /*Jobs=*/1, [&](size_t I) {
-            size_t Index = I % Count;
-            return about(Index, timeRound(Plan.Workloads[Index],
-                                          getPrograms(Index), I / Count));
-          }))
+          "linking", Plan.Workloads.size(), Plan.Jobs,
+          [&](size_t I) { return aboutWorkload(All, I, linkAll(I)); }))
     return E;
-  return runInParallel(
-      "counting", Plan.CountRuns ? Count * All.Outcomes.size() : 0, Plan.Jobs,
-      [&](size_t I) {
-        size_t Index = I % Count;
-        return about(Index,
-                     countExecuted(Plan.Workloads[Index],
-                                   All.Outcomes[I / Count].Programs[Index]));
-      });
+  auto Launch = [&](size_t Index, size_t Config,
+                    unsigned Layout) -> Expected<std::vector<std::string>> {
+    std::vector<std::string> Command = {getProgram(Index, Config, Layout)};
+    append_range(Command, Plan.Workloads[Index].Arguments);
+    return Command;
+  };
+  return measurePrograms(Plan, Launch, All);
 }
 
 Expected<Results> Conductor::run() && {
@@ -259,7 +261,25 @@ Expected<Results> Conductor::run() && {
       if (Error E =
               forEachUnit("counting", &ModuleCompiler::countInstructions, Of))
         return E;
+  if (Error E = hashInputs(All))
+    return E;
   return std::move(All);
+}
+
+Error bench::hashInputs(Results &All) {
+  for (Outcome &Of : All.Outcomes)
+    for (StringRef Flag : Of.Config.Flags) {
+      if (Flag == "-regalloc-enable-advisor=release")
+        Of.Hashes.try_emplace("regalloc-model",
+                              hashBytes(Model::getEmbeddedFile()));
+      if (!hasTrait(Flag, OptionInfo::Reads) || !Flag.contains('='))
+        continue;
+      Expected<std::string> Bytes = readFile(Flag.split('=').second);
+      if (!Bytes)
+        return Bytes.takeError();
+      Of.Hashes[getOptionName(Flag).str()] = hashBytes(*Bytes);
+    }
+  return Error::success();
 }
 
 Expected<Results> bench::conduct(const Experiment &Plan) {

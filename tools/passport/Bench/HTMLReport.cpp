@@ -107,12 +107,13 @@ std::string bench::toPage(const Results &All) {
       "<p>LLVM " LLVM_VERSION_STRING " <code>%s</code></p>\n"
       "<p>Stock's rows are amounts. The others are ratios over them, and lower "
       "is better.</p>\n",
-      escapeMarkup(join(All.LlcFlags, " ")));
+      escapeMarkup(join(All.LlcFlags, " ") + All.BuildCommand));
   for (const Table &T : makeTables(All)) {
     Page += "<h2>" + escapeMarkup(T.Title) + "</h2>\n";
     addCells(Page, T);
   }
   for (const Outcome &Of : drop_begin(All.Outcomes))
-    addFunctions(Page, All, Of);
+    if (!All.Units.empty())
+      addFunctions(Page, All, Of);
   return Page + "</html>\n";
 }

@@ -2,6 +2,7 @@
 
 #include "Bench/Report.h"
 #include "Bench/Summary.h"
+#include "Run/Provenance.h"
 #include "Support/JSON.h"
 #include "llvm/Config/llvm-config.h"
 
@@ -17,10 +18,14 @@ static json::Array toTexts(ArrayRef<std::string> Words) {
   return json::Array(map_range(Words, toJSONText));
 }
 
-static void writeRatios(json::OStream &J, const RunSummary &S) {
-  J.attributeObject("over_stock", [&] {
+static void writeRatios(json::OStream &J, const RunSummary &S,
+                        StringRef Name = "over_stock") {
+  J.attributeObject(Name, [&] {
     J.attribute("instructions", S.Instructions);
     J.attribute("data_accesses", S.Accesses);
+    J.attribute("branches", S.Branches);
+    J.attribute("mispredictions", S.Mispredictions);
+    J.attribute("cache_misses", S.Misses);
     if (!S.Time)
       return J.attribute("time", nullptr);
     J.attribute("time", json::Object{{"median", S.Time->Median},
@@ -57,6 +62,7 @@ static void writeProgram(json::OStream &J, StringRef Name, const Ran &Stock,
   J.attribute("instructions", orNull(Own.Executed.Instructions));
   J.attribute("data_accesses", orNull(Own.Executed.Accesses));
   J.attribute("seconds", Own.Seconds);
+  J.attribute("layouts", Own.Layouts);
   writeRatios(J, summariseRuns(Stock, Own));
 }
 
@@ -66,6 +72,10 @@ static void writeOutcome(json::OStream &J, const Results &All,
   J.attribute("name", Of.Config.Name);
   J.attribute("manager", Of.Config.NewPM ? "new" : "legacy");
   J.attribute("flags", toTexts(Of.Config.Flags));
+  J.attributeObject("sha256", [&] {
+    for (const auto &[Option, Hash] : Of.Hashes)
+      J.attribute(Option, Hash);
+  });
   J.attribute("score", S.Score);
   J.attribute("score_of_all", S.ScoreOfAll);
   J.attribute("harmed", S.Harmed);
@@ -82,6 +92,7 @@ static void writeOutcome(json::OStream &J, const Results &All,
   J.attribute("compile_seconds", Of.CompileSeconds);
   ArrayRef<Ran> Stock = All.getStock().Programs;
   writeRatios(J, summariseRuns(Stock, Of.Programs));
+  writeRatios(J, findWorstRuns(Stock, Of.Programs), "worst");
   J.attributeArray("programs", [&] {
     for (size_t I = 0; I != Stock.size(); ++I)
       J.object(
@@ -109,6 +120,13 @@ std::string bench::toJSON(const Results &All) {
     J.attribute("format", "passport-bench");
     J.attribute("version", 1);
     J.attribute("llvm", LLVM_VERSION_STRING);
+    J.attribute("versions", describeVersions());
+    J.attribute("machine", describeMachine());
+    J.attribute("command", toTexts(All.Command));
+    if (!All.BuildCommand.empty()) {
+      J.attribute("build", toJSONText(All.BuildCommand));
+      J.attribute("run", toJSONText(All.RunCommand));
+    }
     J.attribute("llc_flags", toTexts(All.LlcFlags));
     J.attribute("profiled", All.Profiled);
     J.attribute("tuning_compiles", getTuningCompiles(All));

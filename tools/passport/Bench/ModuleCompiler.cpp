@@ -1,5 +1,5 @@
 #include "Bench/ModuleCompiler.h"
-#include "Bench/Meters.h"
+#include "Run/Meters.h"
 #include "llvm/Object/ObjectFile.h"
 
 using namespace llvm;
@@ -78,7 +78,7 @@ Error ModuleCompiler::countInstructions(const Unit &U,
                                         const Configuration &Config,
                                         Compiled &Result) const {
   Expected<Counts> Total =
-      count(getCommand(U, Config, "/dev/null"), /*WithAccesses=*/false);
+      count(getCommand(U, Config, "/dev/null"), Detail::Instructions);
   if (!Total)
     return Total.takeError();
   Result.Instructions = Total->Instructions;

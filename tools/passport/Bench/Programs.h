@@ -1,34 +1,29 @@
-// Takes a workload from its sources to bitcode, and from objects to a program
-// that is checked, counted and timed.
+// Checks, times and counts the programs of an experiment.
 
 #ifndef PASSPORT_BENCH_PROGRAMS_H
 #define PASSPORT_BENCH_PROGRAMS_H
 
-#include "Bench/Manifest.h"
-#include "Bench/Results.h"
-#include "Process/WorkFolder.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "Bench/Experiment.h"
 
 namespace passport::bench {
 
-/// An optimised module for each source. With \p Profiled, an instrumented build
-/// first runs on the profiling input.
-llvm::Expected<std::vector<Unit>> makeBitcode(const Workload &W, bool Profiled,
-                                              llvm::StringRef Tools,
-                                              const WorkFolder &Work);
+/// Makes one workload's program ready under the configuration of that position,
+/// and gives the command that runs it. Layout 0 is the linker's own.
+using Launcher = llvm::function_ref<llvm::Expected<std::vector<std::string>>(
+    size_t Workload, size_t Config, unsigned Layout)>;
 
-llvm::Error link(const Workload &W, llvm::ArrayRef<std::string> Objects,
-                 llvm::StringRef Program, llvm::StringRef Tools);
+/// No two configurations share a layout, so none is lucky by another's luck.
+inline unsigned getLayoutSeed(size_t Config, unsigned Layout) {
+  return Layout ? (unsigned(Config) * MaxLayouts) + Layout : 0;
+}
 
-/// Runs one workload's programs, of which stock's is the first, and notes those
-/// that do not print what it does. It fails if stock's cannot be a reference.
-llvm::Error checkOutputs(const Workload &W, llvm::ArrayRef<Ran *> Programs);
+/// Fills in each outcome's programs. One that does not print what stock's does
+/// gets no figures, and it is an error if stock's cannot be a reference.
+llvm::Error measurePrograms(const Experiment &Plan, Launcher Launch,
+                            Results &All);
 
-llvm::Error countExecuted(const Workload &W, Ran &Result);
-
-/// Times each right program once, in an order that depends on \p Round.
-llvm::Error timeRound(const Workload &W, llvm::ArrayRef<Ran *> Programs,
-                      unsigned Round);
+/// Puts a workload's name before its error.
+llvm::Error aboutWorkload(const Results &All, size_t Workload, llvm::Error E);
 
 } // namespace passport::bench
 

@@ -3,7 +3,7 @@
 #ifndef PASSPORT_BENCH_RESULTS_H
 #define PASSPORT_BENCH_RESULTS_H
 
-#include <cstdint>
+#include "Run/Cachegrind.h"
 #include <optional>
 #include <set>
 #include <string>
@@ -46,19 +46,16 @@ struct Compiled {
   uint64_t CodeBytes = 0, PeakKiB = 0, Instructions = 0;
 };
 
-struct Counts {
-  uint64_t Instructions = 0, Accesses = 0;
-};
-
 /// One workload under one configuration.
 struct Ran {
-  std::string Program, Printed;
+  std::string Printed;
   /// How it differed from stock. A wrong program has no measurements.
   std::string Mismatch;
   /// 0 if they were not counted.
   Counts Executed;
-  /// For each round.
+  /// For each round. The rounds go through the layouts in turn.
   std::vector<double> Seconds;
+  unsigned Layouts = 0;
 };
 
 struct Outcome {
@@ -67,11 +64,16 @@ struct Outcome {
   std::vector<Compiled> Modules;
   std::vector<Ran> Programs;
   double CompileSeconds = 0;
+  /// Of its model and its tuning file, by the option that reads each.
+  std::map<std::string, std::string> Hashes = {};
 };
 
 struct Results {
   std::vector<Unit> Units;
   std::vector<std::string> Workloads, LlcFlags;
+  /// What started the experiment, and the user's own commands.
+  std::vector<std::string> Command;
+  std::string BuildCommand, RunCommand;
   bool Profiled = false;
   /// Functions, by name, that no summary counts.
   std::set<std::string> Excluded;

@@ -97,12 +97,17 @@ StringRef Estimate::getVerdict() const {
   return Low > 1 ? "slower" : "unclear";
 }
 
+static double sortForMedian(std::vector<double> &Samples) {
+  llvm::sort(Samples);
+  return (Samples[(Samples.size() - 1) / 2] + Samples[Samples.size() / 2]) / 2;
+}
+
 std::optional<Estimate>
 passport::bench::estimateMedian(std::vector<double> Samples) {
   size_t N = Samples.size();
   if (N < MinSamples)
     return std::nullopt;
-  llvm::sort(Samples);
+  double Median = sortForMedian(Samples);
   // Each sample falls below the true median as a coin falls heads. Drop as many
   // from each end as leaves each tail at most 2.5%.
   size_t Dropped = 0;
@@ -114,8 +119,7 @@ passport::bench::estimateMedian(std::vector<double> Samples) {
       break;
     ++Dropped;
   }
-  return Estimate{(Samples[(N - 1) / 2] + Samples[N / 2]) / 2, Samples[Dropped],
-                  Samples[N - 1 - Dropped]};
+  return Estimate{Median, Samples[Dropped], Samples[N - 1 - Dropped]};
 }
 
 RunSummary passport::bench::summariseRuns(ArrayRef<Ran> Stock,
@@ -134,9 +138,38 @@ RunSummary passport::bench::summariseRuns(ArrayRef<Ran> Stock,
   std::vector<double> Rounds(Of.front().Seconds.size());
   for (size_t I = 0; I != Rounds.size(); ++I)
     Rounds[I] = Compare([I](const Ran &R) { return R.Seconds[I]; }).value_or(1);
-  return {Compare([](const Ran &R) { return double(R.Executed.Instructions); }),
-          Compare([](const Ran &R) { return double(R.Executed.Accesses); }),
-          estimateMedian(std::move(Rounds))};
+  // A layout's rounds share its luck, and so make one sample.
+  if (unsigned Layouts = Of.front().Layouts; Layouts && !Rounds.empty()) {
+    std::vector<std::vector<double>> ByLayout(Layouts);
+    for (auto [I, Ratio] : enumerate(Rounds))
+      ByLayout[I % Layouts].push_back(Ratio);
+    Rounds.clear();
+    for (std::vector<double> &Own : ByLayout)
+      Rounds.push_back(sortForMedian(Own));
+  }
+  auto Count = [&](uint64_t Counts::*Which) {
+    return Compare([Which](const Ran &R) { return double(R.Executed.*Which); });
+  };
+  return {Count(&Counts::Instructions),      Count(&Counts::Accesses),
+          estimateMedian(std::move(Rounds)), Count(&Counts::Branches),
+          Count(&Counts::Mispredictions),    Count(&Counts::Misses)};
+}
+
+RunSummary passport::bench::findWorstRuns(ArrayRef<Ran> Stock,
+                                          ArrayRef<Ran> Of) {
+  RunSummary Worst;
+  for (auto [Old, New] : zip(Stock, Of)) {
+    if (!New.Mismatch.empty())
+      return {};
+    RunSummary Own = summariseRuns(Old, New);
+    for (auto Figure : {&RunSummary::Instructions, &RunSummary::Accesses,
+                        &RunSummary::Branches, &RunSummary::Mispredictions,
+                        &RunSummary::Misses})
+      Worst.*Figure = std::max(Worst.*Figure, Own.*Figure);
+    if (!Worst.Time || (Own.Time && Own.Time->Median > Worst.Time->Median))
+      Worst.Time = Own.Time;
+  }
+  return Worst;
 }
 
 std::optional<double> passport::bench::getTuningCompiles(const Results &All) {

@@ -61,10 +61,16 @@ std::optional<Estimate> estimateMedian(std::vector<double> Samples);
 struct RunSummary {
   std::optional<double> Instructions, Accesses;
   std::optional<Estimate> Time;
+  /// What the counts above miss; see Counts.
+  std::optional<double> Branches = {}, Mispredictions = {}, Misses = {};
 };
 
 /// The geometric mean over these programs, each beside stock's.
 RunSummary summariseRuns(llvm::ArrayRef<Ran> Stock, llvm::ArrayRef<Ran> Of);
+
+/// The greatest of each figure over these programs. The time is that of the
+/// program with the greatest median.
+RunSummary findWorstRuns(llvm::ArrayRef<Ran> Stock, llvm::ArrayRef<Ran> Of);
 
 /// Tuning's CPU time, in compiles of all the modules by stock.
 std::optional<double> getTuningCompiles(const Results &All);

@@ -74,9 +74,9 @@ static Table tabulateGroups(const Results &All, ArrayRef<StringRef> Groups) {
 }
 
 static Row showRuns(StringRef Name, const Outcome &Of, ArrayRef<Ran> Stock,
-                    ArrayRef<Ran> Own) {
+                    ArrayRef<Ran> Own, bool Worst = false) {
   bool Same = all_of(Own, [](const Ran &R) { return R.Mismatch.empty(); });
-  RunSummary S = summariseRuns(Stock, Own);
+  RunSummary S = (Worst ? findWorstRuns : summariseRuns)(Stock, Own);
   Row Cells = {Name.str(), Of.Config.getLabel(), Same ? "same" : "WRONG",
                showRatio(S.Instructions), showRatio(S.Accesses)};
   if (S.Time)
@@ -108,9 +108,11 @@ static Table tabulatePrograms(const Results &All) {
     }
   }
   if (Stock.size() > 1)
-    for (auto [I, Of] : enumerate(drop_begin(All.Outcomes)))
-      T.Rows.push_back(
-          showRuns(I ? "" : "geometric mean", Of, Stock, Of.Programs));
+    for (auto [Name, Worst] :
+         {std::pair("geometric mean", false), {"worst program", true}})
+      for (auto [I, Of] : enumerate(drop_begin(All.Outcomes)))
+        T.Rows.push_back(
+            showRuns(I ? "" : Name, Of, Stock, Of.Programs, Worst));
   for (Row &Cells : T.Rows)
     Cells.resize(T.Rows.front().size(), Absent);
   if (size_t Rounds = Stock.front().Seconds.size())
@@ -118,10 +120,17 @@ static Table tabulatePrograms(const Results &All) {
         "Run time is the median of %d interleaved rounds. It is faster or "
         "slower only where the interval excludes 1.",
         Rounds));
+  if (unsigned Layouts = Stock.front().Layouts)
+    T.Notes.push_back(
+        absl::StrFormat("Each of %d random layouts is one sample. The control "
+                        "is stock in other layouts.",
+                        Layouts));
   return T;
 }
 
 std::vector<Table> passport::bench::makeTables(const Results &All) {
+  if (!All.BuildCommand.empty())
+    return {tabulatePrograms(All)};
   std::vector<Table> Tables = {tabulateCode(All)};
   std::vector<StringRef> Groups = listGroups(All);
   if (Groups.size() > 1 && All.Outcomes.size() > 1)

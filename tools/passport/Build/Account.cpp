@@ -46,6 +46,7 @@ Account::Account(const AdvisedBuild &Build, const BuildOutcome &Outcome,
       AsksModel(any_of(Build.getOptions(),
                        [](StringRef Option) {
                          return Option == "-passport-default-release" ||
+                                Option == "-passport-search" ||
                                 (getOptionName(Option) ==
                                      "regalloc-enable-advisor" &&
                                  !Option.ends_with("=default"));
@@ -182,8 +183,8 @@ std::string Account::explainSilence() const {
 
 std::string Account::explainFailure() const {
   if (!AsksModel && !Tuned && !AsksNewPM && !Saves && !Advised)
-    return "nothing was asked for; give --release, --tuning, --new-pm or "
-           "--save";
+    return "nothing was asked for; give --release, --search, --tuning, "
+           "--new-pm or --save";
   if (!Compilations && !isCached())
     return explainSilence();
   bool HasEntries = Tuned && !Tuned->Functions.empty();

@@ -45,7 +45,9 @@ Error AdvisedBuild::addOptions(const BuildRequest &Request) {
     return fileError(Path, fs::copy_file(Path, Copy));
   };
   std::string TuningFile = Request.TuningFile;
-  for (const std::string &Word : readVariable()) {
+  std::vector<std::string> Words = readVariable();
+  append_range(Words, Request.Options);
+  for (const std::string &Word : Words) {
     StringRef Name = getOptionName(Word),
               Value = StringRef(Word).split('=').second;
     if (hasTrait(Word, OptionInfo::Writes))
@@ -75,8 +77,10 @@ Error AdvisedBuild::addOptions(const BuildRequest &Request) {
 
 /// A compiler's own refusal would be lost among a build's output, or be taken
 /// by configure for a missing feature.
-Error AdvisedBuild::checkOptions(const Llc &Compiler) const {
-  if (getVariable(OptionsVariable).empty() && Compiler.Plugins.empty())
+Error AdvisedBuild::checkOptions(const Llc &Compiler,
+                                 const BuildRequest &Request) const {
+  if (getVariable(OptionsVariable).empty() && Compiler.Plugins.empty() &&
+      Request.Options.empty())
     return Error::success();
   std::vector<std::string> Command = {
       "/usr/bin/env", OptionsVariable + ("=" + joinQuoted(Options)),
@@ -105,7 +109,8 @@ static Expected<std::string> withoutSpaces(StringRef Path) {
   return formatv("/proc/{0}/fd/{1}", getpid(), FD).str();
 }
 
-Error AdvisedBuild::reachCompilers(const Llc &Compiler, bool Saves) {
+Error AdvisedBuild::reachCompilers(const Llc &Compiler,
+                                   const BuildRequest &Request) {
   StringRef RealLib = sys::path::parent_path(Compiler.Passport);
   if (Error E = checkFile((RealLib + "/passport/loader.so").str()))
     return E;
@@ -145,6 +150,11 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler, bool Saves) {
   for (const char *Name : {"CCC_OVERRIDE_OPTIONS", "FCC_OVERRIDE_OPTIONS"})
     Variables[Name] =
         ("# " + StringRef(getVariable(Name)).ltrim('#') + Edits).str();
+  // A flag for compiling is unused in a link, and the other way round.
+  if (!Request.ClangFlags.empty())
+    Variables["CCC_OVERRIDE_OPTIONS"] += " +--start-no-unused-arguments +" +
+                                         join(Request.ClangFlags, " +") +
+                                         " +--end-no-unused-arguments";
   Variables[OptionsVariable] = joinQuoted(Options);
   Variables[BuildVariable] = Work->getRoot();
 
@@ -154,9 +164,17 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler, bool Saves) {
     return E;
   if (Error E = writeFile(Work->getPath("lld-first"), joinQuoted(LinkFlags)))
     return E;
+  if (!Request.LayoutSeeds.empty())
+    if (Error E = writeFile(
+            Work->getPath("layout-seeds"),
+            join(map_range(Request.LayoutSeeds,
+                           [](unsigned Seed) { return utostr(Seed); }),
+                 "\n") +
+                "\n"))
+      return E;
   // A module that came from the cache could not be saved.
   return writeFile(Work->getPath("lld-last"),
-                   Saves ? "--thinlto-cache-dir=" : "");
+                   Request.Saves ? "--thinlto-cache-dir=" : "");
 }
 
 /// All that shapes the code and that no command line shows.
@@ -186,14 +204,15 @@ Expected<AdvisedBuild> AdvisedBuild::prepare(const BuildRequest &Request,
     return E;
   if (Error E = B.addOptions(Request))
     return E;
-  if (Error E = B.checkOptions(Compiler))
+  if (Error E = B.checkOptions(Compiler, Request))
     return E;
-  if (Error E = B.reachCompilers(Compiler, Request.Saves))
+  if (Error E = B.reachCompilers(Compiler, Request))
     return E;
   Expected<std::string> Inputs = B.describeInputs(Compiler);
   if (!Inputs)
     return Inputs.takeError();
-  if (Error E = prepareCcache(*Inputs, Request.Saves, *B.Work, B.Variables))
+  if (Error E = prepareCcache(*Inputs + join(Request.ClangFlags, " "),
+                              Request.Saves, *B.Work, B.Variables))
     return E;
   if (Error E = writeFile(B.Work->getPath(BuildRecordsName), ""))
     return E;

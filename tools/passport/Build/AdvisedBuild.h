@@ -17,6 +17,12 @@ namespace passport::tool {
 struct BuildRequest {
   bool Release = false, NewPM = false, Saves = false;
   std::string TuningFile;
+  /// More options for the plugin.
+  std::vector<std::string> Options = {};
+  /// More flags for clang's driver, with no spaces; they follow the build's.
+  std::vector<std::string> ClangFlags = {};
+  /// Each link by lld is made again with each of these seeds; see Layouts.h.
+  std::vector<unsigned> LayoutSeeds = {};
 };
 
 struct BuildOutcome {
@@ -44,11 +50,14 @@ public:
   const std::optional<TuningTable> &getTuning() const { return Tuned; }
   /// Where the modules that records name are, while this lives.
   std::string getModules() const { return Work->getPath(BuildModulesName); }
+  /// Where the links that LayoutSeeds asked for are.
+  std::string getLayouts() const { return Work->getPath("layouts"); }
 
 private:
   llvm::Error addOptions(const BuildRequest &Request);
-  llvm::Error checkOptions(const Llc &Compiler) const;
-  llvm::Error reachCompilers(const Llc &Compiler, bool Saves);
+  llvm::Error checkOptions(const Llc &Compiler,
+                           const BuildRequest &Request) const;
+  llvm::Error reachCompilers(const Llc &Compiler, const BuildRequest &Request);
   llvm::Expected<std::string> describeInputs(const Llc &Compiler) const;
 
   std::unique_ptr<WorkFolder> Work;

@@ -15,6 +15,9 @@ static cl::list<std::string> Misplaced(cl::Positional, cl::sub(Command),
 static cl::opt<bool> Release("release", cl::sub(Command),
                              cl::desc("Have the model advise the allocator"));
 static cl::opt<bool>
+    Search("search", cl::sub(Command),
+           cl::desc("Try several policies on the functions that matter"));
+static cl::opt<bool>
     NewPM("new-pm", cl::sub(Command),
           cl::desc("Generate code under the new pass manager"));
 static cl::opt<std::string> TuningFile("tuning", cl::sub(Command),
@@ -50,8 +53,10 @@ Expected<Status> passport::tool::runBuild(const Llc &Compiler) {
   bool Saves = !Folder.empty();
   if (Error E = Saves ? checkCorpusTakesModules(Folder) : Error::success())
     return E;
-  Expected<AdvisedBuild> Build =
-      AdvisedBuild::prepare({Release, NewPM, Saves, TuningFile}, Compiler);
+  BuildRequest Request{Release, NewPM, Saves, TuningFile};
+  if (Search)
+    Request.Options = {"-passport-search"};
+  Expected<AdvisedBuild> Build = AdvisedBuild::prepare(Request, Compiler);
   if (!Build)
     return Build.takeError();
 

@@ -3,7 +3,7 @@
 #include "Diff/Reduce.h"
 #include "Support/Diagnostics.h"
 #include "Support/JSON.h"
-#include "llvm/Support/StringSaver.h"
+#include "Support/Words.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -56,14 +56,9 @@ static Error addCommands(const Llc &Compiler, Comparison &How) {
 }
 
 static Error addReference(const Llc &Compiler, Comparison &How) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(ReferenceFlags, Saver, Words);
   std::vector<std::string> Unknown;
-  Expected<Side> S = makeReference(
-      Compiler, Reference, std::vector<std::string>(Words.begin(), Words.end()),
-      Unknown);
+  Expected<Side> S = makeReference(Compiler, Reference,
+                                   splitCommandLine(ReferenceFlags), Unknown);
   if (!S)
     return S.takeError();
   for (const std::string &Flag : Unknown)

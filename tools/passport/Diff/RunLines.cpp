@@ -1,11 +1,11 @@
 #include "Diff/RunLines.h"
 #include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
+#include "Support/Words.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace passport;
@@ -54,11 +54,7 @@ static void replaceAll(std::string &Text, StringRef Old, StringRef New) {
 static std::vector<Stage> splitStages(StringRef Line) {
   std::vector<Stage> Stages(1);
   auto End = [&](StringRef Text) {
-    BumpPtrAllocator Memory;
-    StringSaver Saver(Memory);
-    SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(Text, Saver, Words);
-    Stages.back().Words.assign(Words.begin(), Words.end());
+    Stages.back().Words = splitCommandLine(Text);
   };
   char Quote = 0;
   size_t Start = 0;

@@ -1,8 +1,8 @@
 #include "Diff/Side.h"
 #include "Support/Diagnostics.h"
+#include "Support/Words.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace passport;
@@ -16,11 +16,8 @@ Side Side::forManager(const Llc &Compiler, Manager Under) {
 Expected<Side> Side::forCommand(StringRef Label, StringRef Text,
                                 ArrayRef<std::string> Flags) {
   Side S{Label.str(), ("on the " + Label).str()};
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  if (Words.empty() || !*Words.front())
+  std::vector<std::string> Words = splitCommandLine(Text);
+  if (Words.empty() || Words.front().empty())
     return createStringError("--left and --right each take a command");
   ErrorOr<std::string> Program = sys::findProgramByName(Words.front());
   if (!Program)

@@ -6,10 +6,10 @@
 #include "Process/Startup.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/Words.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -90,11 +90,7 @@ static Error checkOptions() {
 
 static Expected<ProofRequest> readProofRequest() {
   ProofRequest Request{ProofInputs, {}, {"", Arguments}, Jobs};
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(LlcFlags, Saver, Words);
-  append_range(Request.LlcFlags, Words);
+  append_range(Request.LlcFlags, splitCommandLine(LlcFlags));
   if (Error E = At.empty() ? Error::success()
                            : parsePosition(At).moveInto(Request.Where.Position))
     return E;

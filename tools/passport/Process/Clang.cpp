@@ -2,11 +2,11 @@
 #include "Plugin/OptionTable.h"
 #include "Process/Crashes.h"
 #include "Support/Files.h"
+#include "Support/Words.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace passport;
@@ -112,13 +112,10 @@ Clang::expand(std::vector<std::string> Arguments, StringRef Source) const {
   Expected<Output> Result = invoke(*this, Arguments);
   if (!Result)
     return Result.takeError();
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
   for (StringRef Line : split(Result->Errors, '\n')) {
-    SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(Line, Saver, Words);
-    if (Words.size() > 4 && StringRef(Words[1]) == "-cc1" &&
-        StringRef(Words[Words.size() - 3]) == "-x" &&
+    std::vector<std::string> Words = splitCommandLine(Line);
+    if (Words.size() > 4 && Words[1] == "-cc1" &&
+        Words[Words.size() - 3] == "-x" &&
         isSameFile(makeAbsolute(Words.back(), Folder), Source))
       return dropOutputs(
           std::vector<std::string>(Words.begin() + 1, Words.end()));

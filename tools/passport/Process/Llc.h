@@ -22,6 +22,8 @@ struct Llc {
   std::string Self, Passport;
   /// Other people's plugins, and the flags after "--".
   std::vector<std::string> Plugins, Flags;
+  /// The words that started this command.
+  std::vector<std::string> Command = {};
 
   bool hasFlag(llvm::StringRef Name) const;
 

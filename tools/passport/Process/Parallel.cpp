@@ -7,7 +7,7 @@ using namespace passport;
 
 Error passport::runInParallel(StringRef Label, size_t Count, unsigned Jobs,
                               function_ref<Error(size_t)> Task) {
-  bool ShowProgress = errs().is_displayed();
+  bool ShowProgress = errs().is_displayed() && !Label.empty();
   std::mutex Lock;
   std::atomic<size_t> FirstFailed = Count;
   std::string Why;

@@ -8,7 +8,8 @@ namespace passport {
 
 /// Calls \p Task for each index below \p Count, on \p Jobs threads, or one for
 /// each core if that is 0. It stops at the lowest index that fails, whatever
-/// the timing. A terminal is shown \p Label, the progress and the time left.
+/// the timing. A terminal is shown \p Label, the progress and the time left,
+/// unless that is empty.
 llvm::Error runInParallel(llvm::StringRef Label, size_t Count, unsigned Jobs,
                           llvm::function_ref<llvm::Error(size_t)> Task);
 

@@ -52,6 +52,7 @@ int passport::tool::runCommand(
     return Trouble;
 
   Llc Compiler;
+  Compiler.Command.assign(Words.begin(), Words.end());
   Compiler.Tools = Tools;
   Compiler.Self = sys::fs::getMainExecutable(Argv[0], &Category);
   Compiler.Passport =

@@ -32,10 +32,11 @@ struct Survey {
   // NOLINTNEXTLINE(llvm-prefer-static-over-anonymous-namespace): a friend.
   friend bool fromJSON(const json::Value &Value, Survey &S, json::Path Path) {
     json::ObjectMapper O(Value, Path);
-    size_t Features = getFunctionFeatureNames().size();
     return O && O.map("flags", S.LlcFlags) && O.map("functions", S.Samples) &&
-           all_of(S.Samples, [&](const Sample &Each) {
-             return Each.Features.size() == Features && !Each.Sizes.empty();
+           all_of(S.Samples, [](Sample &Each) {
+             bool HasAll = Each.Features.size() >= LearnedFunctionFeatures;
+             Each.Features.resize(LearnedFunctionFeatures);
+             return HasAll && !Each.Sizes.empty();
            });
   }
 };
@@ -94,7 +95,9 @@ static Expected<Survey> survey(const CorpusModule &M, const Workbench &Bench) {
   std::string Key = Checkpoint::makeKey(Sources);
   // Trials stay good when a later release has more features.
   Expected<Survey> S = Bench.Store.get<Survey>(
-      Checkpoint::makeKey({Key, join(getFunctionFeatureNames(), ",")}),
+      Checkpoint::makeKey({Key, join(ArrayRef(getFunctionFeatureNames())
+                                         .take_front(LearnedFunctionFeatures),
+                                     ",")}),
       [&] { return compile(M, Key, Bench); });
   if (S)
     S->Key = Key;

@@ -6,7 +6,7 @@
 #define PASSPORT_TRAIN_BATCHES_H
 
 #include "Corpus/Corpus.h"
-#include "Train/Checkpoint.h"
+#include "Process/Checkpoint.h"
 #include "passport/Model.h"
 
 namespace passport {

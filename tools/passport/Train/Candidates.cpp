@@ -1,7 +1,6 @@
 #include "Train/Candidates.h"
 #include "Process/Parallel.h"
 #include "Tuning/TrialRecord.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace passport;
@@ -84,23 +83,4 @@ Expected<Model> passport::trainCandidates(ArrayRef<Batch> Batches,
   }
   Chosen.insert(Chosen.begin(), Setting(Best.size()));
   return makeModel(Chosen);
-}
-
-Model passport::getEmbeddedCandidates() {
-  static constexpr uint8_t Bytes[] = {
-#include "EmbeddedCandidates.inc"
-  };
-  return cantFail(Model::parse(toStringRef(ArrayRef(Bytes))));
-}
-
-Model passport::takePolicies(Model All, unsigned Count) {
-  for (std::optional<Network> *Net : {&All.Eviction, &All.Priority})
-    if (*Net) {
-      Network::Layer &Last = (*Net)->Layers.back();
-      Last.Weights.resize(Last.Weights.size() / Last.Bias.size() * Count);
-      Last.Bias.resize(Count);
-    }
-  All.CalleeSavedCosts.resize(Count);
-  All.Choice.reset();
-  return All;
 }

@@ -15,12 +15,6 @@ llvm::Expected<Model> trainCandidates(llvm::ArrayRef<Batch> Batches,
                                       const Setting &Best, uint64_t Seed,
                                       const Workbench &Bench);
 
-/// The set that is built into the command.
-Model getEmbeddedCandidates();
-
-/// The first \p Count policies of \p All, with no choice among them.
-Model takePolicies(Model All, unsigned Count);
-
 } // namespace passport
 
 #endif // PASSPORT_TRAIN_CANDIDATES_H

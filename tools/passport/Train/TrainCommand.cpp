@@ -6,10 +6,12 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Train/Candidates.h"
-#include "Train/Trainer.h"
+#include "Train/CountedTraining.h"
+#include "Train/History.h"
 #include "absl/container/btree_set.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Support/xxhash.h"
 
@@ -21,13 +23,20 @@ static cl::SubCommand Command("train",
                               "Train a model on a corpus, as in: "
                               "passport train corpus -o my.safetensors");
 static cl::opt<std::string> Folder(cl::Positional, cl::Required,
-                                   cl::sub(Command), cl::desc("<corpus>"));
+                                   cl::sub(Command),
+                                   cl::desc("<corpus, or manifest.json>"));
 static cl::opt<std::string> ModelFile("o", cl::Required, cl::sub(Command),
                                       cl::value_desc("file"),
                                       cl::desc("Write the model here"));
 static cl::opt<std::string>
     CurveFile("curve", cl::sub(Command), cl::value_desc("file"),
               cl::desc("Draw the learning curve here (default: MODEL.svg)"));
+static cl::opt<std::string>
+    HistoryFile("history", cl::sub(Command), cl::value_desc("file"),
+                cl::desc("Record the run here (default: MODEL.json)"));
+static cl::opt<std::string>
+    BaseFile("from", cl::sub(Command), cl::value_desc("file"),
+             cl::desc("With a manifest: the model to add rules to"));
 static cl::opt<std::string> SetFile(
     "candidate-set", cl::sub(Command), cl::value_desc("file"),
     cl::desc("Also train candidates for 'passport tune', and write them here"));
@@ -128,18 +137,32 @@ static std::string drawCurve(ArrayRef<Progress> Points) {
                    "round", Labels, Lines);
 }
 
-static Error checkOptions(const Llc &Compiler, StringRef Curve) {
+static Error checkOptions(const Llc &Compiler, StringRef Curve,
+                          StringRef History) {
   if (!Compiler.Flags.empty() || !Compiler.Plugins.empty())
     return createStringError("each module is compiled by its command in the "
                              "corpus, so train takes no flags or plugins");
   if (Probes == 0 || Probes > 255)
     return createStringError("--probes takes a number from 1 to 255");
+  bool ByCounts = isManifest(Folder) && !sys::fs::is_directory(Folder);
+  if (ByCounts == BaseFile.empty())
+    return createStringError(ByCounts ? "with a manifest, --from must name a "
+                                        "model that was trained on a corpus"
+                                      : "--from needs a manifest");
+  for (const cl::Option *Flag : std::initializer_list<const cl::Option *>{
+           &CurveFile, &SetFile, &Seed, &Rounds, &Probes})
+    if (ByCounts && Flag->getNumOccurrences())
+      return createStringError("--" + Flag->ArgStr + " is for a corpus");
   absl::btree_set<std::string> Outputs;
-  for (StringRef Path : {StringRef(ModelFile), Curve, StringRef(SetFile)}) {
-    if (Path.empty() && Outputs.size() == 2)
+  for (StringRef Path :
+       {StringRef(ModelFile), Curve, History, StringRef(SetFile)}) {
+    if (Path.empty() && Outputs.size() == 3)
       continue;
     if (!Outputs.insert(makeAbsolute(Path)).second)
       return createStringError("the outputs need a file each");
+    if (sys::fs::equivalent(Path, Folder) ||
+        sys::fs::equivalent(Path, BaseFile))
+      return fileError(Path, "it is an input");
     if (Error E = checkWritable(Path))
       return E;
   }
@@ -151,7 +174,9 @@ Expected<Status> passport::tool::runTrain(const Llc &Compiler) {
     return Given.empty() ? ModelFile + Suffix : Given;
   };
   std::string Curve = OrBesideModel(CurveFile, ".svg");
-  if (Error E = checkOptions(Compiler, Curve))
+  std::string History = OrBesideModel(HistoryFile, ".json");
+  std::string Work = OrBesideModel(CheckpointFolder, ".checkpoint");
+  if (Error E = checkOptions(Compiler, Curve, History))
     return E;
   std::unique_ptr<OutputLock> ModelLock, SetLock;
   if (Error E = OutputLock::take(ModelFile).moveInto(ModelLock))
@@ -159,11 +184,17 @@ Expected<Status> passport::tool::runTrain(const Llc &Compiler) {
   if (Error E = SetFile.empty() ? Error::success()
                                 : OutputLock::take(SetFile).moveInto(SetLock))
     return E;
+  if (!BaseFile.empty()) {
+    if (Error E = trainByCounts(
+            {Folder, BaseFile, ModelFile, History, Work, Validation, Jobs},
+            Compiler))
+      return E;
+    return Clean;
+  }
   Expected<Corpus> Modules = Corpus::open(Folder);
   if (Error E = Modules ? checkNamed(*Modules) : Modules.takeError())
     return E;
-  Expected<Checkpoint> Store =
-      Checkpoint::open(OrBesideModel(CheckpointFolder, ".checkpoint"));
+  Expected<Checkpoint> Store = Checkpoint::open(Work);
   if (!Store)
     return Store.takeError();
   Workbench Bench{Compiler.Tools, Compiler.Passport, *Store, Jobs};
@@ -192,7 +223,10 @@ Expected<Status> passport::tool::runTrain(const Llc &Compiler) {
   });
   if (!Done)
     return Done.takeError();
-  if (Error E = writeFile(ModelFile, serialise(Done->Result)))
+  std::string Bytes = serialise(Done->Result);
+  if (Error E = writeFile(ModelFile, Bytes))
+    return E;
+  if (Error E = writeFile(History, printHistory(Points, Opts, Bytes)))
     return E;
   if (Error E = writeFile(Curve, drawCurve(Points)))
     return E;

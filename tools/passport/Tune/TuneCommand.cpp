@@ -1,10 +1,15 @@
 #include "Commands.h"
+#include "Model/Policies.h"
+#include "Plugin/OptionTable.h"
 #include "Process/OutputLock.h"
+#include "Run/Manifest.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/JSON.h"
-#include "Train/Candidates.h"
+#include "Support/Words.h"
+#include "Tune/RunTuning.h"
 #include "Tune/TuneInputs.h"
+#include "Tuning/Search.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "llvm/Demangle/Demangle.h"
@@ -17,9 +22,10 @@ using namespace passport::tool;
 static cl::SubCommand
     Command("tune", "Find the best of several policies for each function, as "
                     "in: passport tune in.bc -o my.tuning -- -O2");
-static cl::list<std::string>
-    Paths(cl::Positional, cl::sub(Command),
-          cl::desc("<.bc or .ll files, folders or corpora> -- <llc flags>"));
+static cl::list<std::string> Paths(
+    cl::Positional, cl::sub(Command),
+    cl::desc(
+        "<.bc or .ll files, folders, corpora or manifests> -- <llc flags>"));
 static cl::opt<std::string>
     File("o", cl::Required, cl::sub(Command), cl::value_desc("file"),
          cl::desc("The tuning file; what it holds is not tuned again"));
@@ -42,12 +48,33 @@ static cl::opt<std::string>
           cl::desc("Tune the k-th of n parts of the inputs, from 1"));
 static cl::opt<unsigned> Jobs("jobs", cl::sub(Command), cl::value_desc("n"),
                               cl::desc("Use this many cores (default: all)"));
+static cl::opt<bool> AsSearch("search", cl::sub(Command),
+                              cl::desc("Choose just as -passport-search does"));
+static cl::opt<std::string>
+    BuildCommand("build", cl::sub(Command), cl::value_desc("command"),
+                 cl::desc("With --run: builds the program from clean"));
+static cl::opt<std::string> RunCommand(
+    "run", cl::sub(Command), cl::value_desc("command"),
+    cl::desc("Tune by what this executes; modules are linked as $PROGRAM"));
+static cl::opt<std::string>
+    LinkFlags("link", cl::sub(Command), cl::value_desc("flags"),
+              cl::desc("With modules and --run: more flags for their link"));
+static cl::opt<unsigned>
+    Builds("builds", cl::init(40), cl::sub(Command), cl::value_desc("n"),
+           cl::desc("Build a program that runs this often (default: 40)"));
+static cl::list<std::string> Only("workloads", cl::CommaSeparated,
+                                  cl::sub(Command), cl::value_desc("name,..."),
+                                  cl::desc("Only these of the manifests"));
+static cl::opt<bool> Profiled("profile", cl::sub(Command),
+                              cl::desc("Build the workloads with a profile"));
 
 constexpr size_t MaxRows = 10, MaxNameSize = 100;
 
 cl::SubCommand &passport::tool::getTuneCommand() { return Command; }
 
 static Expected<Model> getCandidates() {
+  if (AsSearch)
+    return getSearchCandidates();
   Expected<Model> All =
       SetFile.empty() ? getEmbeddedCandidates() : Model::load(SetFile);
   if (!All)
@@ -104,11 +131,13 @@ static std::string showName(StringRef KeyName) {
 void passport::tool::printGains(const TuningTable &T) {
   std::vector<std::pair<StringRef, const TuningTable::Entry *>> Better;
   double Before = 0, After = 0;
+  bool IsCounted = false;
   auto Distinct = T.listDistinct();
   for (const auto &[Function, Entry] : Distinct) {
     Before += Entry->Before;
     After += Entry->After;
-    if (Entry->Policy != Tuning::Stock)
+    IsCounted |= Entry->IsCounted;
+    if (!Entry->isStock())
       Better.emplace_back(Function.first, Entry);
   }
   outs() << Better.size() << " of " << Distinct.size()
@@ -117,8 +146,9 @@ void passport::tool::printGains(const TuningTable &T) {
     outs() << '\n';
     return;
   }
-  outs() << absl::StrFormat("; the total score is %.4f of stock's\n\n"
+  outs() << absl::StrFormat("; the %s is %.4f of stock's\n\n"
                             "%12s %7s  %s\n",
+                            IsCounted ? "hot functions' count" : "total score",
                             After / Before, "gain", "ratio", "function");
   auto Gain = [](const auto &Row) { return Row.second->getGain(); };
   sort(Better, [&](auto &A, auto &B) {
@@ -128,13 +158,56 @@ void passport::tool::printGains(const TuningTable &T) {
     outs() << absl::StrFormat(
         "%12.4g %7.3f  %s\n", Gain(Row),
         Row.second->Before > 0 ? Row.second->After / Row.second->Before : 1,
-        showName(Row.first));
+        showName(Row.first) +
+            (Row.second->Levers ? "  " + printLevers(Row.second->Levers) : ""));
+}
+
+/// An option that would be ignored is refused.
+static Error checkOptions(bool HasManifest, bool Runs, const Llc &Compiler) {
+  bool HasBuild = BuildCommand.getNumOccurrences();
+  if (Paths.empty() && Build.empty() && !HasBuild)
+    return createStringError("name bitcode files, folders or corpora to tune, "
+                             "a build with -p, or one with --build and --run");
+  for (const cl::opt<std::string> *Text : {&BuildCommand, &RunCommand})
+    if (Text->getNumOccurrences() && StringRef(*Text).trim().empty())
+      return createStringError("--" + Text->ArgStr + " needs a command");
+  if (HasBuild && (!Paths.empty() || !Compiler.Flags.empty()))
+    return createStringError(
+        "--build takes no modules or flags; put the whole command in quotes");
+  const struct {
+    const cl::Option &Given;
+    bool Applies;
+    const char *Why;
+  } Rules[] = {
+      {BuildCommand, !RunCommand.empty(),
+       "needs --run; to tune by the score, use 'passport build --save'"},
+      {RunCommand, !HasManifest,
+       "is not for a manifest, which has its own arguments"},
+      {LinkFlags, !RunCommand.empty() && !HasBuild, "needs modules and --run"},
+      {Builds, Runs, "needs --run or a manifest"},
+      {Only, HasManifest, "needs a manifest"},
+      {Profiled, HasManifest, "needs a manifest"},
+      {Build, !Runs, "tunes by the score; with --run, use --build"},
+      {Shard, !Runs, "is for tuning by the score"},
+      {AsSearch, !Runs, "is for tuning by the score"},
+      {Count, !AsSearch, "cannot go with --search, which has its own"},
+      {SetFile, !AsSearch, "cannot go with --search, which has its own"}};
+  for (const auto &Rule : Rules)
+    if (Rule.Given.getNumOccurrences() && !Rule.Applies)
+      return createStringError((Rule.Given.ArgStr.size() == 1 ? "-" : "--") +
+                               Rule.Given.ArgStr + " " + Rule.Why);
+  for (const std::string &Flag : Compiler.Flags)
+    if (Flag[0] == '-' && hasTrait(Flag, OptionInfo::Advises))
+      return createStringError("tuning sets the advisors itself; leave out " +
+                               quote(Flag));
+  return Error::success();
 }
 
 Expected<Status> passport::tool::runTune(const Llc &Compiler) {
-  if (Paths.empty() && Build.empty())
-    return createStringError("name bitcode files, folders or corpora to tune, "
-                             "or a build with -p");
+  bool HasManifest = any_of(Paths, isManifest);
+  bool Runs = HasManifest || RunCommand.getNumOccurrences();
+  if (Error E = checkOptions(HasManifest, Runs, Compiler))
+    return E;
   TuningOptions Opts{File, {}, Count, /*IsPartial=*/false, Jobs};
   if (Error E = getDeadline().moveInto(Opts.Deadline))
     return E;
@@ -143,6 +216,16 @@ Expected<Status> passport::tool::runTune(const Llc &Compiler) {
   Expected<std::unique_ptr<OutputLock>> Lock = OutputLock::take(File);
   if (!Lock)
     return Lock.takeError();
+  if (Runs)
+    return tuneProgramsByRunning({File, Paths, Only,
+                                  splitCommandLine(LinkFlags), BuildCommand,
+                                  RunCommand, Profiled, Jobs},
+                                 {takeFirstPolicies(Opts.Candidates, Count),
+                                  Builds, Opts.Deadline, nullptr, nullptr},
+                                 Compiler);
+  Opts.AsSearch = AsSearch;
+  if (AsSearch)
+    Opts.Count = Opts.Candidates.countPolicies();
 
   Notes Departures;
   Expected<std::vector<TuningInput>> Inputs = findTuningInputs(

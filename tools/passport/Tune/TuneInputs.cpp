@@ -2,8 +2,6 @@
 #include "Corpus/CompileCommands.h"
 #include "Corpus/Corpus.h"
 #include "Corpus/ModuleFiles.h"
-#include "Plugin/OptionTable.h"
-#include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -97,10 +95,6 @@ static Error addFiles(const std::string &Path, const Llc &Compiler,
 Expected<std::vector<TuningInput>> passport::tool::findTuningInputs(
     ArrayRef<std::string> Paths, StringRef Build, const Llc &Compiler,
     const std::function<void(const Twine &)> &Note, bool &IsPartial) {
-  for (const std::string &Flag : Compiler.Flags)
-    if (Flag[0] == '-' && hasTrait(Flag, OptionInfo::Advises))
-      return createStringError("tuning sets the advisors itself; leave out " +
-                               quote(Flag));
   std::vector<TuningInput> Inputs;
   bool HasSaved = false;
   for (const std::string &Path : Paths)

@@ -1,11 +1,12 @@
 #include "Tune/Tuner.h"
 #include "Model/ModelWriter.h"
+#include "Model/Policies.h"
+#include "Process/Checkpoint.h"
 #include "Process/Crashes.h"
 #include "Process/Parallel.h"
 #include "Support/Files.h"
-#include "Train/Candidates.h"
-#include "Train/Checkpoint.h"
-#include "Tuning/TrialRecord.h"
+#include "Tuning/Search.h"
+#include "Tuning/Trial.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
@@ -28,7 +29,7 @@ class Tuner {
 public:
   explicit Tuner(const TuningOptions &Opts)
       : Opts(Opts),
-        Candidates(serialise(takePolicies(Opts.Candidates, Opts.Count))),
+        Candidates(serialise(takeFirstPolicies(Opts.Candidates, Opts.Count))),
         Journal(Opts.File + ".journal"),
         Prefix(Checkpoint::makeKey({Candidates}) + "-"),
         Set(xxh3_64bits(serialise(Opts.Candidates) + getMethodSalt()) >> 40) {}
@@ -79,32 +80,22 @@ Expected<std::vector<TrialRecord>> Tuner::readReports(StringRef Path) const {
   Expected<std::vector<TrialRecord>> Reports = readTrialRecords(Path);
   if (Reports)
     erase_if(*Reports, [&](const TrialRecord &R) {
-      return R.Scores.size() > Labels.size() + 1;
+      return std::max(R.Scores.size(), R.Bytes.size()) > Labels.size() + 1;
     });
   return Reports;
 }
 
-/// The score gives no weight to most instructions, so a candidate could lower
-/// it with many more of them. Each counts this much in choosing the winner.
-constexpr double InstructionWeight = 1;
-
 TuningTable::Entry Tuner::judge(const TrialRecord &R) const {
-  auto Cost = [&](size_t I) {
-    return R.Scores[I] + (InstructionWeight * R.Executed[I]);
-  };
-  // Frequencies are rounded, so the same code may seem a little better.
-  constexpr double Margin = 1 - 1e-6;
-  size_t Winner = 0;
-  for (size_t I = 1; I < R.Scores.size(); ++I)
-    if (R.Scores[I] < R.Scores[0] * Margin && Cost(I) < Cost(Winner) * Margin)
-      Winner = I;
+  // The heuristic comes before the candidates, and is the first of them too.
+  size_t Winner =
+      pickWinner(R, 1 + (Opts.AsSearch ? countSearched(R) : Opts.Count));
   auto Round = [&](double Score) {
     (void)absl::SimpleAtod(absl::StrFormat("%.6g", Score * R.Calls.value_or(1)),
                            &Score);
     return Score;
   };
   return {{Winner ? Labels[Winner - 1] : Tuning::Stock.str(), Opts.Count, Set,
-           Round(R.Scores[0]), Round(R.Scores[Winner])},
+           Round(R.Scores[0]), Round(R.Scores[R.Bytes.empty() ? Winner : 0])},
           R.Code};
 }
 
@@ -122,6 +113,10 @@ Error Tuner::resume() {
   if (sys::fs::exists(Opts.File))
     if (Error E = readTuning(Opts.File).moveInto(Old))
       return E;
+  if (any_of(make_second_range(Old.Functions),
+             std::mem_fn(&TuningTable::Entry::IsCounted)))
+    return fileError(Opts.File, "it was tuned by running, which tuning by the "
+                                "score would undo; name another file");
   Tuning Offered;
   for (unsigned I : seq(Opts.Count))
     if (Error E = Offered.addPolicy(Opts.Candidates, I)

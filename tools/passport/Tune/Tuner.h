@@ -32,6 +32,8 @@ struct TuningOptions {
   absl::Time Deadline = absl::InfiniteFuture();
   /// K and N, if the inputs are one of several parts.
   std::optional<std::pair<unsigned, unsigned>> Shard = std::nullopt;
+  /// Whether a function may take only those that -passport-search would try.
+  bool AsSearch = false;
 };
 
 struct TuningResult {

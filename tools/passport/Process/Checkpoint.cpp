@@ -1,10 +1,11 @@
-#include "Train/Checkpoint.h"
+#include "Process/Checkpoint.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace passport;
@@ -47,6 +48,29 @@ std::string Checkpoint::makeKey(ArrayRef<std::string> Sources,
     Hash.update(Source);
   }
   return toHex(Hash.final<16>(), /*LowerCase=*/true);
+}
+
+std::vector<std::string> Checkpoint::listEntries() const {
+  std::vector<std::string> Entries;
+  std::error_code EC;
+  for (sys::fs::directory_iterator File(Folder, EC), End; !EC && File != End;
+       File.increment(EC))
+    if (StringRef Key = sys::path::stem(File->path());
+        Key.size() == 32 && all_of(Key, isHexDigit))
+      Entries.push_back(File->path());
+  return Entries;
+}
+
+void Checkpoint::remove() const {
+  for (const std::string &Entry : listEntries())
+    (void)sys::fs::remove(Entry);
+  (void)sys::fs::remove(Folder + "/checkpoint.json");
+  (void)sys::fs::remove(Folder);
+}
+
+void Checkpoint::removeIfEmpty() const {
+  if (listEntries().empty())
+    remove();
 }
 
 Error Checkpoint::damaged(StringRef Key) const {

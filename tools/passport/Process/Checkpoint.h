@@ -3,8 +3,8 @@
 // again takes the same steps and finds them done, so it ends as an unbroken one
 // does, wherever the last was killed.
 
-#ifndef PASSPORT_TRAIN_CHECKPOINT_H
-#define PASSPORT_TRAIN_CHECKPOINT_H
+#ifndef PASSPORT_PROCESS_CHECKPOINT_H
+#define PASSPORT_PROCESS_CHECKPOINT_H
 
 #include "Tuning/TrialRecord.h"
 #include "llvm/Support/JSON.h"
@@ -39,12 +39,19 @@ public:
     return Result;
   }
 
+  /// Removes the checkpoint's own files, and then the folder if it has no
+  /// other.
+  void remove() const;
+  /// The same, unless there is an entry.
+  void removeIfEmpty() const;
+
   /// The error for an entry that makes no sense.
   llvm::Error damaged(llvm::StringRef Key) const;
 
 private:
   explicit Checkpoint(std::string Folder) : Folder(std::move(Folder)) {}
 
+  std::vector<std::string> listEntries() const;
   llvm::Error
   fetch(llvm::StringRef Key,
         llvm::function_ref<llvm::Expected<llvm::json::Value>()> Make,
@@ -56,4 +63,4 @@ private:
 
 } // namespace passport
 
-#endif // PASSPORT_TRAIN_CHECKPOINT_H
+#endif // PASSPORT_PROCESS_CHECKPOINT_H

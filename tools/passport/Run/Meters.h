@@ -1,12 +1,11 @@
 // Measures other programs from outside.
 
-#ifndef PASSPORT_BENCH_METERS_H
-#define PASSPORT_BENCH_METERS_H
+#ifndef PASSPORT_RUN_METERS_H
+#define PASSPORT_RUN_METERS_H
 
-#include "Bench/Results.h"
 #include "Process/Process.h"
 
-namespace passport::bench {
+namespace passport {
 
 /// Fails, naming Debian's package of the same name, unless it is on PATH.
 llvm::Expected<std::string> findMeter(llvm::StringRef Name);
@@ -20,10 +19,8 @@ std::string describeFailure(const Output &Failed);
 /// Fails unless \p Command ends with exit code 0.
 llvm::Expected<Output> succeed(llvm::ArrayRef<std::string> Command);
 
-/// Runs \p Command under cachegrind. Data accesses take about twice as long to
-/// count, and are otherwise 0.
-llvm::Expected<Counts> count(llvm::ArrayRef<std::string> Command,
-                             bool WithAccesses, llvm::StringRef Folder = ".");
+/// How a run differs from one that printed \p Wanted and succeeded; or empty.
+std::string findMismatch(const Output &Got, llvm::StringRef Wanted);
 
 /// Runs \p Command, and gives its peak resident size.
 llvm::Expected<uint64_t> measurePeakKiB(llvm::ArrayRef<std::string> Command);
@@ -33,6 +30,6 @@ llvm::Expected<uint64_t> measurePeakKiB(llvm::ArrayRef<std::string> Command);
 llvm::Expected<double>
 measureCPUSeconds(llvm::function_ref<llvm::Error()> Work);
 
-} // namespace passport::bench
+} // namespace passport
 
-#endif // PASSPORT_BENCH_METERS_H
+#endif // PASSPORT_RUN_METERS_H

@@ -1,4 +1,4 @@
-#include "Bench/Manifest.h"
+#include "Run/Manifest.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -6,9 +6,8 @@
 
 using namespace llvm;
 using namespace passport;
-using namespace passport::bench;
 
-Error bench::checkPlainName(StringRef Name) {
+Error passport::checkPlainName(StringRef Name) {
   if (!Name.empty() && Name.size() <= 64 && all_of(Name, [](char C) {
         return isAlnum(C) || StringRef("_-.+").contains(C);
       }))
@@ -81,7 +80,7 @@ static Expected<std::vector<Workload>> parse(const json::Value &Value,
   return All;
 }
 
-Expected<std::vector<Workload>> bench::readManifest(StringRef Path) {
+Expected<std::vector<Workload>> passport::readManifest(StringRef Path) {
   Expected<json::Value> Value = readJSON(Path);
   if (!Value)
     return Value.takeError();
@@ -89,5 +88,32 @@ Expected<std::vector<Workload>> bench::readManifest(StringRef Path) {
       parse(*Value, sys::path::parent_path(makeAbsolute(Path)));
   if (!All)
     return fileError(Path, All.takeError());
+  return All;
+}
+
+Expected<std::vector<Workload>>
+passport::readManifests(ArrayRef<std::string> Paths,
+                        ArrayRef<std::string> Only) {
+  std::vector<Workload> All;
+  std::vector<std::string> Names;
+  for (const std::string &Path : Paths) {
+    if (!isManifest(Path))
+      return fileError(Path, "only other manifests can go with a manifest");
+    Expected<std::vector<Workload>> Some = readManifest(Path);
+    if (!Some)
+      return Some;
+    for (Workload &W : *Some) {
+      if (is_contained(Names, W.Name))
+        return fileError(Path,
+                         quote(W.Name) + " is in an earlier manifest too");
+      Names.push_back(W.Name);
+      if (Only.empty() || is_contained(Only, W.Name))
+        All.push_back(std::move(W));
+    }
+  }
+  for (const std::string &Name : Only)
+    if (!is_contained(Names, Name))
+      return fileError(Paths.back(),
+                       "no workload " + quote(Name) + suggest(Name, Names));
   return All;
 }

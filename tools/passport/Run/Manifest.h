@@ -1,13 +1,14 @@
 // A manifest lists programs to build and run. docs/bench.md has its format.
 
-#ifndef PASSPORT_BENCH_MANIFEST_H
-#define PASSPORT_BENCH_MANIFEST_H
+#ifndef PASSPORT_RUN_MANIFEST_H
+#define PASSPORT_RUN_MANIFEST_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <vector>
 
-namespace passport::bench {
+namespace passport {
 
 struct Workload {
   /// Fit for a file's name.
@@ -21,9 +22,18 @@ struct Workload {
 /// Checks that every source is there. The result is never empty.
 llvm::Expected<std::vector<Workload>> readManifest(llvm::StringRef Path);
 
+inline bool isManifest(llvm::StringRef Path) {
+  return Path.ends_with_insensitive(".json");
+}
+
+/// The workloads of all \p Paths, or those of them that \p Only names.
+llvm::Expected<std::vector<Workload>>
+readManifests(llvm::ArrayRef<std::string> Paths,
+              llvm::ArrayRef<std::string> Only);
+
 /// Fails unless \p Name is fit for a file's name and a table's cell.
 llvm::Error checkPlainName(llvm::StringRef Name);
 
-} // namespace passport::bench
+} // namespace passport
 
-#endif // PASSPORT_BENCH_MANIFEST_H
+#endif // PASSPORT_RUN_MANIFEST_H

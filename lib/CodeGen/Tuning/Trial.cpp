@@ -1,0 +1,110 @@
+#include "Tuning/Trial.h"
+#include "RegAlloc/Frequencies.h"
+#include "RegAlloc/ScoreFile.h"
+#include "passport/Score.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace passport;
+
+TrialOutcome TrialOutcome::measure(MachineFunction &MF) {
+  FreshFrequencies Frequencies(MF);
+  passport::Score Final = computeScore(MF, Frequencies.Blocks);
+  TrialOutcome O;
+  O.Score = Final.Value;
+  O.Spills = Final.Spills;
+  for (const MachineBasicBlock &Block : MF) {
+    size_t Size = count_if(
+        Block, [](const MachineInstr &MI) { return !MI.isMetaInstruction(); });
+    O.Size += Size;
+    O.Executed += double(Size) *
+                  Frequencies.Blocks.getBlockFreqRelativeToEntryBlock(&Block);
+  }
+  // The callee-saved registers that the allocator chose to use.
+  MCRegister Link = MF.getSubtarget().getRegisterInfo()->getRARegister();
+  for (const CalleeSavedInfo &S : MF.getFrameInfo().getCalleeSavedInfo())
+    O.Saves += S.getReg() != Link && !MF.getRegInfo().isReserved(S.getReg());
+  return O;
+}
+
+Stake TrialOutcome::weigh() const {
+  if (Spills)
+    return Stake::Much;
+  return Saves ? Stake::Little : Stake::None;
+}
+
+void TrialOutcome::addTo(TrialRecord &Record) const {
+  if (Record.Scores.empty()) {
+    Record.Spills = Spills;
+    Record.Saves = Saves;
+  }
+  Record.Scores.push_back(Score);
+  Record.Executed.push_back(Executed);
+  Record.Sizes.push_back(int64_t(Size));
+}
+
+bool passport::hasBlindFrequencies(const Function &F) {
+  return !F.hasProfileData() && any_of(F, [](const BasicBlock &Block) {
+    return isa<IndirectBrInst>(Block.getTerminator());
+  });
+}
+
+Error passport::checkFunctionsAreApart(const TargetMachine &TM) {
+  if (!TM.Options.EnableIPRA)
+    return Error::success();
+  return createStringError("under -enable-ipra, each function's registers "
+                           "depend on those of the others");
+}
+
+size_t passport::pickWinner(const TrialRecord &Record, size_t Count) {
+  if (!Record.Bytes.empty()) {
+    ArrayRef<int64_t> Bytes = ArrayRef(Record.Bytes).take_front(Count);
+    return min_element(Bytes) - Bytes.begin();
+  }
+  // The score gives no weight to most instructions, so a candidate could lower
+  // it with many more of them.
+  auto Cost = [&](size_t I) { return Record.Scores[I] + Record.Executed[I]; };
+  // Frequencies are rounded, so the same code may seem a little better.
+  constexpr double Margin = 1 - 1e-6;
+  size_t Winner = 0;
+  for (size_t I = 1; I < std::min(Count, Record.Scores.size()); ++I)
+    if (Record.Scores[I] < Record.Scores[0] * Margin &&
+        Cost(I) < Cost(Winner) * Margin)
+      Winner = I;
+  return Winner;
+}
+
+Stake TrialSelector::weigh(const MachineFunction &MF,
+                           const MachineBlockFrequencyInfo &Frequencies) {
+  uint64_t Hottest = 0;
+  for (const MachineBasicBlock &Block : MF)
+    Hottest =
+        std::max(Hottest, Frequencies.getBlockProfileCount(&Block).value_or(0));
+  if (!Profile)
+    Profile.emplace(*MF.getFunction().getParent());
+  if (Hottest == 0)
+    return Stake::None;
+  return Profile->isColdCount(Hottest) ? Stake::Little : Stake::Much;
+}
+
+namespace {
+struct EndTrial {
+  static constexpr StringLiteral Name = TrialEndPass;
+  static constexpr bool Mandatory = true;
+  using Preserves = Analyses<AllAnalyses>;
+
+  bool run(MachineFunction &MF, PolicySelector &Tried) {
+    static_cast<TrialSelector &>(Tried).end(MF);
+    return false;
+  }
+};
+} // namespace
+
+void passport::addTrialEnd(Registry &R) {
+  if (std::optional<Position> Point = findFinalPoint(R))
+    R.addPass<EndTrial>(*Point);
+}

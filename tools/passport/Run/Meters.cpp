@@ -1,0 +1,71 @@
+#include "Run/Meters.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Program.h"
+#include <sys/resource.h>
+
+using namespace llvm;
+using namespace passport;
+
+Expected<std::string> passport::findMeter(StringRef Name) {
+  if (ErrorOr<std::string> Path = sys::findProgramByName(Name))
+    return *Path;
+  return createStringError("'" + Name +
+                           "' is not on PATH; install the package " + Name);
+}
+
+std::vector<std::string> passport::enter(StringRef Folder) {
+  return {"/usr/bin/env", "-C", Folder.str()};
+}
+
+std::string passport::describeFailure(const Output &Failed) {
+  std::string How =
+      Failed.Status < 0 ? "it crashed" : "exit code " + itostr(Failed.Status);
+  return Failed.Errors.empty() ? How : How + ": " + Failed.getHeadline();
+}
+
+Expected<Output> passport::succeed(ArrayRef<std::string> Command) {
+  Expected<Output> Result = execute(Command);
+  if (Result && Result->Status)
+    return createStringError(describeFailure(*Result));
+  return Result;
+}
+
+std::string passport::findMismatch(const Output &Got, StringRef Wanted) {
+  if (Got.Status)
+    return Got.TimedOut ? "it did not end" : describeFailure(Got);
+  if (Got.Out == Wanted)
+    return "";
+  auto Same = mismatch(Wanted, Got.Out);
+  return "its output differs from stock's at line " +
+         itostr(1 + std::count(Wanted.begin(), Same.first, '\n'));
+}
+
+Expected<uint64_t> passport::measurePeakKiB(ArrayRef<std::string> Command) {
+  // Not wait4 from here: a child's peak starts at the size of its parent.
+  ScratchFile File;
+  std::vector<std::string> Words;
+  if (Error E = findMeter("time").moveInto(Words.emplace_back()))
+    return E;
+  append_values(Words, "--format=%M", "--output=" + File.getPath());
+  append_range(Words, Command);
+  if (Error E = succeed(Words).takeError())
+    return E;
+  uint64_t Peak = 0;
+  if (!to_integer(StringRef(File.read()).trim(), Peak, 10) || !Peak)
+    return createStringError("GNU time gave no peak memory");
+  return Peak;
+}
+
+static absl::Duration getChildrenTime() {
+  rusage Usage{};
+  getrusage(RUSAGE_CHILDREN, &Usage);
+  return absl::DurationFromTimeval(Usage.ru_utime) +
+         absl::DurationFromTimeval(Usage.ru_stime);
+}
+
+Expected<double> passport::measureCPUSeconds(function_ref<Error()> Work) {
+  absl::Duration Before = getChildrenTime();
+  if (Error E = Work())
+    return E;
+  return absl::ToDoubleSeconds(getChildrenTime() - Before);
+}

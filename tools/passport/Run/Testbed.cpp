@@ -1,0 +1,243 @@
+#include "Run/Testbed.h"
+#include "Run/Meters.h"
+#include "Support/Files.h"
+#include "Support/JSON.h"
+#include "absl/time/clock.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace passport;
+
+/// The share of the program's own instructions that its hot functions execute.
+constexpr double HotShare = 0.99;
+
+std::string passport::getSymbolStem(StringRef Symbol) {
+  return getStem(getKeyName(GlobalValue::dropLLVMManglingEscape(Symbol))).str();
+}
+
+Counts Measurement::get(const std::string &Stem) const {
+  auto Found = Functions.find(Stem);
+  return Found == Functions.end() ? Counts() : Found->second;
+}
+
+static json::Value toRow(const Counts &C) {
+  return {C.Instructions, C.Accesses, C.Branches, C.Mispredictions, C.Misses};
+}
+
+static json::Value toRecord(const Measurement &M) {
+  json::Object Functions;
+  for (const auto &[Stem, Own] : M.Functions)
+    Functions[Stem] = toRow(Own);
+  return json::Object{{"fault", toJSONText(M.Fault)},
+                      {"total", toRow(M.Total)},
+                      {"functions", std::move(Functions)}};
+}
+
+bool passport::fromJSON(const json::Value &Value, Measurement &M,
+                        json::Path Path) {
+  using Row = std::vector<uint64_t>;
+  auto Read = [](const Row &From, Counts &C) {
+    if (From.size() == 5)
+      C = {From[0], From[1], From[2], From[3], From[4]};
+    return From.size() == 5;
+  };
+  Row Total;
+  std::map<std::string, Row> Rows;
+  json::ObjectMapper O(Value, Path);
+  return O && O.map("fault", M.Fault) && O.map("total", Total) &&
+         O.map("functions", Rows) && Read(Total, M.Total) &&
+         all_of(Rows, [&](const auto &Each) {
+           return Read(Each.second, M.Functions[Each.first]);
+         });
+}
+
+Error Testbed::addModule(size_t Index) {
+  Expected<std::string> Bytes = readFile(Modules[Index]);
+  if (!Bytes)
+    return Bytes.takeError();
+  Identity = Checkpoint::makeKey({Identity, *Bytes});
+  LLVMContext Ctx;
+  SMDiagnostic Why;
+  std::unique_ptr<Module> M =
+      parseIR(MemoryBufferRef(*Bytes, Modules[Index]), Why, Ctx);
+  if (!M)
+    return fileError(Modules[Index], Why.getMessage());
+  // As llc would. A shape depends on it.
+  if (M->getTargetTriple().empty())
+    M->setTargetTriple(Triple(LLVM_DEFAULT_TARGET_TRIPLE));
+  Targets.insert(M->getTargetTriple().str());
+
+  for (const Function &F : *M) {
+    if (F.isDeclarationForLinker() || !F.hasName())
+      continue;
+    Namesakes &Group = Functions[getSymbolStem(F.getName())];
+    Shape Code = measureShape(F);
+    Group.Forms.try_emplace({getKeyName(F.getName()), Code.Kind}, Code);
+    Group.Modules.push_back(Index);
+    Group.WantsSize |= F.hasOptSize();
+    Group.IsOptNone |= F.hasOptNone();
+  }
+  for (const GlobalAlias &Alias : M->aliases())
+    if (const auto *F = dyn_cast_or_null<Function>(Alias.getAliaseeObject()))
+      Aliases[getSymbolStem(Alias.getName())] = getSymbolStem(F->getName());
+  return Error::success();
+}
+
+Measurement Testbed::attribute(const CountedRun &Run) const {
+  Measurement M{findMismatch(Run, Printed), {}, {}};
+  if (!M.Fault.empty())
+    return M;
+  M.Total = Run.Total;
+  for (const auto &[Symbol, Own] : Run.BySymbol) {
+    StringRef Whole = Symbol;
+    // The part of a function that -fsplit-machine-functions moved.
+    Whole.consume_back(".cold");
+    std::string Stem = getSymbolStem(Symbol);
+    if (!Functions.count(Stem))
+      Stem = Aliases.count(Stem) ? Aliases.at(Stem) : getSymbolStem(Whole);
+    if (Functions.count(Stem))
+      M.Functions[Stem] += Own;
+  }
+  return M;
+}
+
+Expected<Measurement> Testbed::run() {
+  Expected<CountedRun> Run =
+      countRun(Subject->Command, Detail::Branches, Subject->Folder, Seconds);
+  if (!Run)
+    return Run.takeError();
+  return attribute(*Run);
+}
+
+Error Testbed::runStock() {
+  absl::Time Start = absl::Now();
+  Expected<CountedRun> First =
+      countRun(Subject->Command, Detail::Branches, Subject->Folder);
+  if (!First)
+    return First.takeError();
+  if (First->Status)
+    return createStringError("stock's program: " + describeFailure(*First));
+  // A miscompiled program may never end.
+  Seconds = 30 + unsigned(10 * absl::ToDoubleSeconds(absl::Now() - Start));
+  Printed = First->Out;
+  Measurement Counted = attribute(*First);
+  if (Counted.Functions.empty())
+    return createStringError(
+        "none of the functions that were compiled ran; the run must start "
+        "what was built, and that must not be stripped of its symbols");
+
+  // Other input shows in the counts, if not in the output. Their last digits
+  // vary with the environment.
+  uint64_t Work = 0;
+  for (const Counts &Own : make_second_range(Counted.Functions))
+    Work += Own.Instructions;
+  Identity = Checkpoint::makeKey(
+      {Identity, Printed, std::to_string(Work >> Log2_64((Work / 32) + 1)),
+       std::to_string(Log2_64(Work))});
+  if (Error E = recall("stock", [&] { return Counted; }).moveInto(Stock))
+    return E;
+  auto Repeat = [&]() -> Expected<Measurement> {
+    Expected<Measurement> Again = run();
+    if (Again && !Again->Fault.empty())
+      return createStringError(
+          "stock's program does not print the same each time, so no variant "
+          "could be checked; filter out what varies, such as times");
+    return Again;
+  };
+  return recall("stock again", Repeat).moveInto(StockAgain);
+}
+
+Expected<Testbed> Testbed::open(std::unique_ptr<Program> Subject,
+                                const Model &Policies,
+                                const Checkpoint &Store) {
+  Testbed T(std::move(Subject), Store);
+  for (unsigned I : seq(Policies.countPolicies()))
+    if (Error E =
+            T.Offered.addPolicy(Policies, I).moveInto(T.Labels.emplace_back()))
+      return E;
+  if (Error E = findMeter("valgrind").takeError())
+    return E;
+  if (Error E = T.Subject->buildStock().moveInto(T.Modules))
+    return E;
+  T.Identity = Checkpoint::makeKey(T.Subject->Recipe);
+  for (size_t I : seq(T.Modules.size()))
+    if (Error E = T.addModule(I))
+      return E;
+  if (Error E = T.runStock())
+    return E;
+  return T;
+}
+
+std::vector<std::string> Testbed::listHot() const {
+  std::vector<std::pair<uint64_t, std::string>> Ranked;
+  uint64_t All = 0, Taken = 0;
+  for (const auto &[Stem, Own] : Stock.Functions) {
+    Ranked.emplace_back(Own.Instructions, Stem);
+    All += Own.Instructions;
+  }
+  sort(Ranked, std::greater());
+  std::vector<std::string> Hot;
+  for (const auto &[Instructions, Stem] : Ranked) {
+    if (double(Taken) >= HotShare * double(All))
+      break;
+    Taken += Instructions;
+    Hot.push_back(Stem);
+  }
+  return Hot;
+}
+
+TuningTable Testbed::describe(const Assignment &Chosen) const {
+  TuningTable File;
+  File.Policies = Offered.Policies;
+  File.Releases = {LLVM_VERSION_STRING};
+  File.Targets = Targets;
+  for (const auto &[Stem, Group] : Functions) {
+    auto Found = Chosen.find(Stem);
+    Variant Own = Found == Chosen.end() ? Variant() : Found->second;
+    for (const auto &[Key, Code] : Group.Forms)
+      File.add(Key,
+               {{Labels[Own.Policy]}, Code, Own.Levers, /*IsCounted=*/true});
+  }
+  return File;
+}
+
+Expected<Measurement> Testbed::measure(const Assignment &Chosen) {
+  std::set<size_t> Changed;
+  for (const auto &[Stem, Own] : Chosen)
+    if (const Namesakes &Group = Functions.at(Stem); !Own.isStock())
+      Changed.insert(Group.Modules.begin(), Group.Modules.end());
+  ScratchFile File;
+  File.write(describe(Chosen).print());
+  Expected<std::string> Fault =
+      Subject->rebuild(makeAbsolute(File.getPath()), to_vector(Changed));
+  if (!Fault)
+    return Fault.takeError();
+  if (!Fault->empty())
+    return Measurement{"its build failed: " + *Fault, {}, {}};
+  return run();
+}
+
+Expected<Measurement>
+Testbed::recall(const std::string &What,
+                function_ref<Expected<Measurement>()> Make) {
+  std::string Key = Checkpoint::makeKey({Identity, What});
+  Expected<Measurement> Result =
+      Store->get<Measurement>(Key, [&]() -> Expected<json::Value> {
+        Expected<Measurement> Made = Make();
+        if (!Made)
+          return Made.takeError();
+        return toRecord(*Made);
+      });
+  // The cause may pass, as a full disk does.
+  if (Result && !Result->Fault.empty())
+    (void)sys::fs::remove(Store->getPath(Key, ".json"));
+  return Result;
+}
+
+Expected<Measurement> Testbed::recall(const Assignment &Chosen) {
+  return recall(describe(Chosen).print(), [&] { return measure(Chosen); });
+}

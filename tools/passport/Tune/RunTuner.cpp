@@ -1,0 +1,187 @@
+#include "Tune/RunTuner.h"
+#include "Process/Parallel.h"
+#include "Support/Diagnostics.h"
+#include "Tune/Climb.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+
+using namespace llvm;
+using namespace passport;
+
+/// With this many wrong builds in a row, the variants are not the cause.
+constexpr unsigned MostFaults = 5;
+
+namespace {
+
+class RunTuner {
+public:
+  RunTuner(Testbed &Bed, const RunTuningOptions &Opts) : Bed(Bed), Opts(Opts) {}
+
+  Expected<RunTuning> run() &&;
+
+private:
+  void chooseFunctions();
+  Error explore();
+  Error confirm();
+  void write(const Assignment &Chosen, const Measurement &Got);
+  void noteFault(const Assignment &Chosen, const Measurement &Got);
+  Counts foreseeTotal() const;
+
+  Testbed &Bed;
+  const RunTuningOptions &Opts;
+  std::map<std::string, Climb> Climbs;
+  RunTuning Result;
+};
+
+} // namespace
+
+std::string passport::describeGain(const Counts &Stock, const Counts &Tuned) {
+  return absl::StrFormat(
+      "%.4f of stock's instructions and %.4f of its data accesses",
+      double(Tuned.Instructions) / double(Stock.Instructions),
+      double(Tuned.Accesses) / double(Stock.Accesses));
+}
+
+void RunTuner::chooseFunctions() {
+  unsigned ForSize = 0, Unoptimised = 0;
+  for (const std::string &Stem : Bed.listHot()) {
+    const Testbed::Namesakes &Group = Bed.getFunction(Stem);
+    if (Group.IsOptNone)
+      ++Unoptimised;
+    else if (Group.WantsSize)
+      ++ForSize;
+    else
+      Climbs.try_emplace(Stem, Bed.getStock().get(Stem),
+                         Bed.getStockAgain().get(Stem),
+                         Opts.Policies.countPolicies());
+  }
+  Result.Hot = Climbs.size();
+  if (Unoptimised)
+    Opts.Note("left " + countOf(Unoptimised, "hot function") +
+              " alone for optnone, which -O0 gives");
+  if (ForSize)
+    Opts.Note("left " + countOf(ForSize, "hot function") +
+              " alone for optsize; tuning by the score aims at their size");
+  if (Bed.printsNothing())
+    Opts.Note("the run prints nothing, so only its exit code is checked");
+}
+
+Counts RunTuner::foreseeTotal() const {
+  Counts Total = Result.Stock;
+  for (const auto &[Stem, Search] : Climbs) {
+    Counts Old = Bed.getStock().get(Stem);
+    Total += Search.getWinner().second;
+    Total.Instructions -= Old.Instructions;
+    Total.Accesses -= Old.Accesses;
+  }
+  return Total;
+}
+
+void RunTuner::noteFault(const Assignment &Chosen, const Measurement &Got) {
+  Opts.Report("build " + Twine(Result.Builds) + " is wrong: " + Got.Fault);
+  if (!Result.Fault.empty())
+    return;
+  Result.Fault = Got.Fault;
+  Result.FaultyFile = Bed.describe(Chosen).print();
+}
+
+Error RunTuner::explore() {
+  absl::Duration Longest;
+  for (unsigned Faults = 0; Result.Builds + 1 < Opts.Builds;) {
+    absl::Time Start = absl::Now();
+    // The last build must fit too.
+    if (Start + (2 * Longest) > Opts.Deadline) {
+      Result.IsComplete = false;
+      break;
+    }
+    Assignment Chosen;
+    for (auto &[Stem, Search] : Climbs)
+      Chosen[Stem] = Search.propose();
+    Expected<Measurement> Got = Bed.recall(Chosen);
+    if (!Got)
+      return Got.takeError();
+    ++Result.Builds;
+    Longest = std::max(Longest, absl::Now() - Start);
+    if (!Got->Fault.empty()) {
+      noteFault(Chosen, *Got);
+      if (++Faults == MostFaults)
+        break;
+      continue;
+    }
+    Faults = 0;
+    for (auto &[Stem, Search] : Climbs)
+      Search.learn(Chosen[Stem], Got->get(Stem));
+    absl::Time Now = absl::Now();
+    absl::Duration Left = std::min(
+        (Now - Start) * (Opts.Builds - Result.Builds), Opts.Deadline - Now);
+    Opts.Report(
+        "build " + Twine(Result.Builds) + " of " + Twine(Opts.Builds) + ": " +
+        describeGain(Result.Stock, foreseeTotal()) +
+        (Left > absl::Seconds(1) ? "; " + describeTime(Left) + " left" : ""));
+  }
+  return Error::success();
+}
+
+void RunTuner::write(const Assignment &Chosen, const Measurement &Got) {
+  Result.Tuned = Got.Total;
+  Result.File = Bed.describe(Chosen);
+  for (const std::string &Stem : make_first_range(Climbs)) {
+    const Testbed::Namesakes &Group = Bed.getFunction(Stem);
+    double Before = getCost(Bed.getStock().get(Stem));
+    double After = Chosen.count(Stem) ? getCost(Got.get(Stem)) : Before;
+    for (const Tuning::Key &Key : make_first_range(Group.Forms)) {
+      TuningTable::Entry &Entry = Result.File.Functions.at(Key);
+      Entry.Candidates = Result.Builds - 1;
+      // Namesakes share their counts.
+      Entry.Before = std::round(Before / double(Group.Forms.size()));
+      Entry.After = std::round(After / double(Group.Forms.size()));
+    }
+  }
+}
+
+Error RunTuner::confirm() {
+  Assignment Chosen;
+  for (const auto &[Stem, Search] : Climbs)
+    if (!Search.getWinner().first.isStock())
+      Chosen[Stem] = Search.getWinner().first;
+  // Even with no winner, so that no variant is left in the user's folder.
+  Expected<Measurement> Got = Bed.measure(Chosen);
+  if (!Got)
+    return Got.takeError();
+  ++Result.Builds;
+  if (!Got->Fault.empty()) {
+    noteFault(Chosen, *Got);
+  } else if (getCost(Got->Total) < getCost(Result.Stock) && !Chosen.empty()) {
+    write(Chosen, *Got);
+    return Error::success();
+  } else if (!Chosen.empty()) {
+    Opts.Note("together the winners did not count less, so none is kept; the "
+              "run may not do the same work each time");
+  }
+  write({}, Bed.getStock());
+  return Error::success();
+}
+
+Expected<RunTuning> RunTuner::run() && {
+  Result.Stock = Bed.getStock().Total;
+  Result.Builds = 1;
+  chooseFunctions();
+  Opts.Report(absl::StrFormat(
+      "build 1 of %d: stock executes %.1f M instructions, and has %s",
+      Opts.Builds, double(Result.Stock.Instructions) / 1e6,
+      countOf(Result.Hot, "hot function")));
+  if (Climbs.empty()) {
+    write({}, Bed.getStock());
+    return std::move(Result);
+  }
+  if (Error E = explore())
+    return E;
+  if (Error E = confirm())
+    return E;
+  return std::move(Result);
+}
+
+Expected<RunTuning> passport::tuneByRunning(Testbed &Bed,
+                                            const RunTuningOptions &Opts) {
+  return RunTuner(Bed, Opts).run();
+}
