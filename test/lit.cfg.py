@@ -56,5 +56,6 @@ config.substitutions += [
       for name in ("same_bytes", "refuses", "read_log", "break_model", "check_sequence",
                    "odd_host", "interrupt", "disk_of", "score_ratio", "terminate", "exits")),
     *((f"%{{{name}}}", script(name))
-      for name in ("demo", "check_advised", "check_csmith", "parity_sweep")),
+      for name in ("demo", "check_advised", "check_csmith", "check_pipelines",
+                   "parity_sweep")),
 ]

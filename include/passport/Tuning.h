@@ -3,9 +3,9 @@
 // of the machine code that was measured. The file spells its policies out, and
 // needs no model. docs/formats.md describes it.
 //
-// This reads either format, and writes format 1. So it leaves out the shapes by
-// which replay knows a function after a change; `passport tune` adds them
-// again.
+// This reads every format, and writes format 1. So it leaves out the shapes by
+// which replay knows a function after a change, which `passport tune` adds
+// again; and an entry that was tuned by running no longer replays.
 
 #ifndef PASSPORT_TUNING_H
 #define PASSPORT_TUNING_H

@@ -5,22 +5,17 @@
 using namespace llvm;
 using namespace passport;
 
-constexpr PipelineLever Levers[] = {
-    {"no-lsr", "loop-reduce"},
-    {"no-cgp", "codegenprepare"},
-    {"no-taildup", "early-tailduplication"},
-    {"no-licm", "early-machinelicm"},
-    {"no-cse", "machine-cse"},
-    {"no-sink", "machine-sink"},
-    {"split-edges", ""},
-    {"no-sched", "machine-scheduler"},
-    {"no-consthoist", "consthoist"},
-    {"no-lrshrink", "lrshrink"},
-    {"no-fold", "branch-folder"},
-    {"no-leas", "x86-optimize-leas"},
-    {"no-combine", "machine-combiner"},
-    {"no-peephole", "peephole-opt"},
-};
+/// Tuning tries them in this order, which is that of their gains.
+constexpr PipelineLever Levers[] = {{"no-lsr", "loop-reduce"},
+                                    {"no-cse", "machine-cse"},
+                                    {"split-edges", ""},
+                                    {"no-licm", "early-machinelicm"},
+                                    {"no-sink", "machine-sink"},
+                                    {"no-fold", "branch-folder"},
+                                    {"no-consthoist", "consthoist"},
+                                    {"no-cgp", "codegenprepare"},
+                                    {"no-taildup", "early-tailduplication"},
+                                    {"no-sched", "machine-scheduler"}};
 
 ArrayRef<PipelineLever> passport::getLevers() { return Levers; }
 

@@ -25,7 +25,7 @@ Counts Measurement::get(const std::string &Stem) const {
 }
 
 static json::Value toRow(const Counts &C) {
-  return {C.Instructions, C.Accesses, C.Branches, C.Mispredictions, C.Misses};
+  return {C.Instructions, C.Accesses};
 }
 
 static json::Value toRecord(const Measurement &M) {
@@ -41,9 +41,9 @@ bool passport::fromJSON(const json::Value &Value, Measurement &M,
                         json::Path Path) {
   using Row = std::vector<uint64_t>;
   auto Read = [](const Row &From, Counts &C) {
-    if (From.size() == 5)
-      C = {From[0], From[1], From[2], From[3], From[4]};
-    return From.size() == 5;
+    if (From.size() == 2)
+      C = {From[0], From[1]};
+    return From.size() == 2;
   };
   Row Total;
   std::map<std::string, Row> Rows;
@@ -107,7 +107,7 @@ Measurement Testbed::attribute(const CountedRun &Run) const {
 
 Expected<Measurement> Testbed::run() {
   Expected<CountedRun> Run =
-      countRun(Subject->Command, Detail::Branches, Subject->Folder, Seconds);
+      countRun(Subject->Command, Detail::Accesses, Subject->Folder, Seconds);
   if (!Run)
     return Run.takeError();
   return attribute(*Run);
@@ -116,7 +116,7 @@ Expected<Measurement> Testbed::run() {
 Error Testbed::runStock() {
   absl::Time Start = absl::Now();
   Expected<CountedRun> First =
-      countRun(Subject->Command, Detail::Branches, Subject->Folder);
+      countRun(Subject->Command, Detail::Accesses, Subject->Folder);
   if (!First)
     return First.takeError();
   if (First->Status)

@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""Checks that Csmith programs print stock's checksum when each function has a random pipeline.
+
+    scripts/check_pipelines.py --programs 1000
+
+Each function also gets a random policy. The code must pass the machine verifier, and both pass
+managers must give the same bytes. Failed programs stay in WORK/csmith.
+"""
+
+import filecmp
+import json
+import random
+import shutil
+from functools import partial
+from pathlib import Path
+
+import programs
+import random_programs
+import toolchain
+from random_programs import Case
+from toolchain import Toolchain, ToolError, execute
+
+LEVERS = ["no-lsr", "no-cse", "split-edges", "no-licm", "no-sink", "no-fold", "no-consthoist",
+          "no-cgp", "no-taildup", "no-sched"]
+HEADER = "format passport-tuning 3"
+
+
+def find_policies(tools: Toolchain) -> list[str]:
+    """The lines of those of the tuner's candidates that win somewhere in a real program."""
+    source = programs.bitcode(tools, "stb_truetype")
+    tuned = tools.cached("policies.tuning", source, lambda out: execute([
+        tools.plugin.parent.parent / "bin/passport", "tune", f"--llvm-bin={tools.llvm_bin}",
+        "--candidates=32", source, "-o", out, "--", *programs.OBJECT_FLAGS[:2]]))
+    return [line for line in tuned.read_text().splitlines() if line.startswith("policy ")]
+
+
+def draw_tuning(tools: Toolchain, bitcode: Path, policies: list[str], source: random.Random) -> str:
+    empty, records = bitcode.with_name("empty"), bitcode.with_name("records")
+    empty.write_text(HEADER)
+    # With no time left for trials, the plugin only describes each function.
+    tools.run_passport("legacy", f"-passport-tuning={empty}", f"-passport-trials={records}",
+                       "-passport-trials-until=1", *programs.OBJECT_FLAGS[:2], "-filetype=null",
+                       bitcode)
+    lines = [HEADER, *policies]
+    for function in map(json.loads, records.read_text().splitlines()):
+        label = source.choice(["stock", *(line.split()[1] for line in policies)])
+        share = source.choice([0.2, 0.5, 0.9])
+        label += "".join(f"+{lever}" for lever in LEVERS if source.random() < share)
+        lines.append(f"function {function['key']} 0/{function['shape']} {label} 1/0 0 0")
+    return "\n".join(lines) + "\n"
+
+
+def check_program(tools: Toolchain, policies: list[str], seed: int) -> list[Case]:
+    source = random.Random(seed)
+    program = random_programs.make(tools, seed, source, ["-fno-inline"] * (seed % 2))
+    if not program:
+        return []
+    tuning, legacy, new = (program.folder / name for name in ("tuning", "legacy.o", "new.o"))
+    tuning.write_text(draw_tuning(tools, program.bitcode, policies, source))
+    flags = [f"-passport-tuning={tuning}", *programs.OBJECT_FLAGS, str(program.bitcode)]
+    try:
+        tools.run_passport("legacy", *flags, "-verify-machineinstrs", "-o", legacy)
+        tools.run_passport("new", *flags, "-o", new)
+    except ToolError as error:
+        return [Case(seed, True, str(error))]
+    if not filecmp.cmp(legacy, new, shallow=False):
+        return [Case(seed, True, f"{new} differs from {legacy}")]
+    case = program.check(tools, legacy)
+    if not case.failure:
+        shutil.rmtree(program.folder)
+    return [case]
+
+
+def main() -> int:
+    parser = random_programs.make_parser(__doc__, "--programs")
+    arguments = parser.parse_args()
+    tools = toolchain.from_arguments(arguments)
+    return random_programs.run(partial(check_program, tools, find_policies(tools)), 1, arguments)
+
+
+if __name__ == "__main__":
+    toolchain.run_main(main)
