@@ -18,10 +18,9 @@ using namespace passport;
 
 namespace {
 
-/// Allocates every function under one policy.
 class Recorder final : public TrialSelector {
 public:
-  Recorder(Policy Under, StringMap<TrialRecord> &Records)
+  Recorder(const Rehearsal::PolicyOf &Under, StringMap<TrialRecord> &Records)
       : TrialSelector(nullptr), Under(Under), Records(Records) {}
 
   void end(MachineFunction &MF) override {
@@ -44,11 +43,11 @@ protected:
       InHand->Calls = double(Calls->getCount());
       InHand->Worth = weigh(MF, Frequencies);
     }
-    return Under;
+    return Under(MF.getName());
   }
 
 private:
-  Policy Under;
+  const Rehearsal::PolicyOf &Under;
   StringMap<TrialRecord> &Records;
   TrialRecord *InHand = nullptr;
 };
@@ -90,15 +89,16 @@ public:
 
   Error score(const StringSet<> &Names, Policy Under,
               StringMap<TrialRecord> &Records) override;
-  Expected<StringMap<int64_t>> measureBytes(const StringSet<> &Names,
-                                            Policy Under) override;
+  Expected<Sizes> measureBytes(const StringSet<> &Names,
+                               const PolicyOf &Under) override;
 
 private:
   Expected<std::unique_ptr<Module>> copy(const StringSet<> &Names,
                                          LLVMContext &Ctx) const;
   template <typename ManagerT>
-  Error compile(Module &M, Policy Under, StringMap<TrialRecord> &Records,
-                raw_pwrite_stream &OS, CodeGenFileType Type);
+  Error compile(Module &M, const PolicyOf &Under,
+                StringMap<TrialRecord> &Records, raw_pwrite_stream &OS,
+                CodeGenFileType Type);
 
   std::string Bitcode;
   std::unique_ptr<TargetMachine> TM;
@@ -154,12 +154,11 @@ Expected<std::unique_ptr<Module>> Rehearser::copy(const StringSet<> &Names,
   }
   if (Error E = (*M)->materializeAll())
     return E;
-  (*M)->setModuleInlineAsm("");
   return M;
 }
 
 template <typename ManagerT>
-Error Rehearser::compile(Module &M, Policy Under,
+Error Rehearser::compile(Module &M, const PolicyOf &Under,
                          StringMap<TrialRecord> &Records, raw_pwrite_stream &OS,
                          CodeGenFileType Type) {
   Setup Own{{}, {}, {}, [&](Registry &R) {
@@ -185,12 +184,13 @@ Error Rehearser::score(const StringSet<> &Names, Policy Under,
   if (!M)
     return M.takeError();
   raw_null_ostream Nowhere;
-  return compile<ShortPassManager>(**M, Under, Records, Nowhere,
-                                   CodeGenFileType::Null);
+  return compile<ShortPassManager>(
+      **M, [Under](StringRef) { return Under; }, Records, Nowhere,
+      CodeGenFileType::Null);
 }
 
-Expected<StringMap<int64_t>> Rehearser::measureBytes(const StringSet<> &Names,
-                                                     Policy Under) {
+Expected<Rehearsal::Sizes> Rehearser::measureBytes(const StringSet<> &Names,
+                                                   const PolicyOf &Under) {
   QuietContext Ctx;
   Expected<std::unique_ptr<Module>> M = copy(Names, Ctx);
   if (!M)
@@ -201,7 +201,9 @@ Expected<StringMap<int64_t>> Rehearser::measureBytes(const StringSet<> &Names,
     // Such a function would have no symbol.
     if (F.hasPrivateLinkage())
       F.setLinkage(GlobalValue::InternalLinkage);
-    SmallString<64> Symbol;
+    // In XCOFF the plain name is the function's descriptor.
+    SmallString<64> Symbol(TM->getTargetTriple().isOSBinFormatXCOFF() ? "."
+                                                                      : "");
     Mangler().getNameWithPrefix(Symbol, &F, /*CannotUsePrivateLabel=*/true);
     BySymbol[Symbol] = Name;
   }
@@ -211,17 +213,26 @@ Expected<StringMap<int64_t>> Rehearser::measureBytes(const StringSet<> &Names,
   if (Error E = compile<EmbeddedPassManager>(**M, Under, Unused, OS,
                                              CodeGenFileType::ObjectFile))
     return E;
-  StringMap<int64_t> Bytes;
+  Sizes Bytes;
   // The real compilation will report the error, unless the policy made it.
   if (Ctx.getDiagHandlerPtr()->HasErrors)
     return Bytes;
   auto File = object::ObjectFile::createObjectFile(MemoryBufferRef(Code, ""));
   if (!File)
     return File.takeError();
-  for (auto [Symbol, Size] : object::computeSymbolSizes(**File))
-    if (auto Name = expectedToOptional(Symbol.getName());
-        Name && BySymbol.contains(*Name))
-      Bytes[BySymbol[*Name]] = int64_t(Size);
+  int64_t Own = 0, Outlined = 0;
+  for (auto [Symbol, Size] : object::computeSymbolSizes(**File)) {
+    StringRef Name = expectedToOptional(Symbol.getName()).value_or("");
+    if (Size && BySymbol.contains(Name))
+      Own += Bytes.Functions[BySymbol[Name]] = int64_t(Size);
+    else if (Name.contains("OUTLINED_FUNCTION_"))
+      Outlined += int64_t(Size);
+  }
+  // Each bears its share of what they have in common.
+  for (auto &Function : Bytes.Functions)
+    Function.second += Function.second * Outlined / std::max<int64_t>(Own, 1);
+  for (const object::SectionRef &Section : (*File)->sections())
+    Bytes.Total += Section.isText() ? Section.getSize() : 0;
   return Bytes;
 }
 

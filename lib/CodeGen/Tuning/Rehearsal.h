@@ -21,9 +21,15 @@ public:
   virtual llvm::Error score(const llvm::StringSet<> &Names, Policy Under,
                             llvm::StringMap<TrialRecord> &Records) = 0;
 
-  /// The size of each of those functions in an object file.
-  virtual llvm::Expected<llvm::StringMap<int64_t>>
-  measureBytes(const llvm::StringSet<> &Names, Policy Under) = 0;
+  /// In an object file. A function may have none, as after an error.
+  struct Sizes {
+    llvm::StringMap<int64_t> Functions;
+    /// All code, with what was outlined from them.
+    uint64_t Total = 0;
+  };
+  using PolicyOf = std::function<Policy(llvm::StringRef Name)>;
+  virtual llvm::Expected<Sizes> measureBytes(const llvm::StringSet<> &Names,
+                                             const PolicyOf &Under) = 0;
 };
 
 } // namespace passport

@@ -39,9 +39,9 @@ private:
   std::shared_ptr<OptPassGate *> Spare;
 };
 
-/// Stands just before PHI elimination, and splits the edges that it would under
-/// -phi-elim-split-all-critical-edges. It updates the analyses that that pass
-/// preserves, and the others end there.
+/// Stands just before PHI elimination, and splits each critical edge on which a
+/// PHI's value lives on. It updates the analyses that that pass preserves, and
+/// the others end there.
 class EdgeSplitter final : public MachineFunctionPass {
 public:
   static inline char ID;

@@ -56,8 +56,9 @@ bool passport::hasBlindFrequencies(const Function &F) {
 Error passport::checkFunctionsAreApart(const TargetMachine &TM) {
   if (!TM.Options.EnableIPRA)
     return Error::success();
-  return createStringError("under -enable-ipra, each function's registers "
-                           "depend on those of the others");
+  return createStringError(
+      "under -enable-ipra, which some targets have by default, each function's "
+      "registers depend on those of the others; give -enable-ipra=false");
 }
 
 size_t passport::pickWinner(const TrialRecord &Record, size_t Count) {

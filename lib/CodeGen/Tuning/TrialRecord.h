@@ -23,6 +23,9 @@ constexpr double HarmfulRatio = 1.05;
 /// How many policies the tuner tries on a function with little at stake.
 constexpr unsigned FewPolicies = 4;
 
+/// In place of a size that could not be measured, so that it never wins.
+constexpr int64_t UnknownSize = INT32_MAX;
+
 /// How much a function has to gain.
 enum class Stake { None, Little, Much };
 

@@ -94,16 +94,31 @@ TrialRunner::findStake(const MachineFunction &MF,
 /// Only an object file tells a function's size, so this is no work for a fork.
 Error TrialRunner::measureSizes() {
   StringSet<> Names = std::exchange(ForSize, {});
-  for (unsigned I = 0; Own && !Names.empty() && I != Own->countPolicies();
-       ++I) {
-    StringMap<int64_t> Sizes;
-    if (Error E = Stage->measureBytes(Names, {Own.get(), I}).moveInto(Sizes))
+  std::optional<uint64_t> StockTotal;
+  Rehearsal::Sizes Got;
+  for (unsigned I : seq(Own ? Own->countPolicies() : 0)) {
+    auto Under = [&](StringRef) { return Policy{Own.get(), I}; };
+    if (Error E = Stage->measureBytes(Names, Under).moveInto(Got))
       return E;
+    StockTotal = StockTotal.value_or(Got.Total);
     // The first policy is the heuristic, which comes before it too.
     for (StringRef Name : Names.keys())
-      Bytes[Name].resize(I + 2,
-                         Sizes.try_emplace(Name, INT32_MAX).first->second);
+      Bytes[Name].resize(
+          I + 2, Got.Functions.try_emplace(Name, UnknownSize).first->second);
   }
+  if (!StockTotal)
+    return Error::success();
+
+  // A function may seem smaller only because more of it was outlined.
+  auto Winner = [&](StringRef Name) {
+    ArrayRef Sizes = ArrayRef(Bytes[Name]).drop_front(Names.contains(Name));
+    return Policy{Own.get(), unsigned(min_element(Sizes) - Sizes.begin())};
+  };
+  if (Error E = Stage->measureBytes(Names, Winner).moveInto(Got))
+    return E;
+  for (StringRef Name : Names.keys())
+    if (Got.Total > *StockTotal || Bytes[Name].front() == UnknownSize)
+      Bytes[Name].resize(1);
   return Error::success();
 }
 

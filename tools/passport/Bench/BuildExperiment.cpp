@@ -8,6 +8,7 @@
 #include "Process/Parallel.h"
 #include "Run/Meters.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace passport;
@@ -72,6 +73,8 @@ static Error build(const Experiment &Plan, const BuildRequest &Request,
 
 /// Otherwise the last build would be measured under every name.
 static Error checkRunsLinks(const Layouts &Links, ArrayRef<std::string> Run) {
+  for (const std::string &Doubt : Links.getDoubts())
+    WithColor::warning(errs(), "passport") << Doubt << '\n';
   Expected<Output> Whole = execute(Run);
   if (!Whole || Whole->Status)
     return Whole ? createStringError("stock's program: " +
@@ -80,7 +83,7 @@ static Error checkRunsLinks(const Layouts &Links, ArrayRef<std::string> Run) {
   if (Error E = Links.spoil())
     return E;
   Expected<Output> Spoilt = execute(Run);
-  if (Error E = joinErrors(Spoilt.takeError(), Links.install(0)))
+  if (Error E = joinErrors(Spoilt.takeError(), Links.restore()))
     return E;
   if (!findMismatch(*Spoilt, Whole->Out).empty())
     return Error::success();
@@ -128,7 +131,7 @@ Expected<Results> bench::conductOnBuild(const Experiment &Plan,
     return Run;
   };
   Error Failure = measurePrograms(Plan, Launch, All);
-  if (Error E = joinErrors(std::move(Failure), Builds.back().Links.install(0)))
+  if (Error E = joinErrors(std::move(Failure), Builds.back().Links.restore()))
     return E;
   return All;
 }

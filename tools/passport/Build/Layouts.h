@@ -15,16 +15,23 @@ public:
   /// Call it as soon as the build ends, with AdvisedBuild::getLayouts.
   static llvm::Expected<Layouts> collect(llvm::StringRef Folder);
 
-  /// Puts the links of this seed in place; 0 stands for the build's own.
+  /// What a user should know before believing the figures.
+  llvm::ArrayRef<std::string> getDoubts() const { return Doubts; }
+
+  /// Puts the links of this seed in place; 0 stands for lld's own layout. From
+  /// then on a signal removes them, so that the next build links again.
   llvm::Error install(unsigned Seed) const;
   /// Puts a file that cannot run in the place of each.
   llvm::Error spoil() const;
+  /// Puts back what the build left.
+  llvm::Error restore() const;
 
 private:
   struct Link {
     std::string Output, Folder;
   };
   std::vector<Link> Links;
+  std::vector<std::string> Doubts;
 };
 
 } // namespace passport::tool

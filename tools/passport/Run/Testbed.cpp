@@ -127,8 +127,8 @@ Error Testbed::runStock() {
   Measurement Counted = attribute(*First);
   if (Counted.Functions.empty())
     return createStringError(
-        "none of the functions that were compiled ran; the run must start "
-        "what was built, and that must not be stripped of its symbols");
+        "none of the functions that were compiled ran; the run must start what "
+        "was built, which must not be stripped or end by exec");
 
   // Other input shows in the counts, if not in the output. Their last digits
   // vary with the environment.

@@ -87,6 +87,7 @@ void RunTuner::noteFault(const Assignment &Chosen, const Measurement &Got) {
 
 Error RunTuner::explore() {
   absl::Duration Longest;
+  unsigned Counted = 0;
   for (unsigned Faults = 0; Result.Builds + 1 < Opts.Builds;) {
     absl::Time Start = absl::Now();
     // The last build must fit too.
@@ -109,8 +110,12 @@ Error RunTuner::explore() {
       continue;
     }
     Faults = 0;
-    for (auto &[Stem, Search] : Climbs)
+    ++Counted;
+    for (auto &[Stem, Search] : Climbs) {
       Search.learn(Chosen[Stem], Got->get(Stem));
+      Result.HasLearned |=
+          getCost(Got->get(Stem)) != getCost(Bed.getStock().get(Stem));
+    }
     absl::Time Now = absl::Now();
     absl::Duration Left = std::min(
         (Now - Start) * (Opts.Builds - Result.Builds), Opts.Deadline - Now);
@@ -119,6 +124,9 @@ Error RunTuner::explore() {
         describeGain(Result.Stock, foreseeTotal()) +
         (Left > absl::Seconds(1) ? "; " + describeTime(Left) + " left" : ""));
   }
+  if (Counted && !Result.HasLearned)
+    Opts.Note("no variant changed any count; does the run use what the build "
+              "makes, and not a copy?");
   return Error::success();
 }
 
@@ -151,6 +159,11 @@ Error RunTuner::confirm() {
   ++Result.Builds;
   if (!Got->Fault.empty()) {
     noteFault(Chosen, *Got);
+    if (Error E =
+            Chosen.empty() ? Error::success() : Bed.measure({}).moveInto(*Got))
+      return E;
+    if (!Got->Fault.empty())
+      return createStringError("with no variant at all, " + Got->Fault);
   } else if (getCost(Got->Total) < getCost(Result.Stock) && !Chosen.empty()) {
     write(Chosen, *Got);
     return Error::success();
@@ -166,9 +179,12 @@ Expected<RunTuning> RunTuner::run() && {
   Result.Stock = Bed.getStock().Total;
   Result.Builds = 1;
   chooseFunctions();
+  double All = double(Result.Stock.Instructions), InHot = 0;
+  for (const std::string &Stem : make_first_range(Climbs))
+    InHot += double(Bed.getStock().get(Stem).Instructions);
   Opts.Report(absl::StrFormat(
-      "build 1 of %d: stock executes %.1f M instructions, and has %s",
-      Opts.Builds, double(Result.Stock.Instructions) / 1e6,
+      "build 1 of %d: stock executes %.1f M instructions, %.0f%% of them in %s",
+      Opts.Builds, All / 1e6, 100 * InHot / All,
       countOf(Result.Hot, "hot function")));
   if (Climbs.empty()) {
     write({}, Bed.getStock());

@@ -27,6 +27,8 @@ struct RunTuning {
   /// The whole run's, from stock's build and from the last.
   Counts Stock, Tuned;
   unsigned Builds = 0, Hot = 0;
+  /// False if no variant was counted, or none changed a count.
+  bool HasLearned = false;
   /// False if time ran out.
   bool IsComplete = true;
   /// The first build that was wrong: how, and its tuning file.

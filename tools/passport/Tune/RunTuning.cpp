@@ -134,7 +134,14 @@ passport::tool::tuneProgramsByRunning(const RunTuningRequest &Request,
   }
 
   TuningTable Whole = combine(All);
-  if (Error E = writeFile(Request.File, Whole.print()))
+  bool KeepsOld =
+      sys::fs::exists(Request.File) && none_of(All, [](const Tuned &Each) {
+        return Each.Result && Each.Result->HasLearned;
+      });
+  if (KeepsOld)
+    Departures("nothing was learned, so " + quote(Request.File) +
+               " is as it was");
+  else if (Error E = writeFile(Request.File, Whole.print()))
     return E;
   if (all_of(All, [](const Tuned &Each) {
         return Each.Result && Each.Result->IsComplete;
@@ -143,8 +150,10 @@ passport::tool::tuneProgramsByRunning(const RunTuningRequest &Request,
   else
     Departures("time ran out; the same command goes on from here");
   Departures.print();
-  outs() << "wrote " << quote(Request.File) << '\n';
-  printGains(Whole);
-  outs() << '\n';
+  if (!KeepsOld) {
+    outs() << "wrote " << quote(Request.File) << '\n';
+    printGains(Whole);
+    outs() << '\n';
+  }
   return report(All, Request.File);
 }

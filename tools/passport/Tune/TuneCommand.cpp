@@ -26,9 +26,10 @@ static cl::list<std::string> Paths(
     cl::Positional, cl::sub(Command),
     cl::desc(
         "<.bc or .ll files, folders, corpora or manifests> -- <llc flags>"));
-static cl::opt<std::string>
-    File("o", cl::Required, cl::sub(Command), cl::value_desc("file"),
-         cl::desc("The tuning file; what it holds is not tuned again"));
+static cl::opt<std::string> File(
+    "o", cl::Required, cl::sub(Command), cl::value_desc("file"),
+    cl::desc(
+        "The tuning file; tuning by the score goes on from what it holds"));
 static cl::opt<std::string>
     Build("p", cl::sub(Command), cl::value_desc("build"),
           cl::desc("Tune the entries of this compile_commands.json, or of the "
@@ -142,7 +143,7 @@ void passport::tool::printGains(const TuningTable &T) {
   }
   outs() << Better.size() << " of " << Distinct.size()
          << " functions are better than stock";
-  if (Better.empty() || Before <= 0) {
+  if (After >= Before) {
     outs() << '\n';
     return;
   }
@@ -150,6 +151,8 @@ void passport::tool::printGains(const TuningTable &T) {
                             "%12s %7s  %s\n",
                             IsCounted ? "hot functions' count" : "total score",
                             After / Before, "gain", "ratio", "function");
+  // Those that were tuned for size have none to show.
+  erase_if(Better, [](const auto &Row) { return Row.second->getGain() <= 0; });
   auto Gain = [](const auto &Row) { return Row.second->getGain(); };
   sort(Better, [&](auto &A, auto &B) {
     return std::pair(-Gain(A), A.first) < std::pair(-Gain(B), B.first);
@@ -244,11 +247,18 @@ Expected<Status> passport::tool::runTune(const Llc &Compiler) {
     Departures("the modules are position independent, which llc ignores and "
                "clang does not, so both kinds of code were tuned; to tune one, "
                "give -relocation-model=pic or =static after --");
+  if (Result->Unsized)
+    Departures(
+        "left " + countOf(Result->Unsized, "function") +
+        " alone, as no object file told the size that optsize asks about");
   Departures.print();
 
   outs() << "wrote " << quote(File) << ": tried " << Result->Tried
          << " functions, kept " << Total - Result->Tried << ", dropped "
          << Result->Dropped << '\n';
+  if (Result->StockBytes)
+    outs() << "those tried for size take " << Result->TunedBytes
+           << " bytes, and took " << Result->StockBytes << '\n';
   printGains(Result->Written);
   return Clean;
 }

@@ -41,10 +41,12 @@ public:
 private:
   Expected<std::vector<TrialRecord>> readReports(StringRef Path) const;
   Error forEachInJournal(function_ref<Error(StringRef)> Visit) const;
+  size_t findWinner(const TrialRecord &R) const;
   TuningTable::Entry judge(const TrialRecord &R) const;
   Expected<std::vector<TrialRecord>> compile(const TuningInput &Input,
                                              std::vector<std::string> Options,
                                              const ScratchFile &Skip) const;
+  void addSizes(const TrialRecord &R);
   bool record(ArrayRef<TrialRecord> Reports);
   Error tuneInput(const TuningInput &Input, std::vector<std::string> Options);
 
@@ -85,10 +87,13 @@ Expected<std::vector<TrialRecord>> Tuner::readReports(StringRef Path) const {
   return Reports;
 }
 
-TuningTable::Entry Tuner::judge(const TrialRecord &R) const {
+size_t Tuner::findWinner(const TrialRecord &R) const {
   // The heuristic comes before the candidates, and is the first of them too.
-  size_t Winner =
-      pickWinner(R, 1 + (Opts.AsSearch ? countSearched(R) : Opts.Count));
+  return pickWinner(R, 1 + (Opts.AsSearch ? countSearched(R) : Opts.Count));
+}
+
+TuningTable::Entry Tuner::judge(const TrialRecord &R) const {
+  size_t Winner = findWinner(R);
   auto Round = [&](double Score) {
     (void)absl::SimpleAtod(absl::StrFormat("%.6g", Score * R.Calls.value_or(1)),
                            &Score);
@@ -159,6 +164,15 @@ Tuner::compile(const TuningInput &Input, std::vector<std::string> Options,
   return readReports(Path);
 }
 
+void Tuner::addSizes(const TrialRecord &R) {
+  if (R.Bytes.front() == UnknownSize) {
+    ++Result.Unsized;
+    return;
+  }
+  Result.StockBytes += R.Bytes.front();
+  Result.TunedBytes += R.Bytes[findWinner(R)];
+}
+
 /// False if time ran out before some of them were tried.
 bool Tuner::record(ArrayRef<TrialRecord> Reports) {
   std::scoped_lock Guard(Lock);
@@ -167,7 +181,9 @@ bool Tuner::record(ArrayRef<TrialRecord> Reports) {
     Result.Written.Targets.insert(R.Target);
     if (!R.Scores.empty()) {
       Result.Written.add(R.Key, judge(R));
-      Tried.insert(TuningTable::identify(R.Key, judge(R)));
+      if (Tried.insert(TuningTable::identify(R.Key, judge(R))).second &&
+          !R.Bytes.empty())
+        addSizes(R);
     } else if (auto Entry = Known.Functions.find(R.Key);
                Entry != Known.Functions.end()) {
       // This is how an entry of format 1 gets its shape.

@@ -46,6 +46,9 @@ struct TuningResult {
   bool IsComplete = true;
   /// Whether some input was tuned as position independent code too.
   bool TunedTwice = false;
+  /// Of the functions that were tried for size, and how many had none.
+  int64_t StockBytes = 0, TunedBytes = 0;
+  size_t Unsized = 0;
 };
 
 /// The file is replaced at the end, whole, and not at all after an error.
