@@ -11,21 +11,21 @@ using namespace passport;
 
 /// Positions among the tuner's candidates. Each saved most on the training
 /// programs, by counted execution, where those before it had not.
-constexpr unsigned Order[] = {0, 11, 13, 12, 2, 7, 9};
+constexpr unsigned Order[] = {0, 11, 13, 12};
 
 Model passport::getSearchCandidates() {
   return takePolicies(getEmbeddedCandidates(), Order);
 }
 
-// Each trial costs about three quarters of a compile. A profile spares most
-// functions theirs, which leaves more for the rest.
+// Each trial costs up to a compile, and all must fit in three. A profile spares
+// many functions theirs, which leaves more for the rest.
 unsigned passport::countSearched(const TrialRecord &Record) {
   bool IsProfiled = Record.Calls.has_value();
   if (!Record.Bytes.empty() || Record.Worth == Stake::None ||
       (IsProfiled && Record.Worth == Stake::Little))
     return 1;
   if (Record.Spills)
-    return IsProfiled ? std::size(Order) : 4;
+    return IsProfiled ? std::size(Order) : 3;
   return Record.Saves ? 2 : 1;
 }
 
