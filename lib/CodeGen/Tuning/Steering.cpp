@@ -49,6 +49,8 @@ public:
       : MachineFunctionPass(ID), Applies(std::move(Applies)) {}
 
   StringRef getPassName() const override { return "passport-split-edges"; }
+
+protected:
   void getAnalysisUsage(AnalysisUsage &AU) const override {
     AU.setPreservesAll();
     MachineFunctionPass::getAnalysisUsage(AU);

@@ -23,7 +23,7 @@ private:
   std::string Build;
   Llc Compiler;
   /// It holds the modules.
-  std::optional<ShellBuild> Stock;
+  std::optional<AdvisedBuild> Stock;
   /// Of each module.
   std::vector<std::string> Sources;
 };
@@ -33,14 +33,13 @@ private:
 Expected<std::vector<std::string>> BuiltProgram::buildStock() {
   BuildRequest Request;
   Request.Saves = true;
-  if (Error E = runShellBuild(Build, Request, Compiler).moveInto(Stock))
-    return E;
-  if (Error E = Stock->check())
+  Expected<ShellBuild> Done = runShellBuild(Build, Request, Compiler);
+  if (Error E = Done ? Done->check() : Done.takeError())
     return E;
   // A parallel build reports in any order.
   std::map<std::string, std::string> Saved;
   std::set<std::string> Commands;
-  for (const BuildRecord &R : Stock->Outcome.Records)
+  for (const BuildRecord &R : Done->Outcome.Records)
     if (!R.Saved.empty()) {
       Saved[R.Saved] = R.Source;
       Commands.insert(join(keepCodeGeneration(R.Command, R.Folder), " "));
@@ -48,9 +47,10 @@ Expected<std::vector<std::string>> BuiltProgram::buildStock() {
   append_range(Recipe, Commands);
   std::vector<std::string> Files;
   for (const auto &[File, Source] : Saved) {
-    Files.push_back(Stock->Build.getModules() + "/" + File);
+    Files.push_back(Done->Build.getModules() + "/" + File);
     Sources.push_back(Source);
   }
+  Stock = std::move(Done->Build);
   return Files;
 }
 
