@@ -120,7 +120,7 @@ Error Contest::timeRound(unsigned Round) const {
 }
 
 Error bench::aboutWorkload(const Results &All, size_t Workload, Error E) {
-  if (!E || All.Units.empty())
+  if (!E || !All.BuildCommand.empty())
     return E;
   return createStringError("workload " + quote(All.Workloads[Workload]) + ": " +
                            toString(std::move(E)));

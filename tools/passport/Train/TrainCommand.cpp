@@ -160,11 +160,11 @@ static Error checkOptions(const Llc &Compiler, StringRef Curve,
       continue;
     if (!Outputs.insert(makeAbsolute(Path)).second)
       return createStringError("the outputs need a file each");
+    if (Error E = checkWritable(Path))
+      return E;
     if (sys::fs::equivalent(Path, Folder) ||
         sys::fs::equivalent(Path, BaseFile))
       return fileError(Path, "it is an input");
-    if (Error E = checkWritable(Path))
-      return E;
   }
   return Error::success();
 }
