@@ -10,6 +10,8 @@ using namespace passport;
 
 /// With this many wrong builds in a row, the variants are not the cause.
 constexpr unsigned MostFaults = 5;
+/// Nor are they, if this many have changed no count: all levers are among them.
+constexpr unsigned MostIdle = 14;
 
 namespace {
 
@@ -116,6 +118,8 @@ Error RunTuner::explore() {
       Result.HasLearned |=
           getCost(Got->get(Stem)) != getCost(Bed.getStock().get(Stem));
     }
+    if (Counted == MostIdle && !Result.HasLearned)
+      break;
     absl::Time Now = absl::Now();
     absl::Duration Left = std::min(
         (Now - Start) * (Opts.Builds - Result.Builds), Opts.Deadline - Now);
