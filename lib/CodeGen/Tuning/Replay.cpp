@@ -26,6 +26,11 @@ static const Row *findSame(ArrayRef<const Row *> Namesakes,
   SmallVector<const Row *, 2> Kin;
   copy_if(Namesakes, std::back_inserter(Kin),
           [&](const Row *Entry) { return isOfKind(Entry, Code); });
+  // Where files were merged, counts are better evidence than scores.
+  if (const auto *Counted = find_if(
+          Kin, [](const Row *Entry) { return Entry->second.IsCounted; });
+      Counted != Kin.end())
+    return *Counted;
   // Hashing the machine code costs more than all the rest of a lookup.
   if (Kin.size() == 1)
     return Kin.front();

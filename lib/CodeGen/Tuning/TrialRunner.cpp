@@ -111,7 +111,9 @@ Error TrialRunner::measureSizes() {
 
   // A function may seem smaller only because more of it was outlined.
   auto Winner = [&](StringRef Name) {
-    ArrayRef Sizes = ArrayRef(Bytes[Name]).drop_front(Names.contains(Name));
+    if (!Names.contains(Name))
+      return Policy();
+    ArrayRef Sizes = ArrayRef(Bytes[Name]).drop_front();
     return Policy{Own.get(), unsigned(min_element(Sizes) - Sizes.begin())};
   };
   if (Error E = Stage->measureBytes(Names, Winner).moveInto(Got))

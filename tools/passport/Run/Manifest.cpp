@@ -2,6 +2,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -78,6 +79,10 @@ static Expected<std::vector<Workload>> parse(const json::Value &Value,
     All.push_back(std::move(*W));
   }
   return All;
+}
+
+bool passport::isManifest(StringRef Path) {
+  return Path.ends_with_insensitive(".json") && !sys::fs::is_directory(Path);
 }
 
 Expected<std::vector<Workload>> passport::readManifest(StringRef Path) {

@@ -22,9 +22,8 @@ struct Workload {
 /// Checks that every source is there. The result is never empty.
 llvm::Expected<std::vector<Workload>> readManifest(llvm::StringRef Path);
 
-inline bool isManifest(llvm::StringRef Path) {
-  return Path.ends_with_insensitive(".json");
-}
+/// Whether it is named as one, and is no folder.
+bool isManifest(llvm::StringRef Path);
 
 /// The workloads of all \p Paths, or those of them that \p Only names.
 llvm::Expected<std::vector<Workload>>

@@ -144,7 +144,7 @@ static Error checkOptions(const Llc &Compiler, StringRef Curve,
                              "corpus, so train takes no flags or plugins");
   if (Probes == 0 || Probes > 255)
     return createStringError("--probes takes a number from 1 to 255");
-  bool ByCounts = isManifest(Folder) && !sys::fs::is_directory(Folder);
+  bool ByCounts = isManifest(Folder);
   if (ByCounts == BaseFile.empty())
     return createStringError(ByCounts ? "with a manifest, --from must name a "
                                         "model that was trained on a corpus"
