@@ -3,12 +3,11 @@
 #include "program.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
+// clang-format off
 #define EACH(DO)                                                               \
-  DO(A, B)                                                                     \
-  DO(B, C)                                                                     \
-  DO(C, D)                                                                     \
-  DO(D, E) DO(E, F) DO(F, G) DO(G, H) DO(H, I) DO(I, J) DO(J, K) DO(K, L)      \
-      DO(L, M) DO(M, N) DO(N, A)
+  DO(A, B) DO(B, C) DO(C, D) DO(D, E) DO(E, F) DO(F, G) DO(G, H)               \
+  DO(H, I) DO(I, J) DO(J, K) DO(K, L) DO(L, M) DO(M, N) DO(N, A)
+// clang-format on
 #define DECLARE(X, Y) unsigned X = Seed++;
 #define ADDRESS(X, Y) &&Step##X,
 #define HANDLE(X, Y)                                                           \
