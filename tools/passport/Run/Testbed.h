@@ -55,7 +55,6 @@ public:
                                       const Model &Policies,
                                       const Checkpoint &Store);
 
-  const Program &getProgram() const { return *Subject; }
   llvm::ArrayRef<std::string> getModules() const { return Modules; }
   const Namesakes &getFunction(const std::string &Stem) const {
     return Functions.at(Stem);

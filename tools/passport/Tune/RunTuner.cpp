@@ -57,7 +57,6 @@ void RunTuner::chooseFunctions() {
                          Bed.getStockAgain().get(Stem),
                          Opts.Policies.countPolicies());
   }
-  Result.Hot = Climbs.size();
   if (Unoptimised)
     Opts.Note("left " + countOf(Unoptimised, "hot function") +
               " alone for optnone, which -O0 gives");
@@ -189,7 +188,7 @@ Expected<RunTuning> RunTuner::run() && {
   Opts.Report(absl::StrFormat(
       "build 1 of %d: stock executes %.1f M instructions, %.0f%% of them in %s",
       Opts.Builds, All / 1e6, 100 * InHot / All,
-      countOf(Result.Hot, "hot function")));
+      countOf(Climbs.size(), "hot function")));
   if (Climbs.empty()) {
     write({}, Bed.getStock());
     return std::move(Result);

@@ -26,7 +26,7 @@ struct RunTuning {
   TuningTable File;
   /// The whole run's, from stock's build and from the last.
   Counts Stock, Tuned;
-  unsigned Builds = 0, Hot = 0;
+  unsigned Builds = 0;
   /// False if no variant was counted, or none changed a count.
   bool HasLearned = false;
   /// False if time ran out.
