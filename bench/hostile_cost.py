@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Prints what hostile models cost in llc, as a Markdown table of instructions over stock llc's.
 
     bench/hostile_cost.py

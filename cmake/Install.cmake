@@ -17,6 +17,7 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/passport" DESTINATION lib USE_SOURC
   PATTERN *.so EXCLUDE)
 install(DIRECTORY include/passport DESTINATION include)
 install(FILES share/release.cfg DESTINATION share/passport)
+install(DIRECTORY python/passport DESTINATION lib/python3/dist-packages PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/passport)
 install(FILES README.md DESTINATION share/doc/passport)
 install(FILES models/README.md models/curve.svg DESTINATION share/doc/passport/models)

@@ -1,6 +1,13 @@
 passport_embed(default.safetensors EmbeddedModel.inc)
 passport_embed(candidates.safetensors EmbeddedCandidates.inc)
 
+# The reader that flatc writes needs only FlatBuffers' headers, so a host loads no more libraries.
+find_package(FlatBuffers REQUIRED CONFIG)
+set(schema "${CMAKE_CURRENT_SOURCE_DIR}/Model/TFLite/Schema.fbs")
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+add_custom_command(OUTPUT "${generated}/Schema_generated.h" DEPENDS "${schema}" VERBATIM
+  COMMAND flatbuffers::flatc --cpp --scoped-enums -o "${generated}" "${schema}")
+
 # Everything but the plugin's options and hooks. The unit tests link this.
 add_library(PassportCodeGen OBJECT
   CodeGen/Check/ActivityCounter.cpp
@@ -64,6 +71,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/RegAlloc/MLGO/Channel.cpp
   CodeGen/RegAlloc/MLGO/DevelopmentProvider.cpp
   CodeGen/RegAlloc/MLGO/ModelRunner.cpp
+  CodeGen/RegAlloc/MLGO/PolicyRunner.cpp
   CodeGen/RegAlloc/MLGO/Reward.cpp
   CodeGen/RegAlloc/MLGO/RunnerAdvisor.cpp
   CodeGen/RegAlloc/MLGO/Tensors.cpp
@@ -89,17 +97,26 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Tuning/TuningSource.cpp
   CodeGen/Tuning/TuningTable.cpp
   Model/Inputs.cpp
+  Model/ModelFiles.cpp
   Model/ModelReader.cpp
   Model/ModelWriter.cpp
   Model/Network.cpp
   Model/Policies.cpp
   Model/Safetensors.cpp
+  Model/TFLite/Builder.cpp
+  Model/TFLite/ElementOperators.cpp
+  Model/TFLite/GraphReader.cpp
+  Model/TFLite/Policy.cpp
+  Model/TFLite/RandomOperators.cpp
+  Model/TFLite/RowOperators.cpp
+  Model/TFLite/ShapeOperators.cpp
   Plugin/OptionTable.cpp
   Support/Diagnostics.cpp
   Support/Files.cpp
   Support/JSON.cpp
   Support/OutputFile.cpp
   Support/WriteAll.cpp
+  "${generated}/Schema_generated.h"
 )
 include(CheckLibraryExists)
 get_target_property(llvm_library LLVM LOCATION)
@@ -112,6 +129,8 @@ endif()
 target_include_directories(PassportCodeGen
   PUBLIC "${PROJECT_SOURCE_DIR}/include" . CodeGen
   PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(PassportCodeGen SYSTEM PRIVATE "${generated}"
+  $<TARGET_PROPERTY:flatbuffers::flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(PassportCodeGen PUBLIC Passport::LLVM)
 set_source_files_properties(CodeGen/Compat/Host.cpp PROPERTIES
   COMPILE_DEFINITIONS PASSPORT_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")
@@ -137,7 +156,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   target_compile_options(PassportCodeGen PRIVATE -Os)
   get_target_property(hot PassportCodeGen SOURCES)
   list(FILTER hot INCLUDE REGEX
-    "/(Adaptors|AnalysisLifetimes|AnalysisLoan|Budget|Fingerprint|Function(Features|Steps)|Identity|MachineHash|ModelRunner|Network|NewPassManager|RangeFeatures|ResidualAdvisors|SharedAnalyses|SpareResults|TuningParser)\\.cpp$")
+    "/(Adaptors|AnalysisLifetimes|AnalysisLoan|Budget|Builder|(Element|Row)Operators|Fingerprint|Function(Features|Steps)|Identity|MachineHash|ModelRunner|Network|NewPassManager|RangeFeatures|ResidualAdvisors|SharedAnalyses|SpareResults|Tensors|TuningParser)\\.cpp$")
   set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 

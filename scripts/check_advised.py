@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Checks that programs built with the release advisor print what stock llc's programs print.
 
     scripts/check_advised.py                             # embedded model, both pass managers

@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Checks that random models give Csmith programs that pass the verifier and print stock's checksum.
 
     scripts/check_csmith.py --cases 2000

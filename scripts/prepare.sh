@@ -5,9 +5,9 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 BUILD_PACKAGES=(
-  cmake ninja-build g++ python3 clang-22 lld-22 llvm-22-dev llvm-22-tools zlib1g-dev libzstd-dev
+  cmake ninja-build g++ python3-numpy clang-22 lld-22 llvm-22-dev llvm-22-tools zlib1g-dev libzstd-dev
   libabsl-dev libgtest-dev libgmock-dev libbenchmark-dev libnlopt-dev libstb-dev
-  libclang-22-dev libclang-cpp22-dev libclang-rt-22-dev
+  libclang-22-dev libclang-cpp22-dev libclang-rt-22-dev libflatbuffers-dev flatbuffers-compiler
 )
 
 # What bench/workloads needs besides.

@@ -1,4 +1,12 @@
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+function(passport_has_numpy result python)
+  execute_process(COMMAND "${python}" -c "import numpy, sys; assert sys.version_info >= (3, 10)"
+    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(PASSPORT_PYTHON python3 VALIDATOR passport_has_numpy REQUIRED
+  DOC "Python 3.10 or later, with NumPy")
 find_program(PASSPORT_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
 find_path(PASSPORT_FILECHECK_DIR FileCheck
   HINTS "${LLVM_TOOLS_BINARY_DIR}" "${LLVM_INSTALL_PREFIX}/libexec/llvm" REQUIRED)
@@ -24,7 +32,7 @@ target_link_libraries(passport-linked PRIVATE Passport::Passport)
 target_compile_options(passport-linked PRIVATE -O0)
 
 add_test(NAME programs
-  COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/scripts/build_programs.py"
+  COMMAND "${PASSPORT_PYTHON}" "${PROJECT_SOURCE_DIR}/scripts/build_programs.py"
           --llvm-bin "${LLVM_TOOLS_BINARY_DIR}" --work "${PROJECT_BINARY_DIR}/work"
           "${CMAKE_CURRENT_BINARY_DIR}/programs")
 set_tests_properties(programs PROPERTIES FIXTURES_SETUP programs)
@@ -37,5 +45,6 @@ if(NOT PASSPORT_BUILD_PORTER)
 endif()
 foreach(test IN LISTS tests)
   add_test(NAME "${test}" COMMAND "${PASSPORT_LIT}" -v "${CMAKE_CURRENT_BINARY_DIR}/${test}")
-  set_tests_properties("${test}" PROPERTIES FIXTURES_REQUIRED programs TIMEOUT 900)
+  set_tests_properties("${test}" PROPERTIES FIXTURES_REQUIRED programs TIMEOUT 900
+    SKIP_REGULAR_EXPRESSION "UNSUPPORTED: Passport")
 endforeach()

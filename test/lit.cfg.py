@@ -15,12 +15,18 @@ config.available_features.add(f"llvm-{config.llvm_version}")
 if config.llvm_bin.startswith("/usr/lib/llvm-"):
     config.available_features.add("debian-llvm")
 
+# Debian has neither Gymnasium nor safetensors; scripts/run-tests puts them here.
+rl_python = f"{config.build}/python-env/bin/python3"
+if os.path.exists(rl_python):
+    config.available_features.add("python-env")
+
 plugin = f"{config.build}/lib/libPassport.so"
 config.environment.update(
     PATH=os.pathsep.join([f"{config.build}/bin", config.llvm_bin, config.filecheck_dir,
                           os.environ["PATH"]]),
     PASSPORT_TEST_PLUGIN=plugin,
     PYTHONDONTWRITEBYTECODE="1",
+    PYTHONPATH=f"{config.source}/python",
 )
 
 
@@ -46,15 +52,18 @@ config.substitutions += [
     ("%{source}", command(config.source)),
     ("%{build}", command(config.build)),
     ("%{cxx}", command(config.cxx)),
+    ("%{env-python}", command(rl_python)),
     ("%{python}", command(config.python)),
     ("%{cases}", command(f"{config.source}/test/Inputs/cases")),
     ("%{features}", command(f"{config.source}/test/Inputs/features")),
+    ("%{policies}", command(f"{config.source}/test/Inputs/policies")),
     ("%{passes}", command(f"{config.source}/test/Inputs/passes")),
     ("%{programs}", command(f"{config.build}/test/programs")),
     ("%{make-model}", command(config.python, f"{config.source}/scripts/make_model.py")),
     *((f"%{{{name}}}", tool(name))
-      for name in ("same_bytes", "refuses", "read_log", "break_model", "check_sequence",
-                   "odd_host", "interrupt", "disk_of", "score_ratio", "terminate", "exits")),
+      for name in ("same_bytes", "refuses", "read_log", "break_model", "break_policy",
+                   "check_sequence", "odd_host", "interrupt", "disk_of", "score_ratio", "terminate",
+                   "exits")),
     *((f"%{{{name}}}", script(name))
       for name in ("demo", "check_advised", "check_csmith", "check_pipelines",
                    "parity_sweep")),

@@ -11,6 +11,7 @@ add_executable(passport-unittests
   ParserTest.cpp
   PipelineTest.cpp
   PlacementTest.cpp
+  PolicyTest.cpp
   PortTest.cpp
   ProviderTest.cpp
   ThreadsTest.cpp

@@ -31,8 +31,9 @@ TEST(Threads, AppendWholeRecordsAfterOneHeader) {
   ScratchFile File;
   constexpr size_t Writers = 16, Length = 1 << 18;
   cantFail(runInParallel("", Writers, 4, [&](size_t I) {
-    return appendOutput(File.getPath(), "header\n",
-                        std::string(Length, char('a' + I)) + "\n");
+    OutputAppender Out(File.getPath(), "header\n");
+    Out.append(std::string(Length, char('a' + I)) + "\n");
+    return Out.finish();
   }));
   std::string Text = File.read();
   SmallVector<StringRef> Lines;

@@ -43,6 +43,8 @@ constexpr int64_t EvictNothing = 32;
 struct TensorFormat {
   std::vector<llvm::TensorSpec> Inputs;
   llvm::TensorSpec Decision;
+  /// What a policy gives besides, for the log.
+  std::vector<llvm::TensorSpec> Extras = {};
 
   static TensorFormat forEviction();
   static TensorFormat forPriority();

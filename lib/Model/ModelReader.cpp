@@ -1,4 +1,5 @@
 #include "Model/Inputs.h"
+#include "Model/ModelFiles.h"
 #include "Model/Safetensors.h"
 #include "Support/Diagnostics.h"
 #include "Support/InputFile.h"
@@ -6,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Triple.h"
+#include <set>
 
 using namespace llvm;
 using namespace passport;
@@ -32,14 +34,25 @@ static std::vector<std::string> splitList(StringRef Text) {
   return {Parts.begin(), Parts.end()};
 }
 
+/// The numbers of the layers called \p Head. PyTorch numbers activations too,
+/// which leaves gaps.
+static std::set<unsigned> findLayers(const Safetensors &File,
+                                     const std::string &Head) {
+  std::set<unsigned> Numbers;
+  for (StringRef Name : make_first_range(File.Tensors))
+    if (unsigned Number = 0; Name.consume_front(Head + ".") &&
+                             !Name.consumeInteger(10, Number) &&
+                             (Name == ".weight" || Name == ".bias"))
+      Numbers.insert(Number);
+  return Numbers.empty() ? std::set<unsigned>{0} : Numbers;
+}
+
 /// Moves the layers called \p Head, which take \p Width inputs, out of \p File.
 static Error takeLayers(Safetensors &File, const std::string &Head,
                         uint64_t Width, uint64_t Outputs, Network &Net) {
-  for (unsigned I = 0;; ++I) {
+  for (unsigned I : findLayers(File, Head)) {
     std::string Layer = Head + "." + std::to_string(I);
     auto Weights = File.Tensors.extract(Layer + ".weight");
-    if (!Weights && I != 0)
-      break;
     auto Bias = File.Tensors.extract(Layer + ".bias");
     if (!Weights || !Bias)
       return createStringError("tensor " +
@@ -127,27 +140,6 @@ static Error takeNetworks(Safetensors &File, Model &M) {
                      M.Choice);
 }
 
-static Error needsChannel(StringRef Format) {
-  return createStringError(
-      "it is a " + Format +
-      ", which does not run in process; serve it from another process with "
-      "-regalloc-evict-interactive-channel-base or "
-      "-regalloc-priority-interactive-channel-base, as examples/host.py shows");
-}
-
-/// Recognises what ml-compiler-opt saves.
-static Error checkNotTensorFlow(StringRef Path) {
-  auto IsOrHolds = [&](StringRef Name) {
-    return sys::path::filename(Path) == Name ||
-           sys::fs::exists(Path + "/" + Name);
-  };
-  if (Path.ends_with(".tflite") || IsOrHolds("model.tflite"))
-    return needsChannel("TFLite model");
-  if (IsOrHolds("saved_model.pb") || IsOrHolds("saved_model.pbtxt"))
-    return needsChannel("TensorFlow SavedModel");
-  return Error::success();
-}
-
 static Error checkIdentity(std::map<std::string, std::string> &Metadata) {
   if (Metadata["format"] != "passport-model")
     return createStringError(
@@ -162,7 +154,9 @@ static Error checkIdentity(std::map<std::string, std::string> &Metadata) {
 Expected<Model> Model::parse(StringRef Bytes) {
   // A flatbuffer's identifier. In safetensors it would be a vast header's size.
   if (Bytes.substr(4, 4) == "TFL3")
-    return needsChannel("TFLite model");
+    return createStringError(
+        "it is a TFLite model; name the folder that holds it as " +
+        PolicyGraphName + ", beside its " + PolicySpecName);
   Expected<Safetensors> File = Safetensors::parse(Bytes);
   if (!File)
     return File.takeError();
@@ -185,9 +179,17 @@ Expected<Model> Model::parse(StringRef Bytes) {
 }
 
 Expected<Model> Model::load(StringRef Path) {
-  if (Error E =
-          sys::fs::exists(Path) ? checkNotTensorFlow(Path) : Error::success())
-    return E;
+  if (sys::fs::is_directory(Path)) {
+    Error E = checkPolicyFolder(Path);
+    return E ? std::move(E)
+             : createStringError("it is a TFLite policy, which only "
+                                 "-regalloc-model and -regalloc-priority-model "
+                                 "take");
+  }
+  if (sys::path::stem(Path) == "saved_model" && sys::fs::exists(Path) &&
+      sys::path::extension(Path).starts_with(".pb"))
+    return createStringError(
+        "it is part of a TensorFlow SavedModel; name its folder");
   Expected<std::unique_ptr<MemoryBuffer>> File =
       readInput(Path, Safetensors::MaxFileSize);
   if (!File)

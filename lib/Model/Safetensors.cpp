@@ -1,7 +1,10 @@
 #include "Model/Safetensors.h"
+#include "Model/ModelFiles.h"
 #include "Support/Diagnostics.h"
 #include "Support/JSON.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/Endian.h"
 #include <cmath>
 
@@ -10,17 +13,8 @@ using namespace passport;
 
 /// Takes the header off the front of \p Bytes.
 static Expected<json::Value> consumeHeader(StringRef &Bytes) {
-  if (Bytes.empty())
-    return createStringError("the file is empty");
-  if (Bytes.starts_with("version https://git-lfs"))
-    return createStringError(
-        "the file is a Git LFS pointer; fetch the model with 'git lfs pull'");
-  if (all_of(Bytes.take_front(8),
-             [](char C) { return isPrint(C) || isSpace(C); }))
-    return createStringError("the file is text, not safetensors");
-  if (Bytes.size() < 8)
-    return createStringError("the file is cut short");
-
+  if (Error E = checkModelBytes(Bytes, "safetensors"))
+    return E;
   uint64_t Size = support::endian::read64le(Bytes.data());
   Bytes = Bytes.drop_front(8);
   if (Size > Safetensors::MaxHeaderSize)
@@ -39,42 +33,71 @@ static Expected<json::Value> consumeHeader(StringRef &Bytes) {
   return Header;
 }
 
-/// \p Unread is what is left of the file's data for tensors to claim.
-static Expected<Safetensors::Tensor> readTensor(StringRef Name,
-                                                const json::Value &Entry,
-                                                StringRef Data,
-                                                uint64_t &Unread) {
-  auto Fail = [&](const Twine &Why) {
+namespace {
+
+/// What the header says of a tensor.
+struct Entry {
+  std::string Name;
+  std::vector<uint64_t> Shape;
+  const fltSemantics *Format = nullptr;
+  uint64_t Begin = 0, End = 0;
+
+  unsigned getWidth() const { return APFloat::getSizeInBits(*Format) / 8; }
+  Error fail(const Twine &Why) const {
     return createStringError("tensor " + quote(Name) + " " + Why);
-  };
-  Safetensors::Tensor T;
+  }
+};
+
+} // namespace
+
+static Expected<Entry> readEntry(StringRef Name, const json::Value &Value) {
+  Entry E;
+  E.Name = Name;
   std::string Type;
   std::vector<uint64_t> Offsets;
   json::Path::Root Root;
-  json::ObjectMapper Fields(Entry, Root);
-  if (!Fields || !Fields.map("dtype", Type) || !Fields.map("shape", T.Shape) ||
+  json::ObjectMapper Fields(Value, Root);
+  if (!Fields || !Fields.map("dtype", Type) || !Fields.map("shape", E.Shape) ||
       !Fields.map("data_offsets", Offsets))
-    return Fail("is malformed: " + toString(Root.getError()));
-  if (Type != "F32")
-    return Fail("has type " + quote(Type) + ", not F32");
+    return E.fail("is malformed: " + toString(Root.getError()));
+  E.Format = StringSwitch<const fltSemantics *>(Type)
+                 .Case("F16", &APFloat::IEEEhalf())
+                 .Case("BF16", &APFloat::BFloat())
+                 .Case("F32", &APFloat::IEEEsingle())
+                 .Case("F64", &APFloat::IEEEdouble())
+                 .Default(nullptr);
+  if (!E.Format)
+    return E.fail("has type " + quote(Type) + ", not F16, BF16, F32 or F64");
   if (Offsets.size() != 2 || Offsets[0] > Offsets[1])
-    return Fail("has malformed offsets");
-  if (Offsets[1] > Data.size())
-    return Fail("ends beyond the file, which is cut short");
+    return E.fail("has malformed offsets");
+  E.Begin = Offsets[0];
+  E.End = Offsets[1];
 
-  uint64_t Size = sizeof(float);
-  for (uint64_t Extent : T.Shape)
+  uint64_t Size = E.getWidth();
+  for (uint64_t Extent : E.Shape)
     Size = SaturatingMultiply(Size, Extent);
-  if (Size != Offsets[1] - Offsets[0])
-    return Fail("has a shape that does not match its size");
-  if (Size > Unread)
-    return Fail("overlaps another");
-  Unread -= Size;
-  for (uint64_t At = Offsets[0]; At != Offsets[1]; At += sizeof(float))
+  if (Size != E.End - E.Begin)
+    return E.fail("has a shape that does not match its size");
+  return E;
+}
+
+static Expected<Safetensors::Tensor> readTensor(const Entry &E,
+                                                StringRef Data) {
+  Safetensors::Tensor T{E.Shape, {}};
+  DataExtractor Reader(Data, /*IsLittleEndian=*/true, /*AddressSize=*/8);
+  for (uint64_t At = E.Begin; At != E.End;) {
+    uint64_t Bits = Reader.getUnsigned(&At, E.getWidth());
+    // Every compilation under `release` reads floats, and APFloat is slow.
     T.Values.push_back(
-        bit_cast<float>(support::endian::read32le(Data.data() + At)));
-  if (!all_of(T.Values, [](float V) { return std::isfinite(V); }))
-    return Fail("holds NaN or infinity");
+        E.getWidth() == 4 ? bit_cast<float>(uint32_t(Bits))
+        : E.getWidth() == 8
+            ? float(bit_cast<double>(Bits))
+            : APFloat(*E.Format, APInt(16, Bits)).convertToFloat());
+    if (!std::isfinite(T.Values.back()))
+      return E.fail(E.getWidth() == 8
+                        ? "holds NaN, or a value beyond a 32-bit float"
+                        : "holds NaN or infinity");
+  }
   return T;
 }
 
@@ -84,20 +107,38 @@ Expected<Safetensors> Safetensors::parse(StringRef Bytes) {
     return Header.takeError();
 
   Safetensors File;
-  uint64_t Unread = Bytes.size();
+  std::vector<Entry> Entries;
   // In sorted order, so that a file with two faults always reports the same.
-  for (const auto *Entry : json::sortedElements(*Header->getAsObject())) {
-    const auto &[Name, Value] = *Entry;
-    if (Name == "__metadata__") {
-      json::Path::Root Root;
-      if (!json::fromJSON(Value, File.Metadata, Root))
-        return createStringError("the metadata is not a map of strings");
-      continue;
+  for (const auto *Field : json::sortedElements(*Header->getAsObject())) {
+    const auto &[Name, Value] = *Field;
+    if (Name != "__metadata__") {
+      if (Error E = readEntry(Name, Value).moveInto(Entries.emplace_back()))
+        return E;
+    } else if (json::Path::Root Root;
+               Value != nullptr &&
+               !json::fromJSON(Value, File.Metadata, Root)) {
+      return createStringError("the metadata is not a map of strings");
     }
-    Expected<Tensor> T = readTensor(Name, Value, Bytes, Unread);
-    if (!T)
-      return T.takeError();
-    File.Tensors[Name.str()] = std::move(*T);
   }
+
+  // Each byte must belong to one tensor, so that no file hides another.
+  sort(Entries, [](const Entry &A, const Entry &B) {
+    return std::tie(A.Begin, A.End, A.Name) < std::tie(B.Begin, B.End, B.Name);
+  });
+  uint64_t Claimed = 0;
+  for (const Entry &E : Entries) {
+    if (E.Begin != Claimed)
+      return E.fail(E.Begin < Claimed ? "overlaps another"
+                                      : "follows bytes that no tensor holds");
+    if (E.End > Bytes.size())
+      return E.fail("ends beyond the file, which is cut short");
+    if (Error Fault = readTensor(E, Bytes).moveInto(File.Tensors[E.Name]))
+      return Fault;
+    Claimed = E.End;
+  }
+  if (Claimed != Bytes.size())
+    return createStringError("the file has " +
+                             countOf(Bytes.size() - Claimed, "byte") +
+                             " after its last tensor");
   return File;
 }

@@ -15,7 +15,7 @@ struct Safetensors {
   static constexpr uint64_t MaxFileSize = 64 << 20;
   static constexpr uint64_t MaxHeaderSize = 1 << 20;
 
-  /// Finite 32-bit floats, in row-major order.
+  /// Finite, rounded to 32 bits, and in row-major order.
   struct Tensor {
     std::vector<uint64_t> Shape;
     std::vector<float> Values;

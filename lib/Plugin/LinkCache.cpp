@@ -1,5 +1,6 @@
 #include "Plugin/LinkCache.h"
 #include "Driver/BuildRecord.h"
+#include "Model/ModelFiles.h"
 #include "Plugin/HostCommand.h"
 #include "Plugin/OptionTable.h"
 #include "Plugin/UnderBuild.h"
@@ -73,10 +74,12 @@ static Expected<std::string> digestPolicy(const Link &L) {
     if (Name != "load" && !hasTrait(Name, OptionInfo::Reads))
       continue;
     // A file that cannot be read is reported by the compilation that wants it.
-    ErrorOr<MD5::MD5Result> Contents = sys::fs::is_regular_file(Path)
-                                           ? sys::fs::md5_contents(Path)
-                                           : MD5::MD5Result{};
-    Parts.emplace_back(Contents ? Contents->digest().str() : "");
+    for (const std::string &File : listModelFiles(Path)) {
+      ErrorOr<MD5::MD5Result> Contents = sys::fs::is_regular_file(File)
+                                             ? sys::fs::md5_contents(File)
+                                             : MD5::MD5Result{};
+      Parts.emplace_back(Contents ? Contents->digest().str() : "");
+    }
   }
   return digestOf(Parts);
 }

@@ -56,9 +56,9 @@ constexpr OptionInfo Table[] = {
 
     // An LLVM that was built with TFLite declares these itself.
     {"regalloc-model", Kind::Text, Advises | Reads, "file",
-     "A model in place of the embedded one"},
+     "A model file, or a folder with a TFLite policy"},
     {"regalloc-priority-model", Kind::Text, Advises | Reads, "file",
-     "A model for priority alone"},
+     "The same, for priority alone"},
     {"regalloc-training-log", Kind::Text, Advises | Writes, "file",
      "Log eviction decisions for MLGO"},
     {"regalloc-priority-training-log", Kind::Text, Advises | Writes, "file",

@@ -46,11 +46,15 @@ Expected<std::string> passport::readFile(StringRef Path) {
   return (*File)->getBuffer().str();
 }
 
+StringRef passport::dropByteOrderMark(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text;
+}
+
 Expected<std::string> passport::readText(StringRef Path) {
-  constexpr StringLiteral Mark = "\xEF\xBB\xBF";
   Expected<std::string> Text = readFile(Path);
-  if (Text && StringRef(*Text).starts_with(Mark))
-    Text->erase(0, Mark.size());
+  if (Text)
+    Text->erase(0, Text->size() - dropByteOrderMark(*Text).size());
   return Text;
 }
 

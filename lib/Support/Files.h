@@ -20,6 +20,7 @@ std::string makeAbsolute(llvm::StringRef Path, llvm::StringRef Base = "");
 llvm::Error checkFile(llvm::StringRef Path);
 
 llvm::Expected<std::string> readFile(llvm::StringRef Path);
+llvm::StringRef dropByteOrderMark(llvm::StringRef Text);
 /// The file, less any byte order mark.
 llvm::Expected<std::string> readText(llvm::StringRef Path);
 llvm::Expected<llvm::json::Value> readJSON(llvm::StringRef Path);

@@ -72,30 +72,51 @@ Error passport::startOutput(StringRef Path, StringRef Header) {
   return cannotWrite(Path, errorToErrorCode(replaceFile(Path, Header)));
 }
 
-Error passport::appendOutput(StringRef Path, StringRef Header,
-                             StringRef Records) {
-  if (Path == "-")
-    return cannotWrite(Path, writeAll(STDOUT_FILENO, (Header + Records).str()));
-  int FD = -1;
-  if (std::error_code EC = sys::fs::openFileForWrite(
-          Path, FD, sys::fs::CD_OpenAlways, sys::fs::OF_Append))
-    return cannotWrite(Path, EC);
-  scope_exit Close([&] { (void)sys::fs::closeFile(FD); });
+OutputAppender::~OutputAppender() {
+  if (FD != -1)
+    (void)sys::fs::closeFile(FD);
+}
+
+void OutputAppender::append(StringRef Records) {
+  if (Failure || Owner != sys::Process::getProcessId())
+    return;
+  std::string First = std::exchange(Header, {});
+  if (Path == "-") {
+    Failure = writeAll(STDOUT_FILENO, (First + Records).str());
+    return;
+  }
+  if (FD == -1)
+    Failure = sys::fs::openFileForWrite(Path, FD, sys::fs::CD_OpenAlways,
+                                        sys::fs::OF_Append);
+  if (Failure)
+    return;
   // LLVM's own lock belongs to the process, so it would not keep threads apart.
   (void)flock(FD, LOCK_EX);
+  scope_exit Unlock([&] { (void)flock(FD, LOCK_UN); });
   sys::fs::file_status Before;
-  if (std::error_code EC = sys::fs::status(FD, Before))
-    return cannotWrite(Path, EC);
-  std::error_code EC =
-      writeAll(FD, Before.getSize() ? Records : (Header + Records).str());
-  if (EC)
+  Failure = sys::fs::status(FD, Before);
+  if (Failure)
+    return;
+  Failure = writeAll(FD, Before.getSize() ? Records : (First + Records).str());
+  if (Failure)
     (void)sys::fs::resize_file(FD, Before.getSize());
-  return cannotWrite(Path, EC);
+}
+
+Error OutputAppender::finish() {
+  if (!Header.empty())
+    append("");
+  return cannotWrite(Path, Failure);
+}
+
+Error passport::appendOutput(StringRef Path, StringRef Records) {
+  OutputAppender File(Path);
+  File.append(Records);
+  return File.finish();
 }
 
 Error passport::appendRecord(StringRef Path, json::Object Record) {
   Record["version"] = 1;
   std::string Line;
   raw_string_ostream(Line) << json::Value(std::move(Record)) << '\n';
-  return appendOutput(Path, "", Line);
+  return appendOutput(Path, Line);
 }

@@ -1,11 +1,12 @@
 // A file that any number of compilations add to, as in a ThinLTO link. It is
-// started once, and each compilation appends all that it has under a lock, so
-// their records never interleave and a failed one leaves none.
+// started once, and each compilation appends whole records under a lock, so
+// none is ever mixed with another or left half written.
 
 #ifndef PASSPORT_SUPPORT_OUTPUTFILE_H
 #define PASSPORT_SUPPORT_OUTPUTFILE_H
 
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Process.h"
 
 namespace passport {
 
@@ -18,10 +19,33 @@ llvm::Error checkReplaceable(llvm::StringRef Path);
 /// Replaces the file with one that holds only \p Header.
 llvm::Error startOutput(llvm::StringRef Path, llvm::StringRef Header);
 
-/// Appends \p Records. \p Header goes first if the file is a pipe or a device,
-/// or has gone since it was started.
-llvm::Error appendOutput(llvm::StringRef Path, llvm::StringRef Header,
-                         llvm::StringRef Records);
+/// One compilation's hold on such a file. It stays open, as the reader of a
+/// pipe would take its closing for the end.
+class OutputAppender {
+public:
+  /// \p Header goes first if the file is a pipe or a device, or has gone since
+  /// it was started.
+  explicit OutputAppender(llvm::StringRef Path, llvm::StringRef Header = "")
+      : Path(Path), Header(Header) {}
+  OutputAppender(const OutputAppender &) = delete;
+  OutputAppender &operator=(const OutputAppender &) = delete;
+  ~OutputAppender();
+
+  /// Does nothing after a failure, or in a forked copy of the process.
+  void append(llvm::StringRef Records);
+  /// Reports the first failure.
+  llvm::Error finish();
+
+  const std::string &getPath() const { return Path; }
+
+private:
+  std::string Path, Header;
+  llvm::sys::Process::Pid Owner = llvm::sys::Process::getProcessId();
+  int FD = -1;
+  std::error_code Failure;
+};
+
+llvm::Error appendOutput(llvm::StringRef Path, llvm::StringRef Records);
 
 /// Appends \p Record as one line of JSON, with the version of these formats.
 llvm::Error appendRecord(llvm::StringRef Path, llvm::json::Object Record);

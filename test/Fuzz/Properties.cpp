@@ -2,11 +2,13 @@
 #include "Corpus/CompileCommands.h"
 #include "Corpus/Corpus.h"
 #include "Model/ModelWriter.h"
+#include "Model/TFLite/Policy.h"
 #include "Run/Manifest.h"
 #include "Support/Files.h"
 #include "Tuning/TuningTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace passport;
@@ -50,6 +52,48 @@ static bool tryModel(StringRef Bytes, const std::string &) {
     require(isAccepted(Again) && serialise(*Again) == Written,
             "a model reads back");
   }
+  return true;
+}
+
+static bool tryGraph(StringRef Bytes, const std::string &) {
+  Expected<tflite::Graph> G = tflite::Graph::parse(Bytes);
+  if (!isAccepted(G))
+    return false;
+  tflite::Memory M = G->Initial;
+  auto IsInside = [&](const tflite::Graph::Port &P) {
+    return P.Is.Start + P.Is.Size <=
+           (P.Is.isFloat() ? M.Floats.size() : M.Ints.size());
+  };
+  require(all_of(G->Inputs, IsInside) && all_of(G->Outputs, IsInside),
+          "each input and output has a place");
+  for (auto [Float, Int] :
+       {std::pair<float, int64_t>(0.5, 1), {NAN, INT64_MIN}}) {
+    for (const tflite::Graph::Port &P : G->Inputs)
+      P.Is.isFloat() ? fill(M.get<float>(P.Is), Float)
+                     : fill(M.get<int64_t>(P.Is), Int);
+    for (const tflite::Step &Each : G->Steps)
+      Each(M);
+  }
+  return true;
+}
+
+/// The list of outputs comes before a form feed, and the graph after it.
+static bool tryPolicy(StringRef Bytes, const std::string &) {
+  auto [Spec, Graph] = Bytes.split('\f');
+  // The copy is aligned.
+  Expected<tflite::Policy> P =
+      tflite::Policy::parse(Graph.str(), Spec, TensorFormat::forPriority());
+  if (!isAccepted(P))
+    return false;
+  tflite::Evaluator Machine(*P, 0);
+  int64_t Input = 1;
+  consumeError(Machine.run([&](size_t) { return &Input; }));
+  (void)Machine.getDecision<float>();
+  size_t Listed = 0;
+  for (const TensorSpec &Extra : P->ExtraSpecs)
+    Listed += Extra.getTotalTensorBufferSize();
+  require(Machine.getExtras().size() == Listed,
+          "the extra outputs are as long as a log's header says");
   return true;
 }
 
@@ -118,10 +162,10 @@ static bool tryManifest(StringRef Bytes, const std::string &Folder) {
 }
 
 ArrayRef<test::Parser> test::getParsers() {
-  static constexpr Parser All[] = {{"model", tryModel},
-                                   {"tuning", tryTuning},
-                                   {"corpus", tryCorpus},
-                                   {"commands", tryCommands},
-                                   {"manifest", tryManifest}};
+  static constexpr Parser All[] = {
+      {"model", tryModel},      {"tflite", tryGraph},
+      {"policy", tryPolicy},    {"tuning", tryTuning},
+      {"corpus", tryCorpus},    {"commands", tryCommands},
+      {"manifest", tryManifest}};
   return All;
 }

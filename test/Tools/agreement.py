@@ -5,28 +5,20 @@ unless they agree over three times as often as a random legal choice would.
 """
 
 import sys
-from collections import defaultdict
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "examples"))
-import host  # noqa: E402
+import passport
 
-
-def by_function(path):
-    functions = defaultdict(list)
-    for function, tensors in host.read_log(path):
-        functions[function].append((tensors.pop("index_to_evict"), tensors))
-    return functions
-
-
-ours, theirs = map(by_function, sys.argv[1:])
+ours, theirs = ({each.name: each for each in passport.read_log(path)} for path in sys.argv[1:])
 compared = agreed = chance = 0
-for function in ours:
-    for (choice, tensors), (other_choice, other_tensors) in zip(ours[function], theirs[function]):
-        if tensors != other_tensors:
+for name in ours.keys() & theirs.keys():
+    one, other = ours[name], theirs[name]
+    for rows, choice, other_rows, other_choice in zip(
+        passport.columns(one.features), one.advice, passport.columns(other.features), other.advice
+    ):
+        if (rows != other_rows).any():
             break
         compared += 1
         agreed += choice == other_choice
-        chance += 1 / sum(tensors["mask"])
+        chance += 1 / rows[:, 0].sum()
 print(f"{agreed} of {compared} agree; by chance {chance:.0f}")
 sys.exit(0 if agreed > 3 * chance else 1)

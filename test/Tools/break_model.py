@@ -23,6 +23,18 @@ def edited(entry, key, value):
     return framed(json.dumps(header).encode())
 
 
+def with_costs(*costs):
+    header = json.loads(good[8:8 + size])
+    header["callee_saved_cost"] = {"dtype": "F32", "shape": [len(costs)],
+                                   "data_offsets": [len(data), len(data) + 4 * len(costs)]}
+    return framed(json.dumps(header).encode(), data + struct.pack(f"<{len(costs)}f", *costs))
+
+
+def moved(by):
+    offsets = json.loads(good[8:8 + size])["eviction.0.bias"]["data_offsets"]
+    return edited("eviction.0.bias", "data_offsets", [offset + by for offset in offsets])
+
+
 BROKEN = {
     "empty": b"",
     "short": good[:-4],
@@ -36,15 +48,16 @@ BROKEN = {
     "kind": edited("__metadata__", "kind", "forest\n"),
     "other-kind": edited("__metadata__", "kind", "mlgo"),
     "flatbuffer": b"\x1c\0\0\0TFL3" + bytes(32),
-    "policy.tflite": b"",
-    "lite/model.tflite": b"",
-    "lite/output_spec.json": b"[]",
     "saved/saved_model.pb": b"",
     "version": edited("__metadata__", "version", "2"),
     "target": edited("__metadata__", "targets", "riscv64"),
     "feature": edited("__metadata__", "eviction.features", "log_wieght"),
     "width": edited("__metadata__", "eviction.features", "log_weight"),
-    "type": edited("eviction.0.weight", "dtype", "F16"),
+    "type": edited("eviction.0.weight", "dtype", "I32"),
+    "outputs": with_costs(1, 2),
+    "trailing": good + b"\0",
+    "overlap": moved(-4),
+    "gap": moved(4),
     "shape": edited("eviction.0.weight", "shape", [2**40, 2**40]),
 }
 folder = Path(sys.argv[2])

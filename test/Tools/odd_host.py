@@ -5,45 +5,47 @@ The example host, with another way of answering.
 
 import os
 import sys
-import time
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "examples"))
-import host  # noqa: E402
+import numpy as np
+
+import passport
 
 
 def answering(decide):
-    return lambda requests, replies: host.serve(requests, replies, decide)
+    def talk(channel):
+        for features in channel:
+            channel.advise(decide(features))
+    return talk
 
 
-def densest(tensors):
-    legal = [column for column, allowed in enumerate(tensors["mask"]) if allowed]
-    return max(legal, key=tensors["use_def_density"].__getitem__)
+def densest(features):
+    return np.where(features["mask"], features["use_def_density"], -1).argmax()
 
 
-def mute(requests, replies):
-    replies.close()
-    requests.read()
+def mute(channel):
+    channel.replies.close()
+    channel.requests.read()
 
 
-def deaf(requests, replies):
-    requests.close()
-    os.write(replies.fileno(), (32).to_bytes(8, "little") * 4)
-    time.sleep(60)
+def deaf(channel):
+    channel.requests.close()
+    channel.replies.write((32).to_bytes(8, "little") * 4)
 
 
-talk, kind = {
-    "first": (answering(lambda tensors: tensors["mask"].index(1)), "evict"),
-    "densest": (answering(densest), "evict"),
-    "masked": (answering(lambda tensors: tensors["mask"].index(0)), "evict"),
-    "beyond": (answering(lambda tensors: 99), "evict"),
-    "mute": (mute, "evict"),
-    "deaf": (deaf, "evict"),
-    "size": (answering(lambda tensors: tensors["li_size"][0]), "priority"),
-    "shortest": (answering(lambda tensors: 1e6 - tensors["li_size"][0]), "priority"),
-    "nan": (answering(lambda tensors: float("nan")), "priority"),
+talk, advice = {
+    "first": (answering(lambda features: features["mask"].argmax()), "eviction"),
+    "densest": (answering(densest), "eviction"),
+    "masked": (answering(lambda features: features["mask"].argmin()), "eviction"),
+    "beyond": (answering(lambda features: 99), "eviction"),
+    "mute": (mute, "eviction"),
+    "deaf": (deaf, "eviction"),
+    "size": (answering(lambda features: features["li_size"][0]), "priority"),
+    "shortest": (answering(lambda features: 1e6 - features["li_size"][0]), "priority"),
+    "nan": (answering(lambda features: float("nan")), "priority"),
 }[sys.argv[1]]
-status = host.run(sys.argv[2:], talk, kind)
+with passport.Channel(sys.argv[2:], advice) as channel:
+    talk(channel)
+    status = channel.wait()
 if status not in (0, 1):
     # lit's `not` would take any other status for a clean error.
     os.abort()

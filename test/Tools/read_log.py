@@ -9,7 +9,7 @@ import math
 import struct
 import sys
 
-CODES = {"float": "f", "int64_t": "q"}
+CODES = {"float": "f", "int64_t": "q", "int32_t": "i"}
 
 
 def read(log, spec):

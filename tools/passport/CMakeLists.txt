@@ -23,6 +23,7 @@ add_library(PassportTool STATIC
   Corpus/CompileCommands.cpp
   Corpus/Corpus.cpp
   Corpus/CorpusWriter.cpp
+  Corpus/ModuleCommands.cpp
   Corpus/ModuleFiles.cpp
   Diff/Activity.cpp
   Diff/Assembly.cpp

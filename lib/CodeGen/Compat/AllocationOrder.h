@@ -8,6 +8,7 @@
 #include "llvm/Support/Error.h"
 
 namespace llvm {
+class AllocationOrder;
 class LiveRegMatrix;
 class RegisterClassInfo;
 class VirtRegMap;
@@ -24,6 +25,12 @@ public:
                       const llvm::VirtRegMap &VRM,
                       const llvm::LiveRegMatrix &Matrix);
 
+  /// A target may hint one register twice, and each would take a column. If
+  /// that makes more than \p Columns, this drops the repeats, and returns an
+  /// order like \p Given that lacks them too and lives as long as this copy.
+  llvm::Expected<const llvm::AllocationOrder &>
+  fitInto(size_t Columns, const llvm::AllocationOrder &Given);
+
   size_t size() const { return Registers.size(); }
   /// Its first position, or size().
   size_t find(llvm::MCRegister Reg) const;
@@ -33,6 +40,15 @@ public:
   llvm::Error check(size_t Column, llvm::MCRegister Chosen) const;
 
 private:
+  void listRegisters();
+
+  /// The members of LLVM's class.
+  struct Layout {
+    llvm::SmallVector<llvm::MCPhysReg, 16> Hints;
+    llvm::ArrayRef<llvm::MCPhysReg> Class;
+    /// How many of the class follow the hints: all, or none.
+    int Limit = 0;
+  } Order;
   llvm::SmallVector<llvm::MCPhysReg, 48> Registers;
 };
 

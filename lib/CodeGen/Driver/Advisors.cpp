@@ -1,6 +1,7 @@
 // Turns options into providers.
 
 #include "Compat/Allocator.h"
+#include "Model/TFLite/Policy.h"
 #include "RegAlloc/AdviceCount.h"
 #include "RegAlloc/MLGO/Reward.h"
 #include "RegAlloc/ScoreFile.h"
@@ -23,6 +24,7 @@ namespace {
 struct Lever {
   StringLiteral Name, ModeFlag, ModelFlag, LogFlag, ChannelFlag;
   std::optional<Network> Model::*Net;
+  TensorFormat (*GetFormat)();
 };
 
 } // namespace
@@ -32,13 +34,15 @@ constexpr Lever EvictionLever = {"eviction",
                                  "-regalloc-model",
                                  "-regalloc-training-log",
                                  "-regalloc-evict-interactive-channel-base",
-                                 &Model::Eviction};
+                                 &Model::Eviction,
+                                 TensorFormat::forEviction};
 constexpr Lever PriorityLever = {"priority",
                                  "-regalloc-enable-priority-advisor",
                                  "-regalloc-priority-model",
                                  "-regalloc-priority-training-log",
                                  "-regalloc-priority-interactive-channel-base",
-                                 &Model::Priority};
+                                 &Model::Priority,
+                                 TensorFormat::forPriority};
 
 static bool isLearned(AdvisorMode Mode) {
   return Mode == AdvisorMode::Release || Mode == AdvisorMode::Development;
@@ -49,20 +53,43 @@ static Error needsMode(const Lever &L, StringRef Flag) {
                            "=release or =development");
 }
 
-static Error loadModel(const Lever &L, Choice &C) {
-  Expected<Model> M = C.ModelPath.empty()
-                          ? Model::parse(Model::getEmbeddedFile())
-                          : Model::load(C.ModelPath);
-  // The costs of callee-saved registers go with eviction.
-  if (M && !((*M).*L.Net) &&
-      (&L != &EvictionLever || *max_element(M->CalleeSavedCosts) == 0))
-    M = createStringError("it has no " + L.Name + " network");
+static Expected<std::shared_ptr<const Model>> readModel(const Lever &L,
+                                                        StringRef Path) {
+  if (sys::fs::is_directory(Path)) {
+    Expected<tflite::Policy> P = tflite::Policy::load(Path, L.GetFormat());
+    if (!P)
+      return P.takeError();
+    return std::make_shared<tflite::Policy>(std::move(*P));
+  }
+  Expected<Model> M =
+      Path.empty() ? Model::parse(Model::getEmbeddedFile()) : Model::load(Path);
   if (!M)
+    return M.takeError();
+  // The costs of callee-saved registers go with eviction.
+  if (!((*M).*L.Net) &&
+      (&L != &EvictionLever || *max_element(M->CalleeSavedCosts) == 0))
+    return createStringError("it has no " + L.Name + " network");
+  return std::make_shared<Model>(std::move(*M));
+}
+
+static Error loadModel(const Lever &L, Choice &C) {
+  if (Error E = readModel(L, C.ModelPath).moveInto(C.Policy))
     return createStringError(L.ModelFlag + ": cannot load " +
                              quote(C.ModelPath) + ": " +
-                             toString(M.takeError()));
-  C.Policy = std::make_shared<Model>(std::move(*M));
+                             toString(std::move(E)));
   return Error::success();
+}
+
+/// Null unless a TFLite policy is to decide.
+static std::shared_ptr<const tflite::Policy> getPolicy(const Choice &C) {
+  return {C.Policy, dyn_cast_if_present<tflite::Policy>(C.Policy.get())};
+}
+
+static TensorFormat getLogFormat(const Lever &L, const Choice &C) {
+  TensorFormat Format = L.GetFormat();
+  if (auto Policy = getPolicy(C))
+    Format.Extras = Policy->ExtraSpecs;
+  return Format;
 }
 
 static Error checkChannel(const Lever &L, const Choice &C) {
@@ -93,8 +120,11 @@ static Expected<Choice> resolve(const Lever &L, const AdvisorOptions &Given,
     if (Error E = checkChannel(L, C))
       return E;
   } else if (C.ModelPath.empty() && !Given.Mode) {
-    C.Policy = Follows.Policy;
-    C.ModelPath = Follows.ModelPath;
+    // A TFLite policy gives one kind of advice.
+    if (!isa_and_present<tflite::Policy>(Follows.Policy.get())) {
+      C.Policy = Follows.Policy;
+      C.ModelPath = Follows.ModelPath;
+    }
   } else if (!C.ModelPath.empty() || C.Mode == AdvisorMode::Release) {
     if (Follows.Policy && Follows.ModelPath == C.ModelPath &&
         (*Follows.Policy).*L.Net)
@@ -126,15 +156,13 @@ static Error checkModes(const Options &Opts) {
   return Error::success();
 }
 
-static Error startOutputs(const Options &Opts) {
-  if (!Opts.Eviction.Log.empty())
-    if (Error E =
-            TrainingLog::start(Opts.Eviction.Log, TensorFormat::forEviction()))
-      return E;
-  if (!Opts.Priority.Log.empty())
-    if (Error E =
-            TrainingLog::start(Opts.Priority.Log, TensorFormat::forPriority()))
-      return E;
+static Error startOutputs(const Options &Opts, const Choice &Eviction,
+                          const Choice &Priority) {
+  for (auto [L, C] :
+       {std::pair(&EvictionLever, &Eviction), {&PriorityLever, &Priority}})
+    if (!C->Log.empty())
+      if (Error E = TrainingLog::start(C->Log, getLogFormat(*L, *C)))
+        return E;
   for (const std::string &Path : {Opts.ScoreFile, Opts.Trials.File})
     if (Error E = Path.empty() ? Error::success() : startOutput(Path, ""))
       return E;
@@ -159,7 +187,7 @@ Expected<Advisors> Advisors::create(const Options &Opts) {
     return E;
   if (Error E = compat::createMLPriorityProvider(nullptr).takeError())
     return E;
-  if (Error E = startOutputs(Opts))
+  if (Error E = startOutputs(Opts, A.Eviction, A.Priority))
     return E;
   return A;
 }
@@ -167,7 +195,7 @@ Expected<Advisors> Advisors::create(const Options &Opts) {
 /// Null unless a model of this kind is to decide.
 static std::shared_ptr<const Model> getModel(Model::Kind Kind, const Choice &C,
                                              const Registry &R) {
-  if (!C.Policy || C.Policy->Is != Kind)
+  if (!C.Policy || C.Policy->Is != Kind || getPolicy(C))
     return nullptr;
   const Triple &Target = R.getTargetMachine().getTargetTriple();
   if (C.Policy->supports(Target))
@@ -202,25 +230,31 @@ static void count(std::unique_ptr<PriorityProvider> &, bool, const Registry &,
                   Module &) {}
 
 /// Adds the provider that decides, under tuning and a log if there are any. \p
-/// MakeLocal makes it, unless there is a channel or a model of the MLGO kind.
+/// MakeLocal makes it, unless there is a channel, a TFLite policy or a model of
+/// the MLGO kind.
 template <typename BaseT, typename DevelopmentT, auto MakeChannel,
-          auto MakeMLGO, typename FactoryT>
+          auto MakePolicy, auto MakeMLGO, typename FactoryT>
 static void addAdvice(Registry &R, const Lever &L, const Choice &C,
                       bool IsWanted, const FactoryT &MakeLocal) {
+  using Made = Expected<std::unique_ptr<BaseT>>;
   ErrorHandler OnError = [&R](Error E) { R.fail(std::move(E)); };
   std::shared_ptr<const Network> Net = getMLGONetwork(L, C, R);
-  bool IsModel = IsWanted || Net || !C.Channel.empty();
-  auto MakeUntuned = [MakeLocal, OnError, Base = C.Channel,
-                      Net](Module &M) -> Expected<std::unique_ptr<BaseT>> {
+  std::shared_ptr<const tflite::Policy> Policy = getPolicy(C);
+  DecisionSlot ForLog =
+      C.Log.empty() ? nullptr : std::make_shared<DecisionSlot::element_type>();
+  bool IsModel = IsWanted || Net || Policy || !C.Channel.empty();
+  auto MakeUntuned = [MakeLocal, OnError, Base = C.Channel, Net, Policy,
+                      ForLog](Module &M) -> Made {
+    if (Policy)
+      return MakePolicy(M.getContext(), Policy, ForLog, OnError);
     if (Net)
       return MakeMLGO(M.getContext(), Net, OnError);
     if (Base.empty())
       return MakeLocal(M);
     return MakeChannel(M.getContext(), Base, OnError);
   };
-  auto MakeDecider = [&R, MakeUntuned, IsModel,
-                      OnError](Module &M) -> Expected<std::unique_ptr<BaseT>> {
-    Expected<std::unique_ptr<BaseT>> Untuned = MakeUntuned(M);
+  auto MakeDecider = [&R, MakeUntuned, IsModel, OnError](Module &M) -> Made {
+    Made Untuned = MakeUntuned(M);
     if (Untuned)
       count(*Untuned, IsModel, R, M);
     if (!Untuned || !R.hasProvider<Replay>())
@@ -230,12 +264,13 @@ static void addAdvice(Registry &R, const Lever &L, const Choice &C,
   };
   if (!C.Log.empty())
     R.addProvider<BaseT>(
-        [MakeDecider,
-         Log = C.Log](Module &M) -> Expected<std::unique_ptr<DevelopmentT>> {
-          Expected<std::unique_ptr<BaseT>> Decider = MakeDecider(M);
+        [MakeDecider, Log = C.Log, Format = getLogFormat(L, C),
+         ForLog](Module &M) -> Expected<std::unique_ptr<DevelopmentT>> {
+          Made Decider = MakeDecider(M);
           if (!Decider)
             return Decider.takeError();
-          return DevelopmentT::create(M.getContext(), std::move(*Decider), Log);
+          return DevelopmentT::create(M.getContext(), std::move(*Decider), Log,
+                                      Format, ForLog);
         });
   else if (IsWanted || R.hasProvider<Replay>() ||
            C.Mode != AdvisorMode::Default || !R.hasProvider<BaseT>())
@@ -263,7 +298,7 @@ void Advisors::addTo(Registry &R) const {
   bool Follows = Selects && Orders == Evicts && Priority.Mode == Eviction.Mode;
 
   addAdvice<EvictionProvider, DevelopmentEvictionProvider,
-            createEvictionChannel, createMLGOEviction>(
+            createEvictionChannel, createPolicyEviction, createMLGOEviction>(
       R, EvictionLever, Eviction, Selects,
       [&R, Selects, OnError](Module &M) -> std::unique_ptr<EvictionProvider> {
         if (Selects)
@@ -272,7 +307,7 @@ void Advisors::addTo(Registry &R) const {
         return std::make_unique<DefaultEvictionProvider>(M.getContext());
       });
   addAdvice<PriorityProvider, DevelopmentPriorityProvider,
-            createPriorityChannel, createMLGOPriority>(
+            createPriorityChannel, createPolicyPriority, createMLGOPriority>(
       R, PriorityLever, Priority, Follows,
       [&R, Follows, Orders, OnError,
        Mode = Priority.Mode](Module &M) -> std::unique_ptr<PriorityProvider> {

@@ -32,7 +32,7 @@ static void forEachField(BuildRecord &R, const VisitorT &Visit) {
 Error passport::appendBuildRecord(StringRef BuildFolder, BuildRecord R) {
   R.Folder = makeAbsolute(".");
   R.Parent = getppid();
-  return appendOutput((BuildFolder + "/" + BuildRecordsName).str(), "",
+  return appendOutput((BuildFolder + "/" + BuildRecordsName).str(),
                       printBuildRecord(std::move(R)));
 }
 

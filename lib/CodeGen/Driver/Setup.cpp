@@ -1,5 +1,6 @@
 #include "Driver/Setup.h"
 #include "Compat/Assumptions.h"
+#include "Model/ModelFiles.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringSet.h"
@@ -52,7 +53,8 @@ static Error checkDistinct(const Options &Opts,
     Taken.insert(Canonical(Path));
   for (const std::string &Path :
        {Opts.Eviction.Model, Opts.Priority.Model, Opts.TuningFile})
-    Taken.insert(Canonical(Path));
+    for (const std::string &File : listModelFiles(Path))
+      Taken.insert(Canonical(File));
   for (const std::string &Path :
        {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile, Opts.Trials.File,
         Opts.Pipeline.PlanFile, Opts.Pipeline.CheckFile,

@@ -9,6 +9,10 @@
 
 namespace passport {
 
+namespace tflite {
+struct Policy;
+} // namespace tflite
+
 using EvictionAdvisorPtr = std::unique_ptr<llvm::RegAllocEvictionAdvisor>;
 using PriorityAdvisorPtr = std::unique_ptr<llvm::RegAllocPriorityAdvisor>;
 
@@ -91,6 +95,18 @@ llvm::Expected<std::unique_ptr<PriorityProvider>>
 createMLGOPriority(llvm::LLVMContext &Ctx, std::shared_ptr<const Network> Net,
                    const ErrorHandler &OnError);
 
+// Release, with a TFLite policy, which leaves each decision in a slot if it is
+// given one.
+
+llvm::Expected<std::unique_ptr<EvictionProvider>>
+createPolicyEviction(llvm::LLVMContext &Ctx,
+                     std::shared_ptr<const tflite::Policy> Policy,
+                     DecisionSlot ForLog, const ErrorHandler &OnError);
+llvm::Expected<std::unique_ptr<PriorityProvider>>
+createPolicyPriority(llvm::LLVMContext &Ctx,
+                     std::shared_ptr<const tflite::Policy> Policy,
+                     DecisionSlot ForLog, const ErrorHandler &OnError);
+
 // Release, over a channel: another process decides.
 
 llvm::Expected<std::unique_ptr<EvictionProvider>>
@@ -111,7 +127,8 @@ class DevelopmentProvider final : public BaseT {
 public:
   static llvm::Expected<std::unique_ptr<DevelopmentProvider>>
   create(llvm::LLVMContext &Ctx, std::unique_ptr<BaseT> Decider,
-         llvm::StringRef LogPath);
+         llvm::StringRef LogPath, const TensorFormat &Format,
+         DecisionSlot FromPolicy);
 
   AdvisorPtrT getAdvisor(const llvm::MachineFunction &MF,
                          const llvm::RAGreedy &RA, ArgTs... Args) override;

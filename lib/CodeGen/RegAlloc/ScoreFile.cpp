@@ -8,10 +8,8 @@ using namespace passport;
 
 namespace {
 
-struct ScoreReport {
-  std::string Path, Lines;
-
-  Error finish() const { return appendOutput(Path, "", Lines); }
+struct ScoreReport : OutputAppender {
+  using OutputAppender::OutputAppender;
 };
 
 struct ReportScore {
@@ -21,12 +19,14 @@ struct ReportScore {
 
   bool run(MachineFunction &MF, ScoreReport &Report) {
     Score S = computeScore(MF);
-    raw_string_ostream(Report.Lines)
+    std::string Line;
+    raw_string_ostream(Line)
         << json::Value(json::Object{{"function", toJSONText(MF.getName())},
                                     {"score", S.Value},
                                     {"spills", S.Spills},
                                     {"reloads", S.Reloads}})
         << '\n';
+    Report.append(Line);
     return false;
   }
 };
@@ -35,7 +35,7 @@ struct ReportScore {
 
 void passport::addScoreReport(Registry &R, StringRef Path) {
   R.addProvider<ScoreReport>([Path = Path.str()](Module &) {
-    return std::make_unique<ScoreReport>(ScoreReport{Path, ""});
+    return std::make_unique<ScoreReport>(Path);
   });
   if (std::optional<Position> Point = findFinalPoint(R))
     R.addPass<ReportScore>(*Point);

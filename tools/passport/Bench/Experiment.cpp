@@ -1,6 +1,7 @@
 #include "Bench/Experiment.h"
 #include "Bench/Programs.h"
 #include "Bench/Summary.h"
+#include "Model/ModelFiles.h"
 #include "Plugin/OptionTable.h"
 #include "Process/Parallel.h"
 #include "Run/Meters.h"
@@ -274,10 +275,14 @@ Error bench::hashInputs(Results &All) {
                               hashBytes(Model::getEmbeddedFile()));
       if (!hasTrait(Flag, OptionInfo::Reads) || !Flag.contains('='))
         continue;
-      Expected<std::string> Bytes = readFile(Flag.split('=').second);
-      if (!Bytes)
-        return Bytes.takeError();
-      Of.Hashes[getOptionName(Flag).str()] = hashBytes(*Bytes);
+      std::string Contents;
+      for (const std::string &File : listModelFiles(Flag.split('=').second)) {
+        Expected<std::string> Bytes = readFile(File);
+        if (!Bytes)
+          return Bytes.takeError();
+        Contents += *Bytes;
+      }
+      Of.Hashes[getOptionName(Flag).str()] = hashBytes(Contents);
     }
   return Error::success();
 }

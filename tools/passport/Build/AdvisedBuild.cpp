@@ -1,5 +1,6 @@
 #include "Build/AdvisedBuild.h"
 #include "Build/Probes.h"
+#include "Model/ModelFiles.h"
 #include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -34,15 +35,33 @@ static std::string joinQuoted(ArrayRef<std::string> Words) {
   return Text;
 }
 
+static Error copyFile(StringRef From, StringRef To) {
+  if (Error E = checkFile(From))
+    return E;
+  return fileError(From, fs::copy_file(From, To));
+}
+
+static Error copyModel(StringRef From, StringRef To) {
+  if (fs::is_directory(From)) {
+    if (Error E = checkPolicyFolder(From))
+      return fileError(From, std::move(E));
+    if (std::error_code EC = fs::create_directory(To))
+      return fileError(To, EC);
+  }
+  for (auto [File, Copy] : zip(listModelFiles(From), listModelFiles(To)))
+    if (Error E = copyFile(File, Copy))
+      return E;
+  return Error::success();
+}
+
 Error AdvisedBuild::addOptions(const BuildRequest &Request) {
   // The build changes folders, and a user may replace a file while it runs. So
   // its compilers get a copy of each.
   auto AddFile = [&](StringRef Name, StringRef Path) -> Error {
     std::string Copy = Work->getPath(Name);
-    if (Error E = checkFile(Path))
-      return E;
     Options.push_back(("-" + Name + "=" + Copy).str());
-    return fileError(Path, fs::copy_file(Path, Copy));
+    return Name == "passport-tuning" ? copyFile(Path, Copy)
+                                     : copyModel(Path, Copy);
   };
   std::string TuningFile = Request.TuningFile;
   std::vector<std::string> Words = readVariable();
@@ -185,7 +204,7 @@ Expected<std::string> AdvisedBuild::describeInputs(const Llc &Compiler) const {
   for (StringRef Option : Options) {
     bool IsFile = hasTrait(Option, OptionInfo::Reads);
     if (IsFile)
-      Files.emplace_back(Option.split('=').second);
+      append_range(Files, listModelFiles(Option.split('=').second));
     Text += ((IsFile ? getOptionName(Option) : Option) + "\n").str();
   }
   for (const std::string &File : Files) {

@@ -1,6 +1,7 @@
 #include "Commands.h"
 #include "Corpus/BitcodeInputs.h"
 #include "Corpus/CompileCommands.h"
+#include "Corpus/ModuleCommands.h"
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "absl/container/btree_map.h"
@@ -31,6 +32,10 @@ static cl::opt<std::string>
 static cl::opt<unsigned>
     Jobs("jobs", cl::sub(Command), cl::value_desc("n"),
          cl::desc("Work on this many modules at once (default: one per core)"));
+static cl::opt<bool> ListsCommands(
+    "commands", cl::sub(Command),
+    cl::desc("Print, as JSON, the command that compiles each module; flags "
+             "after -- go to LLVM"));
 
 constexpr size_t MaxRows = 20;
 
@@ -91,7 +96,20 @@ static Expected<Status> add(const Clang &Compiler,
   return Clean;
 }
 
+static Expected<Status> printCommands(const Llc &Compiler) {
+  if (Paths.empty() || !Folder.empty() || !Build.empty() || !Project.empty())
+    return createStringError("--commands takes corpora, modules or folders of "
+                             "them, and no -o, -p or --project");
+  Expected<json::Value> Commands = listCommands(Paths, Compiler);
+  if (!Commands)
+    return Commands.takeError();
+  outs() << *Commands << '\n';
+  return Clean;
+}
+
 Expected<Status> passport::tool::runCorpus(const Llc &Compiler) {
+  if (ListsCommands)
+    return printCommands(Compiler);
   if (Folder.empty()) {
     if (Paths.size() != 1 || !Build.empty() || !Project.empty() ||
         !Compiler.Flags.empty())

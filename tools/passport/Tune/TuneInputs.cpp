@@ -1,6 +1,6 @@
 #include "Tune/TuneInputs.h"
 #include "Corpus/CompileCommands.h"
-#include "Corpus/Corpus.h"
+#include "Corpus/ModuleCommands.h"
 #include "Corpus/ModuleFiles.h"
 #include "Support/Files.h"
 #include "llvm/Support/FileSystem.h"
@@ -12,16 +12,9 @@ using namespace passport::tool;
 static Error runClang(const CorpusModule &M, StringRef Origin,
                       const Llc &Compiler, ArrayRef<std::string> Options,
                       StringRef Folder = "") {
-  std::vector<std::string> Arguments = M.getClangArguments("/dev/null");
-  Arguments.push_back("-fpass-plugin=" + Compiler.Passport);
-  for (const std::string &Plugin : Compiler.Plugins)
-    Arguments.push_back("-fpass-plugin=" + makeAbsolute(Plugin));
-  for (const std::string &Option :
-       concat<const std::string>(Compiler.Flags, Options))
-    append_values(Arguments, "-mllvm", Option);
   return fileError(Origin,
                    Clang{makeAbsolute(Compiler.Tools + "/clang"), Folder.str()}
-                       .run(Arguments)
+                       .run(getPluginArguments(M, Compiler, Options))
                        .takeError());
 }
 

@@ -10,27 +10,38 @@ using namespace passport;
 class passport::DecisionRecorder final : public TensorRunner {
 public:
   DecisionRecorder(LLVMContext &Ctx, const TensorFormat &Format,
-                   TrainingLog &Log)
-      : TensorRunner(Ctx, Format), Log(Log) {}
+                   TrainingLog &Log, DecisionSlot FromPolicy)
+      : TensorRunner(Ctx, Format), Log(Log), FromPolicy(std::move(FromPolicy)) {
+  }
 
   TrainingLog &Log;
 
 protected:
   void *evaluateUntyped() override {
+    std::optional<PolicyDecision> Made = std::exchange(*FromPolicy, {});
+    // Where the heuristic has stepped in, there are no extra outputs.
+    bool IsWhole = Made || getFormat().Extras.empty();
+    StringRef Extras = Made ? Made->Extras : StringRef();
     if (!getFormat().isEviction()) {
-      Log.addDecision(*this, &Priority);
+      if (IsWhole)
+        Log.addDecision(*this, Extras, Made ? &Made->Priority : &Priority);
       // It may have been rounded up to 2^32, which LLVM cannot convert.
       Priority = 0;
       return &Priority;
     }
+    if (Made)
+      Column = Made->Column;
     // MLGO masks a range that has been evicted very often, and the heuristic
     // does not. Such a choice is no example to learn from.
-    if (isLegal(Column))
-      Log.addDecision(*this, &Column);
-    else
+    if (!isLegal(Column))
       Column = getLegalColumn();
+    else if (IsWhole)
+      Log.addDecision(*this, Extras, &Column);
     return &Column;
   }
+
+private:
+  DecisionSlot FromPolicy;
 };
 
 namespace {
@@ -89,13 +100,15 @@ MCRegister LoggingEvictionAdvisor::tryFindEvictionCandidate(
   MCRegister Choice =
       Decider->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
   compat::AllocationOrderCopy Columns(Range.reg(), RegClassInfo, *VRM, *Matrix);
-  if (Columns.size() > size_t(EvictNothing)) {
-    Tensors.Log.fail(describeCrowding(MF, Range.reg(), Columns.size()));
+  auto Fitted = Columns.fitInto(EvictNothing, Order);
+  if (!Fitted || Columns.size() > size_t(EvictNothing)) {
+    Tensors.Log.fail(Fitted ? describeCrowding(MF, Range.reg(), Columns.size())
+                            : toString(Fitted.takeError()));
     return Choice;
   }
   Tensors.Column = Choice ? int64_t(Columns.find(Choice)) : EvictNothing;
   if (MCRegister Described =
-          Describer->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed))
+          Describer->tryFindEvictionCandidate(Range, *Fitted, CostLimit, Fixed))
     if (Error E = Columns.check(Tensors.Column, Described))
       Tensors.Log.fail(toString(std::move(E)));
   return Choice;
@@ -103,10 +116,9 @@ MCRegister LoggingEvictionAdvisor::tryFindEvictionCandidate(
 
 template <typename BaseT, typename AdvisorPtrT, typename... ArgTs>
 auto DevelopmentProvider<BaseT, AdvisorPtrT, ArgTs...>::create(
-    LLVMContext &Ctx, std::unique_ptr<BaseT> Decider, StringRef LogPath)
+    LLVMContext &Ctx, std::unique_ptr<BaseT> Decider, StringRef LogPath,
+    const TensorFormat &Format, DecisionSlot FromPolicy)
     -> Expected<std::unique_ptr<DevelopmentProvider>> {
-  TensorFormat Format =
-      IsEviction ? TensorFormat::forEviction() : TensorFormat::forPriority();
   std::unique_ptr<DevelopmentProvider> P;
   if constexpr (IsEviction)
     P.reset(new DevelopmentProvider(LogPath, Format, Ctx));
@@ -114,7 +126,8 @@ auto DevelopmentProvider<BaseT, AdvisorPtrT, ArgTs...>::create(
     P.reset(new DevelopmentProvider(LogPath, Format));
   P->Decider = std::move(Decider);
 
-  auto Runner = std::make_unique<DecisionRecorder>(Ctx, Format, P->Log);
+  auto Runner = std::make_unique<DecisionRecorder>(Ctx, Format, P->Log,
+                                                   std::move(FromPolicy));
   P->Tensors = Runner.get();
   auto Plant = [&] {
     if constexpr (IsEviction)

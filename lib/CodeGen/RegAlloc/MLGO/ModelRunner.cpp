@@ -1,7 +1,6 @@
 // Runs a model of the MLGO kind in process, on the tensors that LLVM's ML
 // advisors fill.
 
-#include "Compat/Allocator.h"
 #include "RegAlloc/Budget.h"
 #include "RegAlloc/MLGO/RunnerAdvisor.h"
 #include "RegAlloc/Providers.h"
@@ -38,8 +37,7 @@ protected:
       Column = findBestColumn();
       return &Column;
     }
-    // LLVM converts it to unsigned. The limit is the last float below 2^32.
-    Priority = std::clamp(getOutput(0), 0.0F, 0x1.fffffep31F);
+    Priority = toPriority(getOutput(0));
     return &Priority;
   }
 
@@ -71,45 +69,6 @@ private:
   std::optional<Budget> Allowance;
 };
 
-class ModelPriorityAdvisor final : public HeuristicPriorityAdvisor {
-public:
-  ModelPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                       SlotIndexes &Indexes, PriorityAdvisorPtr MLAdvice,
-                       uint64_t InferenceWork)
-      : HeuristicPriorityAdvisor(MF, RA, Indexes),
-        MLAdvice(std::move(MLAdvice)), InferenceWork(InferenceWork),
-        Allowance(MF, "priority") {}
-
-  unsigned getPriority(const LiveInterval &Range) const override {
-    return Allowance.spend(InferenceWork + Budget::ofAllocating(Range))
-               ? MLAdvice->getPriority(Range)
-               : HeuristicPriorityAdvisor::getPriority(Range);
-  }
-
-private:
-  PriorityAdvisorPtr MLAdvice;
-  uint64_t InferenceWork;
-  mutable Budget Allowance;
-};
-
-class ModelPriorityProvider final : public PriorityProvider {
-public:
-  ModelPriorityProvider(std::unique_ptr<PriorityProvider> MLAdvice,
-                        uint64_t InferenceWork)
-      : PriorityProvider(AdvisorMode::Release), MLAdvice(std::move(MLAdvice)),
-        InferenceWork(InferenceWork) {}
-
-  PriorityAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                                SlotIndexes &Indexes) override {
-    return std::make_unique<ModelPriorityAdvisor>(
-        MF, RA, Indexes, MLAdvice->getAdvisor(MF, RA, Indexes), InferenceWork);
-  }
-
-private:
-  std::unique_ptr<PriorityProvider> MLAdvice;
-  uint64_t InferenceWork;
-};
-
 } // namespace
 
 Expected<std::unique_ptr<EvictionProvider>>
@@ -128,10 +87,8 @@ passport::createMLGOPriority(LLVMContext &Ctx,
                              std::shared_ptr<const Network> Net,
                              const ErrorHandler &) {
   uint64_t Work = Budget::ofInference(*Net);
-  auto MLAdvice =
-      compat::createMLPriorityProvider(std::make_unique<ModelRunner>(
-          Ctx, TensorFormat::forPriority(), std::move(Net)));
-  if (!MLAdvice)
-    return MLAdvice.takeError();
-  return std::make_unique<ModelPriorityProvider>(std::move(*MLAdvice), Work);
+  return createRunnerPriorityProvider(
+      std::make_unique<ModelRunner>(Ctx, TensorFormat::forPriority(),
+                                    std::move(Net)),
+      Work);
 }

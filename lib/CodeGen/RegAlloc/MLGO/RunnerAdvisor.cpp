@@ -1,6 +1,7 @@
 #include "RegAlloc/MLGO/RunnerAdvisor.h"
 #include "Compat/AllocationOrder.h"
 #include "Compat/Allocator.h"
+#include "RegAlloc/Budget.h"
 #include "RegAlloc/Providers.h"
 #include "llvm/CodeGen/LiveInterval.h"
 
@@ -23,11 +24,14 @@ public:
                            const SmallVirtRegSet &Fixed) const override {
     compat::AllocationOrderCopy Columns(Range.reg(), RegClassInfo, *VRM,
                                         *Matrix);
-    if (!Runner.accepts(MF, Range, Columns.size()))
+    auto Fitted = Columns.fitInto(EvictNothing, Order);
+    if (!Fitted)
+      OnError(Fitted.takeError());
+    if (!Fitted || !Runner.accepts(MF, Range, Columns.size()))
       return HeuristicEvictionAdvisor::tryFindEvictionCandidate(
           Range, Order, CostLimit, Fixed);
     MCRegister Choice =
-        MLAdvice->tryFindEvictionCandidate(Range, Order, CostLimit, Fixed);
+        MLAdvice->tryFindEvictionCandidate(Range, *Fitted, CostLimit, Fixed);
     if (Error E =
             Choice ? Columns.check(Runner.Column, Choice) : Error::success())
       OnError(std::move(E));
@@ -63,6 +67,46 @@ private:
   ErrorHandler OnError;
 };
 
+class RunnerPriorityAdvisor final : public HeuristicPriorityAdvisor {
+public:
+  RunnerPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
+                        SlotIndexes &Indexes, PriorityAdvisorPtr MLAdvice,
+                        std::optional<uint64_t> InferenceWork)
+      : HeuristicPriorityAdvisor(MF, RA, Indexes),
+        MLAdvice(std::move(MLAdvice)), InferenceWork(InferenceWork),
+        Allowance(MF, "priority") {}
+
+  unsigned getPriority(const LiveInterval &Range) const override {
+    return Allowance.spend(
+               InferenceWork ? *InferenceWork + Budget::ofAllocating(Range) : 0)
+               ? MLAdvice->getPriority(Range)
+               : HeuristicPriorityAdvisor::getPriority(Range);
+  }
+
+private:
+  PriorityAdvisorPtr MLAdvice;
+  std::optional<uint64_t> InferenceWork;
+  mutable Budget Allowance;
+};
+
+class RunnerPriorityProvider final : public PriorityProvider {
+public:
+  RunnerPriorityProvider(std::unique_ptr<PriorityProvider> MLAdvice,
+                         std::optional<uint64_t> InferenceWork)
+      : PriorityProvider(AdvisorMode::Release), MLAdvice(std::move(MLAdvice)),
+        InferenceWork(InferenceWork) {}
+
+  PriorityAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
+                                SlotIndexes &Indexes) override {
+    return std::make_unique<RunnerPriorityAdvisor>(
+        MF, RA, Indexes, MLAdvice->getAdvisor(MF, RA, Indexes), InferenceWork);
+  }
+
+private:
+  std::unique_ptr<PriorityProvider> MLAdvice;
+  std::optional<uint64_t> InferenceWork;
+};
+
 } // namespace
 
 Expected<std::unique_ptr<EvictionProvider>>
@@ -76,4 +120,14 @@ passport::createRunnerProvider(LLVMContext &Ctx,
     return MLAdvice.takeError();
   return std::make_unique<RunnerProvider>(Ctx, std::move(*MLAdvice), Planted,
                                           OnError);
+}
+
+Expected<std::unique_ptr<PriorityProvider>>
+passport::createRunnerPriorityProvider(std::unique_ptr<TensorRunner> Runner,
+                                       std::optional<uint64_t> InferenceWork) {
+  auto MLAdvice = compat::createMLPriorityProvider(std::move(Runner));
+  if (!MLAdvice)
+    return MLAdvice.takeError();
+  return std::make_unique<RunnerPriorityProvider>(std::move(*MLAdvice),
+                                                  InferenceWork);
 }

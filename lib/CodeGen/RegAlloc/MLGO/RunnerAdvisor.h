@@ -1,5 +1,5 @@
-// LLVM's ML eviction advisor, deciding by a runner of ours: a model or a
-// channel. LLVM masks the columns and caps the evictions of each range.
+// LLVM's ML advisors, deciding by a runner of ours: a network, a TFLite policy
+// or a channel. LLVM masks the columns and caps the evictions of each range.
 
 #ifndef PASSPORT_REGALLOC_MLGO_RUNNERADVISOR_H
 #define PASSPORT_REGALLOC_MLGO_RUNNERADVISOR_H
@@ -23,6 +23,12 @@ llvm::Expected<std::unique_ptr<EvictionProvider>>
 createRunnerProvider(llvm::LLVMContext &Ctx,
                      std::unique_ptr<DecidingRunner> Runner,
                      const ErrorHandler &OnError);
+
+/// Each decision takes \p InferenceWork from the function's budget. Without it,
+/// the heuristic steps in only where no model may advise.
+llvm::Expected<std::unique_ptr<PriorityProvider>>
+createRunnerPriorityProvider(std::unique_ptr<TensorRunner> Runner,
+                             std::optional<uint64_t> InferenceWork);
 
 } // namespace passport
 

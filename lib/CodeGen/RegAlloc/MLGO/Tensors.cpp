@@ -33,14 +33,18 @@ float TensorRunner::getInput(unsigned Input, int64_t Column) const {
                                      : float(getTensor<int64_t>(Input)[At]);
 }
 
-void TensorRunner::writeInputs(Logger &Out) {
-  for (auto [I, Spec] : enumerate(Format.Inputs)) {
+void TensorRunner::makeInputsFinite() {
+  for (auto [I, Spec] : enumerate(Format.Inputs))
     if (Spec.isElementType<float>())
       for (float &Value :
            MutableArrayRef(getTensor<float>(I), Spec.getElementCount()))
         Value = makeFinite(Value);
+}
+
+void TensorRunner::writeInputs(Logger &Out) {
+  makeInputsFinite();
+  for (size_t I = 0; I != Format.Inputs.size(); ++I)
     Out.logTensorValue(I, getTensor<char>(I));
-  }
 }
 
 bool TensorRunner::isLegal(int64_t Column) const {
@@ -53,6 +57,11 @@ int64_t TensorRunner::getLegalColumn() const {
   while (Column < EvictNothing && !isLegal(Column))
     ++Column;
   return Column;
+}
+
+float passport::toPriority(float Output) {
+  // The limit is the last float below 2^32.
+  return Output > 0 ? std::min(Output, 0x1.fffffep31F) : 0;
 }
 
 std::string passport::describeCrowding(const MachineFunction &MF, Register Reg,

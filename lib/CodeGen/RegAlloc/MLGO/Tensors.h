@@ -23,6 +23,7 @@ public:
 
   /// One element of an input, made finite. A scalar is in every column.
   float getInput(unsigned Input, int64_t Column) const;
+  void makeInputsFinite();
   /// Makes the inputs finite, and adds them to an open observation.
   void writeInputs(llvm::Logger &Out);
 
@@ -38,6 +39,20 @@ public:
 private:
   TensorFormat Format;
 };
+
+/// A policy's last decision, as it gave it. LLVM's logs hold these, and
+/// training needs the very value that was sampled.
+struct PolicyDecision {
+  int64_t Column = 0;
+  float Priority = 0;
+  /// The bytes of the format's extra outputs.
+  std::string Extras;
+};
+/// Filled by a policy, and emptied by the log.
+using DecisionSlot = std::shared_ptr<std::optional<PolicyDecision>>;
+
+/// The nearest priority that LLVM can convert to unsigned; 0 for NaN.
+float toPriority(float Output);
 
 /// LLVM's advisor would write beyond its tensors. This is the message for that.
 std::string describeCrowding(const llvm::MachineFunction &MF,

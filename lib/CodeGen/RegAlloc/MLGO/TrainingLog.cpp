@@ -1,7 +1,6 @@
 #include "RegAlloc/MLGO/TrainingLog.h"
 #include "Support/Diagnostics.h"
 #include "Support/JSON.h"
-#include "Support/OutputFile.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -9,19 +8,24 @@ using namespace passport;
 
 static std::vector<TensorSpec> withDecision(const TensorFormat &Format) {
   std::vector<TensorSpec> All = Format.Inputs;
+  append_range(All, Format.Extras);
   All.push_back(Format.Decision);
   return All;
 }
 
+/// It writes the header at once.
+static Logger makeWriter(std::string &Bytes, const TensorFormat &Format) {
+  return {std::make_unique<raw_string_ostream>(Bytes), withDecision(Format),
+          TensorSpec::createSpec<float>("reward", {1}), /*IncludeReward=*/true};
+}
+
 TrainingLog::TrainingLog(StringRef Path, const TensorFormat &Format)
-    : Path(Path),
-      Writer(std::make_unique<raw_string_ostream>(Bytes), withDecision(Format),
-             TensorSpec::createSpec<float>("reward", {1}),
-             /*IncludeReward=*/true),
-      HeaderSize(Bytes.size()) {}
+    : Writer(makeWriter(Bytes, Format)), File(Path, std::exchange(Bytes, {})) {}
 
 Error TrainingLog::start(StringRef Path, const TensorFormat &Format) {
-  return startOutput(Path, TrainingLog(Path, Format).Bytes);
+  std::string Header;
+  makeWriter(Header, Format);
+  return startOutput(Path, Header);
 }
 
 void TrainingLog::beginFunction(const Function &F) {
@@ -41,19 +45,28 @@ void TrainingLog::beginFunction(const Function &F) {
   Writer.switchContext(Name);
 }
 
-void TrainingLog::addDecision(TensorRunner &Tensors, const void *Decision) {
+void TrainingLog::addDecision(TensorRunner &Tensors, StringRef Extras,
+                              const void *Decision) {
   if (std::exchange(AwaitsReward, true))
     Writer.logReward<float>(0);
   Writer.startObservation();
   Tensors.writeInputs(Writer);
-  Writer.logTensorValue(Tensors.getFormat().Inputs.size(),
-                        static_cast<const char *>(Decision));
+  Bytes += Extras;
+  Bytes.append(static_cast<const char *>(Decision),
+               Tensors.getFormat().Decision.getTotalTensorBufferSize());
   Writer.endObservation();
 }
 
 void TrainingLog::endFunction(function_ref<float()> GetReward) {
   if (std::exchange(AwaitsReward, false))
     Writer.logReward<float>(GetReward());
+  flush();
+}
+
+void TrainingLog::flush() {
+  if (Failure.empty() && !Bytes.empty())
+    File.append(Bytes);
+  Bytes.clear();
 }
 
 void TrainingLog::checkRewarded() {
@@ -69,9 +82,9 @@ void TrainingLog::fail(const Twine &Reason) {
 
 Error TrainingLog::finish() {
   checkRewarded();
+  flush();
   if (!Failure.empty())
-    return createStringError("cannot log to " + quote(Path) + ": " + Failure);
-  StringRef All = Bytes;
-  return appendOutput(Path, All.take_front(HeaderSize),
-                      All.drop_front(HeaderSize));
+    return createStringError("cannot log to " + quote(File.getPath()) + ": " +
+                             Failure);
+  return File.finish();
 }

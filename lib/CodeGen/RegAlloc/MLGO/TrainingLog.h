@@ -4,6 +4,7 @@
 #define PASSPORT_REGALLOC_MLGO_TRAININGLOG_H
 
 #include "RegAlloc/MLGO/Tensors.h"
+#include "Support/OutputFile.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/Utils/TrainingLogger.h"
 
@@ -24,9 +25,12 @@ public:
 
   /// Each round of allocation calls this; a function's rounds are one context.
   void beginFunction(const llvm::Function &F);
-  /// Records \p Tensors with the decision's bytes.
-  void addDecision(TensorRunner &Tensors, const void *Decision);
-  /// Gives the function's last decision, if it had any, its reward.
+  /// Records \p Tensors with the bytes of the format's extra outputs, and of
+  /// the decision.
+  void addDecision(TensorRunner &Tensors, llvm::StringRef Extras,
+                   const void *Decision);
+  /// Gives the function's last decision, if it had any, its reward, and writes
+  /// the function out.
   void endFunction(llvm::function_ref<float()> GetReward);
 
   /// Makes finish() fail. The first reason is kept.
@@ -35,11 +39,12 @@ public:
 
 private:
   void checkRewarded();
+  void flush();
 
-  std::string Path;
+  /// What is not yet in the file.
   std::string Bytes;
   llvm::Logger Writer;
-  size_t HeaderSize;
+  OutputAppender File;
   const llvm::Function *Current = nullptr;
   llvm::StringSet<> Contexts;
   bool AwaitsReward = false;

@@ -1,0 +1,243 @@
+// Operators that treat each element alone.
+
+#include "Model/TFLite/Operators.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tflite;
+using schema::Code;
+
+template <typename InT, typename OutT, typename FunctionT>
+static Tensor map(Builder &B, const Tensor &In, Scalar Result, FunctionT F,
+                  uint64_t Cost = 1) {
+  Tensor Out = B.make(Result, In.Extents, In);
+  return B.fill(
+      Out,
+      [From = Span(In), To = Span(Out), F](Memory &M) {
+        transform(M.get<InT>(From), M.get<OutT>(To).begin(), F);
+      },
+      Cost);
+}
+
+template <typename FunctionT>
+static Tensor mapFloats(Builder &B, const Tensor &In, FunctionT F) {
+  return In.isFloat() ? map<float, float>(B, In, Scalar::Float, F)
+                      : B.refuse(In, "floats");
+}
+
+template <float (*F)(float)> static Tensor addUnary(Builder &B, const Node &N) {
+  return mapFloats(B, N.In[0], [](float X) { return F(X); });
+}
+
+static float negate(float X) { return -X; }
+static float square(float X) { return X * X; }
+static float invertRoot(float X) { return 1 / std::sqrt(X); }
+static float logistic(float X) { return 1 / (1 + std::exp(-X)); }
+static float elu(float X) { return X < 0 ? std::expm1(X) : X; }
+
+Tensor tflite::activate(Builder &B, const Tensor &In, schema::Activation Kind) {
+  auto Clamp = [&](float Least, float Most) {
+    return mapFloats(
+        B, In, [=](float X) { return std::min(std::max(X, Least), Most); });
+  };
+  switch (Kind) {
+  case schema::Activation::NONE:
+    return In;
+  case schema::Activation::RELU:
+    return Clamp(0, HUGE_VALF);
+  case schema::Activation::RELU_N1_TO_1:
+    return Clamp(-1, 1);
+  case schema::Activation::RELU6:
+    return Clamp(0, 6);
+  case schema::Activation::TANH:
+    return mapFloats(B, In, tanhf);
+  }
+  return B.fail("its activation " + Twine(int(Kind)) + " is unknown");
+}
+
+template <schema::Activation Kind>
+static Tensor addActivation(Builder &B, const Node &N) {
+  return activate(B, N.In[0], Kind);
+}
+
+static Tensor addLeakyRelu(Builder &B, const Node &N) {
+  return mapFloats(B, N.In[0],
+                   [Alpha = N.get(&schema::LeakyRelu::alpha)](float X) {
+                     return X > 0 ? X : Alpha * X;
+                   });
+}
+
+static Tensor cast(Builder &B, const Tensor &In, Scalar To) {
+  if (In.Of == To)
+    return In;
+  if (To == Scalar::Float)
+    return map<int64_t, float>(B, In, To, [](int64_t X) { return float(X); });
+  auto Narrow = [To](int64_t X) -> int64_t {
+    return To == Scalar::Bool ? X != 0 : To == Scalar::Int32 ? int32_t(X) : X;
+  };
+  if (!In.isFloat())
+    return map<int64_t, int64_t>(B, In, To, Narrow);
+  return map<float, int64_t>(B, In, To, [=](float X) -> int64_t {
+    if (To == Scalar::Bool)
+      return X != 0;
+    // TFLite leaves the rest undefined.
+    return std::fabs(X) < 0x1p63F ? Narrow(int64_t(X)) : 0;
+  });
+}
+
+static Tensor addCast(Builder &B, const Node &N) {
+  return cast(B, N.In[0], N.Result);
+}
+
+static Tensor addNot(Builder &B, const Node &N) {
+  if (N.In[0].Of != Scalar::Bool)
+    return B.refuse(N.In[0], "bools");
+  return map<int64_t, int64_t>(B, N.In[0], Scalar::Bool, std::logical_not());
+}
+
+static Tensor addBucketize(Builder &B, const Node &N) {
+  const flatbuffers::Vector<float> *Given =
+      N.get(&schema::Bucketize::boundaries);
+  if (!Given || !std::is_sorted(Given->begin(), Given->end()))
+    return B.fail("its boundaries are missing, or not in order");
+  Span Bounds = B.makeConstant<float>(Scalar::Float, {Given->size()},
+                                      [&](size_t I) { return Given->Get(I); });
+  Tensor In = cast(B, N.In[0], Scalar::Float);
+  Tensor Out = B.make(Scalar::Int32, In.Extents, In);
+  auto Search = [Bounds, From = Span(In), To = Span(Out)](Memory &M) {
+    ArrayRef<float> Sorted = M.get<float>(Bounds);
+    auto Find = [&](float X) {
+      return upper_bound(Sorted, X) - Sorted.begin();
+    };
+    // Most columns are masked, and so hold zero.
+    int64_t OfZero = Find(0);
+    transform(M.get<float>(From), M.get<int64_t>(To).begin(),
+              [&](float X) { return X == 0 ? OfZero : Find(X); });
+  };
+  return B.fill(Out, Search, Log2_32(Bounds.Size + 2));
+}
+
+template <typename InT, typename OutT, typename FunctionT>
+static Tensor combine(Builder &B, ArrayRef<Tensor> In, Scalar Result,
+                      FunctionT F) {
+  Tensor Out = B.make(Result, In[0].Extents, In);
+  return B.fill(
+      Out, [X = Span(In[0]), Y = Span(In[1]), To = Span(Out), F](Memory &M) {
+        ArrayRef<InT> Left = M.get<InT>(X);
+        std::transform(Left.begin(), Left.end(), M.get<InT>(Y).begin(),
+                       M.get<OutT>(To).begin(), F);
+      });
+}
+
+/// The last two inputs must be of one type.
+static SmallVector<Tensor, 3> alignInputs(Builder &B, const Node &N) {
+  SmallVector<Tensor, 3> In = N.In;
+  if (const Tensor &Other = In.end()[-2]; In.back().Of != Other.Of)
+    B.refuse(In.back(), "the type of " + Other.describe());
+  B.align(In);
+  return In;
+}
+
+template <typename FunctionT>
+static Tensor addComparison(Builder &B, const Node &N) {
+  SmallVector<Tensor, 3> In = alignInputs(B, N);
+  return In[0].isFloat()
+             ? combine<float, int64_t>(B, In, Scalar::Bool, FunctionT())
+             : combine<int64_t, int64_t>(B, In, Scalar::Bool, FunctionT());
+}
+
+template <bool IsMaximum> static Tensor addExtreme(Builder &B, const Node &N) {
+  SmallVector<Tensor, 3> In = alignInputs(B, N);
+  auto Pick = [](auto X, auto Y) {
+    return (IsMaximum ? X > Y : X < Y) ? X : Y;
+  };
+  return In[0].isFloat() ? combine<float, float>(B, In, Scalar::Float, Pick)
+                         : combine<int64_t, int64_t>(B, In, In[0].Of, Pick);
+}
+
+template <typename FunctionT, typename OptionsT>
+static Tensor addArithmetic(Builder &B, const Node &N) {
+  SmallVector<Tensor, 3> In = alignInputs(B, N);
+  Tensor Out;
+  if (In[0].isFloat())
+    Out = combine<float, float>(B, In, Scalar::Float, FunctionT());
+  else if (std::is_same_v<OptionsT, schema::Div> || In[0].Of == Scalar::Bool)
+    Out = B.refuse(In[0], "floats");
+  else // Unsigned, so that it may wrap.
+    Out = cast(B,
+               combine<int64_t, int64_t>(
+                   B, In, Scalar::Int64,
+                   [](uint64_t X, uint64_t Y) { return FunctionT()(X, Y); }),
+               In[0].Of);
+  return activate(B, Out, N.get(&OptionsT::activation));
+}
+
+static Tensor addSquaredDifference(Builder &B, const Node &N) {
+  return mapFloats(B, addArithmetic<std::minus<>, schema::Sub>(B, N), square);
+}
+
+template <typename T> static Tensor select(Builder &B, ArrayRef<Tensor> In) {
+  Tensor Out = B.make(In[1].Of, In[1].Extents, In);
+  return B.fill(Out, [If = Span(In[0]), Then = Span(In[1]), Else = Span(In[2]),
+                      To = Span(Out)](Memory &M) {
+    for (auto [Holds, X, Y, Result] :
+         zip(M.get<int64_t>(If), M.get<T>(Then), M.get<T>(Else), M.get<T>(To)))
+      Result = Holds ? X : Y;
+  });
+}
+
+static Tensor addSelectV2(Builder &B, const Node &N) {
+  if (N.In[0].Of != Scalar::Bool)
+    return B.refuse(N.In[0], "bools");
+  SmallVector<Tensor, 3> In = alignInputs(B, N);
+  return In[1].isFloat() ? select<float>(B, In) : select<int64_t>(B, In);
+}
+
+/// In the older form, a condition of lower rank chooses along the first axis.
+static Tensor addSelect(Builder &B, const Node &N) {
+  Node Padded = N;
+  Shape &Extents = Padded.In[0].Extents;
+  Extents.resize(std::max(Extents.size(), N.In[1].Extents.size()), 1);
+  return addSelectV2(B, Padded);
+}
+
+ArrayRef<Operator> tflite::getElementOperators() {
+  using schema::Activation;
+  static constexpr Operator All[] = {
+      {Code::ABS, 1, 1, addUnary<fabsf>},
+      {Code::ELU, 1, 1, addUnary<elu>},
+      {Code::EXP, 1, 1, addUnary<expf>},
+      {Code::LOG, 1, 1, addUnary<logf>},
+      {Code::LOGISTIC, 1, 1, addUnary<logistic>},
+      {Code::NEG, 1, 1, addUnary<negate>},
+      {Code::RSQRT, 1, 1, addUnary<invertRoot>},
+      {Code::SQRT, 1, 1, addUnary<sqrtf>},
+      {Code::SQUARE, 1, 1, addUnary<square>},
+      {Code::LEAKY_RELU, 1, 1, addLeakyRelu},
+      {Code::RELU, 1, 1, addActivation<Activation::RELU>},
+      {Code::RELU6, 1, 1, addActivation<Activation::RELU6>},
+      {Code::RELU_N1_TO_1, 1, 1, addActivation<Activation::RELU_N1_TO_1>},
+      {Code::TANH, 1, 1, addActivation<Activation::TANH>},
+      {Code::BUCKETIZE, 1, 1, addBucketize},
+      {Code::CAST, 1, 1, addCast},
+      {Code::ADD, 2, 2, addArithmetic<std::plus<>, schema::Add>},
+      {Code::SUB, 2, 2, addArithmetic<std::minus<>, schema::Sub>},
+      {Code::MUL, 2, 2, addArithmetic<std::multiplies<>, schema::Mul>},
+      {Code::DIV, 2, 2, addArithmetic<std::divides<>, schema::Div>},
+      {Code::SQUARED_DIFFERENCE, 2, 2, addSquaredDifference},
+      {Code::MAXIMUM, 2, 2, addExtreme<true>},
+      {Code::MINIMUM, 2, 2, addExtreme<false>},
+      {Code::EQUAL, 2, 2, addComparison<std::equal_to<>>},
+      {Code::NOT_EQUAL, 2, 2, addComparison<std::not_equal_to<>>},
+      {Code::GREATER, 2, 2, addComparison<std::greater<>>},
+      {Code::GREATER_EQUAL, 2, 2, addComparison<std::greater_equal<>>},
+      {Code::LESS, 2, 2, addComparison<std::less<>>},
+      {Code::LESS_EQUAL, 2, 2, addComparison<std::less_equal<>>},
+      {Code::LOGICAL_AND, 2, 2, addComparison<std::logical_and<>>},
+      {Code::LOGICAL_OR, 2, 2, addComparison<std::logical_or<>>},
+      {Code::LOGICAL_NOT, 1, 1, addNot},
+      {Code::SELECT, 3, 3, addSelect},
+      {Code::SELECT_V2, 3, 3, addSelectV2}};
+  return All;
+}

@@ -1,0 +1,2 @@
+class Error(Exception):
+    """A bad log, model or corpus, or a compiler that failed."""

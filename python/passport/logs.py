@@ -1,0 +1,126 @@
+"""Reads training logs in MLGO's format, whether Passport or LLVM wrote them."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import Error
+from .features import MAX_LINE, Features, Header
+
+CHUNK = 1 << 20
+OBSERVATION = re.compile(rb'\{"observation":(\d{1,18})\}\n')
+# A decision's two lines of JSON less their numbers, and its two other line ends.
+FRAMING = len(b'{"observation":}\n\n{"outcome":}\n\n')
+
+
+@dataclass(frozen=True)
+class LoggedFunction:
+    name: str
+    #: By tensor name, with a row for each decision. A policy's extra outputs are here too.
+    features: Features
+    #: The column that was evicted, or the priority that was given, at each decision.
+    advice: NDArray[Any]
+    #: The function's score after allocation. Lower is better.
+    reward: float
+
+
+def read_log(path: str | os.PathLike[str]) -> Iterator[LoggedFunction]:
+    """Yields each function in which a decision was made, holding one in memory at a time."""
+    with open(path, "rb") as file:
+        try:
+            yield from Reader(file).functions()
+        except Error as error:
+            raise Error(f"{os.fspath(path)!r}: {error}") from None
+
+
+def count_digits(end: int) -> int:
+    """In all the numbers below `end`."""
+    return end + sum(end - int(10**power) for power in range(1, len(str(end))))
+
+
+class Reader:
+    def __init__(self, file: BinaryIO) -> None:
+        self.file = file
+        self.first_line = file.readline(MAX_LINE)
+        if not self.first_line:
+            raise Error("the file is empty")
+        if self.first_line.endswith(b"\r\n"):
+            raise Error("its line ends are CRLF; a log is binary, and was copied as text")
+        self.header = Header.parse(self.first_line)
+        if self.header.reward is None:
+            raise Error("it has no rewards, so it is not a training log")
+        self.reward = self.header.reward
+        self.size = self.header.observation.itemsize + self.reward.itemsize + FRAMING
+        # One call finds a whole run of decisions. The second branch then ends the search.
+        self.decisions = re.compile(
+            rb'\{"observation":\d+\}\n(.{%d})\n\{"outcome":\d+\}\n.{%d}\n|.+'
+            % (self.header.observation.itemsize, self.reward.itemsize), re.DOTALL)
+        self.buffer, self.at = b"", 0
+
+    def read_more(self) -> bool:
+        rest = self.buffer[self.at:]
+        more = self.file.read(max(CHUNK, len(rest))) if len(rest) <= 2 * MAX_LINE else b""
+        self.buffer, self.at = rest + more, 0
+        return bool(more)
+
+    def take_line(self) -> bytes:
+        """Empty at the end of the file. It may be read again from `at - len(line)`."""
+        while not (end := self.buffer.find(b"\n", self.at) + 1):
+            if not self.read_more():
+                end = len(self.buffer)
+                break
+        line, self.at = self.buffer[self.at:end], end
+        return line
+
+    def take_decisions(self, first: int, name: str) -> list[bytes]:
+        """At least one, of which the first has this number."""
+        if len(self.buffer) - self.at < self.size + 64:
+            self.read_more()
+        while not (found := self.decisions.findall(self.buffer, self.at))[0]:
+            if len(self.buffer) - self.at > self.size + 64 or not self.read_more():
+                raise Error(f"decision {first} of function {name!r} is cut short or corrupt")
+        if not found[-1]:
+            found.pop()
+        end = first + len(found)
+        self.at += len(found) * self.size + 2 * (count_digits(end) - count_digits(first))
+        outcome = b'\n{"outcome":%d}\n' % (end - 1)
+        if not self.buffer.endswith(outcome, 0, self.at - self.reward.itemsize - 1):
+            raise Error(f"the decisions of function {name!r} are out of order")
+        return found
+
+    def finish(self, name: str, records: list[bytes], reward: bytes) -> LoggedFunction:
+        features = self.header.split(np.frombuffer(b"".join(records), self.header.observation))
+        _, advice = features.popitem()
+        return LoggedFunction(name, features, advice.ravel(),
+                              float(np.frombuffer(reward, self.reward)[0]))
+
+    def functions(self) -> Iterator[LoggedFunction]:
+        name, reward = "", b""
+        records: list[bytes] = []
+        while True:
+            line = self.take_line()
+            if match := OBSERVATION.match(line):
+                self.at -= len(line)
+                records += self.take_decisions(int(match[1]), name)
+                reward = self.buffer[self.at - 1 - self.reward.itemsize:self.at - 1]
+                continue
+            # Each compilation that writes to one pipe starts with the header.
+            following = read_context(line, name) if line not in (b"", self.first_line) else ""
+            if records:
+                yield self.finish(name, records, reward)
+            if not line:
+                return
+            name, records = following, []
+
+
+def read_context(line: bytes, previous: str) -> str:
+    try:
+        return str(json.loads(line)["context"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise Error(f"it is cut short or corrupt after function {previous!r}") from None
