@@ -55,7 +55,8 @@ def main() -> int:
     modules = [programs.bitcode(tools, name) for name in programs.SOURCES]
     folder = tools.folder("python-speed")
     for module in modules:
-        tools.run_passport("legacy", module, "-filetype=null", "-regalloc-enable-advisor=development",
+        tools.run_passport("legacy", module, "-filetype=null",
+                           "-regalloc-enable-advisor=development",
                            f"-regalloc-training-log={folder / module.name}.eviction",
                            f"-regalloc-priority-training-log={folder / module.name}.priority")
     for kind in "eviction", "priority":

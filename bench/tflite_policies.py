@@ -7,16 +7,18 @@ It needs a Python with TensorFlow. Each policy compiles the test programs in pro
 and the interpreter is given each logged observation. Then the interpreter serves the policy over
 a channel, and the objects are compared. A policy that samples needs seeds in its operators.
 
-The CPU time is the compiler's and the server's, less stock llc's, and less TensorFlow's start.
+A decision's cost in process is what perf samples in the plugin, in libm, and in copying and
+comparing memory, less stock llc's samples there. Served, it is that plus the further CPU time of
+both processes, less TensorFlow's start. "Whole" is CPU time over stock's, in process and served.
 """
 
 import json
 import os
+import re
 import resource
-import statistics
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,8 @@ from passport.channel import Advice  # noqa: E402
 from toolchain import Toolchain  # noqa: E402
 
 NAMES = ("stb_dxt", "stb_image", "stb_resize", "stb_sprintf", "stb_truetype", "xxhash")
+PERIOD_NS = 200_000
+POLICY_CODE = re.compile(r"^.*(?:libPassport\.so|libm\.so|__mem(?:cmp|move|cpy))", re.M)
 
 
 class Interpreter:
@@ -61,14 +65,22 @@ def read_spec(folder: Path) -> Any:
     return json.loads((folder / "output_spec.json").read_bytes())
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    def now() -> float:
+def cpu_seconds(work: Callable[[], object]) -> tuple[float, float]:
+    """This process's, and its children's."""
+    def now() -> list[float]:
         usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-        return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+        return [usage.ru_utime + usage.ru_stime for usage in usages]
 
-    start = now()
+    own, children = now()
     work()
-    return now() - start
+    return now()[0] - own, now()[1] - children
+
+
+def sample_seconds(command: list[str], samples: Path) -> float:
+    toolchain.execute(["perf", "record", "-e", "cpu-clock", "-c", str(PERIOD_NS), "-o", samples,
+                       *command])
+    places = toolchain.execute(["perf", "script", "-i", samples, "-F", "ip,sym,dso"]).stdout
+    return len(POLICY_CODE.findall(places)) * PERIOD_NS / 1e9
 
 
 @dataclass
@@ -77,8 +89,8 @@ class Tally:
     other_decisions: int = 0
     greatest_error: float = 0
     same_objects: int = 0
-    in_process: float = 0
-    served: float = 0
+    #: The policy in process, and its server; then the whole by stock, in process, and served.
+    seconds: NDArray[np.float64] = field(default_factory=lambda: np.zeros(5))
 
     def compare_outputs(self, folder: Path, log: Path) -> None:
         interpreter = Interpreter(folder)
@@ -109,7 +121,8 @@ def serve(command: list[str], advice: Advice, interpreter: Interpreter) -> None:
 def measure(tools: Toolchain, folder: Path, repeats: int) -> Tally:
     is_priority = read_spec(folder)[0]["logging_name"] == "priority"
     infix = "priority-" if is_priority else ""
-    log, ours, theirs = (tools.folder("tflite") / name for name in ("log", "ours.o", "theirs.o"))
+    log, samples, ours, theirs = (
+        tools.folder("tflite") / name for name in ("log", "samples", "ours.o", "theirs.o"))
     tally = Tally()
     for name in NAMES:
         stock = [str(tools.llvm_bin / "llc"), *programs.OBJECT_FLAGS,
@@ -121,14 +134,16 @@ def measure(tools: Toolchain, folder: Path, repeats: int) -> Tally:
         rounds = []
         for _ in range(repeats):
             interpreter = Interpreter(folder)
+            server, client = cpu_seconds(lambda: serve(
+                [*stock, tools.load_plugin, f"-o={theirs}"],
+                "priority" if is_priority else "eviction", interpreter))
             rounds.append([
-                cpu_seconds(lambda: toolchain.execute([*stock, f"-o={os.devnull}"])),
-                cpu_seconds(lambda: toolchain.execute([*advised, mode + "release"])),
-                cpu_seconds(lambda: serve([*stock, tools.load_plugin, f"-o={theirs}"],
-                                          "priority" if is_priority else "eviction", interpreter))])
-        base, in_process, served = map(statistics.median, zip(*rounds))
-        tally.in_process += in_process - base
-        tally.served += served - base
+                sample_seconds([*advised, mode + "release"], samples)
+                - sample_seconds([*stock, f"-o={os.devnull}"], samples), server,
+                cpu_seconds(lambda: toolchain.execute([*stock, f"-o={os.devnull}"]))[1],
+                cpu_seconds(lambda: toolchain.execute([*advised, mode + "release"]))[1],
+                server + client])
+        tally.seconds += np.median(rounds, axis=0)
         tally.same_objects += ours.read_bytes() == theirs.read_bytes()
     return tally
 
@@ -140,15 +155,17 @@ def main() -> int:
     arguments = parser.parse_args()
     tools = toolchain.from_arguments(arguments)
     print(table_row(["Policy", "Observations", "Other decisions", "Greatest error", "Same objects",
-                     "In process, µs", "Served, µs", "Ratio"]))
-    print(table_row(["---"] + ["---:"] * 7))
+                     "In process, µs", "Served, µs", "The server's part", "Ratio", "Whole"]))
+    print(table_row(["---"] + ["---:"] * 9))
     for folder in arguments.folders:
         tally = measure(tools, folder, arguments.repeats)
+        own, server, stock, in_process, served = tally.seconds
+        channel = own + served - in_process
         print(table_row([
             "/".join(folder.parts[-2:]), f"{tally.observations:,}", str(tally.other_decisions),
             f"{tally.greatest_error:.0e}", f"{tally.same_objects} of {len(NAMES)}",
-            *(f"{1e6 * cost / tally.observations:.0f}" for cost in (tally.in_process, tally.served)),
-            f"{tally.in_process / tally.served:.3f}"]), flush=True)
+            *(f"{1e6 * cost / tally.observations:.1f}" for cost in (own, channel, server)),
+            f"{own / channel:.3f}", f"{in_process / stock:.2f}, {served / stock:.2f}"]), flush=True)
     return 0
 
 

@@ -1,6 +1,7 @@
 """A Gymnasium environment in which an episode is a function, and a step is an eviction."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 import gymnasium
@@ -12,7 +13,7 @@ from .compilers import Corpus, find_modules
 from .episodes import Episodes, get_fallback
 from .errors import Error
 from .features import EVICT_NOTHING, EVICTION_FEATURES, Features
-from .scores import compile_for_scores
+from .scores import Scores, compile_for_scores
 
 Info = dict[str, Any]
 
@@ -42,7 +43,7 @@ class EvictionEnv(gymnasium.Env[Features, np.int64]):  # type: ignore[misc]
         self.observation_space = spaces.Dict({name: make_space(name) for name in EVICTION_FEATURES})
         self.action_space = spaces.Discrete(EVICT_NOTHING + 1)
         self._modules = find_modules(corpus, flags)
-        self._stock: dict[int, list[tuple[str, float]]] = {}
+        self._stock: dict[int, Future[Scores]] = {}
         self._without_evictions: set[int] = set()
         self._queue: list[int] = []
         self._episodes: Episodes | None = None
@@ -57,7 +58,7 @@ class EvictionEnv(gymnasium.Env[Features, np.int64]):  # type: ignore[misc]
         super().reset(seed=seed)
         unfinished, self._seen = self._seen is not None, None
         if seed is not None:
-            self.close()
+            self._end_module()
             self._queue = []
         elif self._episodes and unfinished:
             self._episodes.skip_function()
@@ -89,6 +90,10 @@ class EvictionEnv(gymnasium.Env[Features, np.int64]):  # type: ignore[misc]
         return self._mask.astype(np.bool_)
 
     def close(self) -> None:
+        self._end_module()
+        wait(self._stock.values())
+
+    def _end_module(self) -> None:
         if self._episodes:
             self._episodes.close()
         self._episodes = self._seen = None
@@ -100,7 +105,7 @@ class EvictionEnv(gymnasium.Env[Features, np.int64]):  # type: ignore[misc]
                 {**self._place, "action_mask": self._mask.copy()})
 
     def _start_module(self) -> None:
-        self.close()
+        self._end_module()
         if len(self._without_evictions) == len(self._modules):
             raise Error("nothing is evicted in any module of the corpus")
         if not self._queue:
@@ -108,9 +113,12 @@ class EvictionEnv(gymnasium.Env[Features, np.int64]):  # type: ignore[misc]
         index = self._queue.pop()
         if index in self._without_evictions:
             return
-        if index not in self._stock:
-            self._stock[index], _ = compile_for_scores(self._modules[index])
-        self._episodes = Episodes(self._modules[index], self._stock[index])
+        # The next module's stock scores are taken meanwhile.
+        for each in {index, *self._queue[-1:]} - self._stock.keys():
+            pool = ThreadPoolExecutor(1)
+            self._stock[each] = pool.submit(compile_for_scores, self._modules[each])
+            pool.shutdown(wait=False)
+        self._episodes = Episodes(self._modules[index], self._stock[index].result().functions)
         if self._episodes.pending is None:
             self._without_evictions.add(index)
 

@@ -14,9 +14,8 @@ from .errors import Error
 from .features import MAX_LINE, Features, Header
 
 CHUNK = 1 << 20
-OBSERVATION = re.compile(rb'\{"observation":(\d{1,18})\}\n')
-# A decision's two lines of JSON less their numbers, and its two other line ends.
-FRAMING = len(b'{"observation":}\n\n{"outcome":}\n\n')
+OBSERVATION = re.compile(rb'\{"observation":(0|[1-9]\d{0,17})\}\n')
+OUTCOME = b'\n{"outcome":%d}\n'
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,6 @@ def read_log(path: str | os.PathLike[str]) -> Iterator[LoggedFunction]:
             raise Error(f"{os.fspath(path)!r}: {error}") from None
 
 
-def count_digits(end: int) -> int:
-    """In all the numbers below `end`."""
-    return end + sum(end - int(10**power) for power in range(1, len(str(end))))
-
-
 class Reader:
     def __init__(self, file: BinaryIO) -> None:
         self.file = file
@@ -56,11 +50,6 @@ class Reader:
         if self.header.reward is None:
             raise Error("it has no rewards, so it is not a training log")
         self.reward = self.header.reward
-        self.size = self.header.observation.itemsize + self.reward.itemsize + FRAMING
-        # One call finds a whole run of decisions. The second branch then ends the search.
-        self.decisions = re.compile(
-            rb'\{"observation":\d+\}\n(.{%d})\n\{"outcome":\d+\}\n.{%d}\n|.+'
-            % (self.header.observation.itemsize, self.reward.itemsize), re.DOTALL)
         self.buffer, self.at = b"", 0
 
     def read_more(self) -> bool:
@@ -78,21 +67,25 @@ class Reader:
         line, self.at = self.buffer[self.at:end], end
         return line
 
-    def take_decisions(self, first: int, name: str) -> list[bytes]:
-        """At least one, of which the first has this number."""
-        if len(self.buffer) - self.at < self.size + 64:
-            self.read_more()
-        while not (found := self.decisions.findall(self.buffer, self.at))[0]:
-            if len(self.buffer) - self.at > self.size + 64 or not self.read_more():
-                raise Error(f"decision {first} of function {name!r} is cut short or corrupt")
-        if not found[-1]:
-            found.pop()
-        end = first + len(found)
-        self.at += len(found) * self.size + 2 * (count_digits(end) - count_digits(first))
-        outcome = b'\n{"outcome":%d}\n' % (end - 1)
-        if not self.buffer.endswith(outcome, 0, self.at - self.reward.itemsize - 1):
-            raise Error(f"the decisions of function {name!r} are out of order")
-        return found
+    def take_decisions(self, first: int, name: str) -> bytes:
+        """The observations of a run of decisions, of which the first has this number.
+
+        Records are equally long while their numbers are, so a run is read with one stride.
+        """
+        opening, size = b'{"observation":%d}\n' % first, self.header.observation.itemsize
+        stride = len(opening) + size + len(OUTCOME % first) + self.reward.itemsize + 1
+        while len(self.buffer) - self.at < stride and self.read_more():
+            pass
+        most = min(10 ** len(str(first)) - first, (len(self.buffer) - self.at) // stride)
+        # The first letter of each record's key: "observation" until "context".
+        letters = self.buffer[self.at + 2:self.at + most * stride:stride]
+        count = most - len(letters.lstrip(b"o"))
+        start, self.at = self.at + len(opening), self.at + count * stride
+        if not count or not self.buffer.endswith(
+            OUTCOME % (first + count - 1), 0, self.at - self.reward.itemsize - 1
+        ):
+            raise Error(f"the decisions of function {name!r} are cut short or corrupt")
+        return np.ndarray(count, f"V{size}", self.buffer, start, (stride,)).tobytes()
 
     def finish(self, name: str, records: list[bytes], reward: bytes) -> LoggedFunction:
         features = self.header.split(np.frombuffer(b"".join(records), self.header.observation))
@@ -107,7 +100,7 @@ class Reader:
             line = self.take_line()
             if match := OBSERVATION.match(line):
                 self.at -= len(line)
-                records += self.take_decisions(int(match[1]), name)
+                records.append(self.take_decisions(int(match[1]), name))
                 reward = self.buffer[self.at - 1 - self.reward.itemsize:self.at - 1]
                 continue
             # Each compilation that writes to one pipe starts with the header.

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .channel import Advice
 from .compilers import Corpus, Module, Path, add_flags, add_options, find_modules, is_llc, run
@@ -54,15 +55,20 @@ class Score:
                 + (f"; the heuristic took over in {fallbacks}" if fallbacks else ""))
 
 
+class Scores(NamedTuple):
+    """Of one compilation."""
+
+    functions: list[tuple[str, float]]
+    #: Why the heuristic took over, by function.
+    fallbacks: dict[str, str]
+
+
 def read_scores(lines: Sequence[bytes]) -> list[tuple[str, float]]:
     """From the lines that -passport-score writes."""
     return [(record["function"], record["score"]) for record in map(json.loads, lines)]
 
 
-def compile_for_scores(
-    module: Module, options: Sequence[str] = ()
-) -> tuple[list[tuple[str, float]], dict[str, str]]:
-    """Each function's score in order, and why the heuristic took over in any."""
+def compile_for_scores(module: Module, options: Sequence[str] = ()) -> Scores:
     remarks = "-pass-remarks-missed" if is_llc(module.command) else "-Rpass-missed"
     command = add_flags(module.command, [f"{remarks}=passport-advisor"])
     with tempfile.TemporaryDirectory(prefix="passport-") as folder:
@@ -72,7 +78,7 @@ def compile_for_scores(
             raise Error(f"{module.name!r}: its command generates no code")
         with open(path, "rb") as file:
             scores = read_scores(file.readlines())
-    return scores, dict(REMARK.findall(result.stderr.decode(errors="replace")))
+    return Scores(scores, dict(REMARK.findall(result.stderr.decode(errors="replace"))))
 
 
 def score(

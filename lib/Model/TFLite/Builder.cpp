@@ -115,7 +115,10 @@ size_t Builder::readAxis(int64_t Axis, int64_t Rank) {
 template <typename T> static Step makeCopy(Span To, std::vector<uint32_t> Map) {
   return [To, Map = std::move(Map)](Memory &M) {
     const T *All = M.get<T>({}).data();
-    transform(Map, M.get<T>(To).begin(), [=](uint32_t At) { return All[At]; });
+    T *Out = M.get<T>(To).data();
+#pragma GCC unroll 4
+    for (uint32_t At : Map)
+      *Out++ = All[At];
   };
 }
 

@@ -1,6 +1,7 @@
 // Operators that treat each element alone.
 
 #include "Model/TFLite/Operators.h"
+#include "llvm/ADT/bit.h"
 #include <cmath>
 
 using namespace llvm;
@@ -101,21 +102,40 @@ static Tensor addBucketize(Builder &B, const Node &N) {
       N.get(&schema::Bucketize::boundaries);
   if (!Given || !std::is_sorted(Given->begin(), Given->end()))
     return B.fail("its boundaries are missing, or not in order");
-  Span Bounds = B.makeConstant<float>(Scalar::Float, {Given->size()},
-                                      [&](size_t I) { return Given->Get(I); });
+  // Padded to a whole binary tree, so that a search has no branch to
+  // mispredict.
+  uint32_t Count = Given->size(), Levels = bit_width(Count);
+  Span Bounds = B.makeConstant<float>(
+      Scalar::Float, {int64_t(1) << Levels},
+      [&](size_t I) { return I < Given->size() ? Given->Get(I) : HUGE_VALF; });
   Tensor In = cast(B, N.In[0], Scalar::Float);
   Tensor Out = B.make(Scalar::Int32, In.Extents, In);
-  auto Search = [Bounds, From = Span(In), To = Span(Out)](Memory &M) {
-    ArrayRef<float> Sorted = M.get<float>(Bounds);
-    auto Find = [&](float X) {
-      return upper_bound(Sorted, X) - Sorted.begin();
-    };
-    // Most columns are masked, and so hold zero.
-    int64_t OfZero = Find(0);
-    transform(M.get<float>(From), M.get<int64_t>(To).begin(),
-              [&](float X) { return X == 0 ? OfZero : Find(X); });
+  struct Sought {
+    float Value;
+    uint32_t Index, Path;
   };
-  return B.fill(Out, Search, Log2_32(Bounds.Size + 2));
+  auto Search = [=, From = Span(In), To = Span(Out)](Memory &M) {
+    ArrayRef<float> Sorted = M.get<float>(Bounds), Values = M.get<float>(From);
+    // Most columns are masked and hold zero, which is searched for once, first.
+    SmallVector<Sought, 64> All(1);
+    All.resize_for_overwrite(Values.size() + 2);
+    size_t Used = 1;
+    for (auto [Index, X] : enumerate(Values)) {
+      All[Used] = {X, uint32_t(Index), 0};
+      Used += X != 0;
+    }
+    All.truncate(Used);
+    // In step, no search waits for another's loads.
+    for (uint32_t Half = Sorted.size() / 2; Half != 0; Half /= 2)
+      for (Sought &S : All)
+        S.Path =
+            (2 * S.Path) + !(S.Value < Sorted[(((2 * S.Path) + 1) * Half) - 1]);
+    MutableArrayRef<int64_t> Buckets = M.get<int64_t>(To);
+    fill(Buckets, std::min(All[0].Path, Count));
+    for (const Sought &S : drop_begin(All))
+      Buckets[S.Index] = std::min(S.Path, Count);
+  };
+  return B.fill(Out, Search, Levels + 1);
 }
 
 template <typename InT, typename OutT, typename FunctionT>

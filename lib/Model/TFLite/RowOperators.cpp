@@ -2,6 +2,7 @@
 // Each sum is taken in one order, whatever the width of the CPU's vectors.
 
 #include "Model/TFLite/Operators.h"
+#include "llvm/ADT/bit.h"
 #include <cmath>
 #include <numeric>
 
@@ -12,61 +13,68 @@ using schema::Code;
 
 namespace {
 
-/// An input of a dense layer that is not zero, and its weight in each output.
+using FourFloats = float __attribute__((vector_size(16)));
+
+/// An input of a dense layer that is not zero, and where its weights are.
 struct Term {
   float Value;
-  const float *Weights;
+  uint32_t FirstWeight;
 };
 
 } // namespace
 
-/// Computes outputs from \p At, as many at a time as stay in registers.
-template <size_t Block>
-static void sumTerms(ArrayRef<Term> Terms, ArrayRef<float> Bias, float *Out,
-                     size_t &At) {
-  for (; At + Block <= Bias.size(); At += Block) {
-    std::array<float, Block> Sums = {};
+/// Computes outputs from \p At, in blocks of as many as stay in registers.
+template <typename LanesT, size_t Count>
+static void sumTerms(ArrayRef<Term> Terms, ArrayRef<float> Weights,
+                     ArrayRef<float> Bias, float *Out, size_t &At) {
+  constexpr size_t Lanes = sizeof(LanesT) / sizeof(float);
+  for (; At + (Count * Lanes) <= Bias.size(); At += Count * Lanes) {
+    LanesT Sums[Count] = {}, Loaded;
     for (const Term &T : Terms)
-      for (size_t I = 0; I != Block; ++I)
-        Sums[I] += T.Value * T.Weights[At + I];
-    for (size_t I = 0; I != Block; ++I)
-      Out[At + I] = Sums[I] + Bias[At + I];
+      for (size_t I = 0; I != Count; ++I) {
+        std::memcpy(&Loaded, &Weights[At + T.FirstWeight + (I * Lanes)],
+                    sizeof(Loaded));
+        Sums[I] += T.Value * Loaded;
+      }
+    for (size_t I = 0; I != Count; ++I) {
+      std::memcpy(&Loaded, &Bias[At + (I * Lanes)], sizeof(Loaded));
+      Loaded += Sums[I];
+      std::memcpy(Out + At + (I * Lanes), &Loaded, sizeof(Loaded));
+    }
   }
 }
 
-/// \p Weights has a row for each input.
+/// \p Weights has a row for each input. No output is below \p Floor.
 static void applyLayer(ArrayRef<float> In, ArrayRef<float> Weights,
-                       ArrayRef<float> Bias, float *Out) {
+                       ArrayRef<float> Bias, float Floor, float *Out) {
   size_t Outputs = Bias.size(), Width = Weights.size() / Outputs;
   SmallVector<Term, 256> Terms;
   Terms.resize_for_overwrite(Width);
-  // Masked columns give equal rows, and most columns are masked.
-  constexpr size_t MaxRemembered = 64;
-  SmallVector<size_t, MaxRemembered> Distinct;
-  for (size_t Row = 0; Row != In.size() / Width; ++Row) {
-    const float *Values = &In[Row * Width];
-    float *Results = Out + (Row * Outputs);
-    auto Same = find_if(reverse(Distinct), [&](size_t Earlier) {
-      return std::equal(Values, Values + Width, &In[Earlier * Width]);
-    });
-    if (Same != Distinct.rend()) {
-      std::copy_n(Out + (*Same * Outputs), Outputs, Results);
-      std::iter_swap(Same, Distinct.rbegin());
-      continue;
-    }
-    if (Distinct.size() != MaxRemembered)
-      Distinct.push_back(Row);
-
+  auto Compute = [&](size_t Row) {
     size_t Count = 0, At = 0;
-    for (size_t I = 0; I != Width; ++I) {
-      Terms[Count] = {Values[I], &Weights[I * Outputs]};
-      Count += Values[I] != 0;
+    for (auto [I, X] : enumerate(In.slice(Row * Width, Width))) {
+      Terms[Count] = {X, uint32_t(I * Outputs)};
+      Count += bit_cast<uint32_t>(X) != 0;
     }
     ArrayRef<Term> Used(Terms.data(), Count);
-    sumTerms<40>(Used, Bias, Results, At);
-    sumTerms<8>(Used, Bias, Results, At);
-    sumTerms<1>(Used, Bias, Results, At);
-  }
+    float *Results = Out + (Row * Outputs);
+    sumTerms<FourFloats, 10>(Used, Weights, Bias, Results, At);
+    sumTerms<FourFloats, 4>(Used, Weights, Bias, Results, At);
+    sumTerms<float, 1>(Used, Weights, Bias, Results, At);
+    for (float &Y : MutableArrayRef(Results, Outputs))
+      Y = std::max(Y, Floor);
+  };
+  // Masked columns give equal rows. Most are masked, and the last register's
+  // nearly always is.
+  size_t Rows = In.size() / Width, Likely = Rows - std::min<size_t>(Rows, 2);
+  Compute(Likely);
+  for (size_t Row = 0; Row != Rows; ++Row)
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): bits will do.
+    if (std::memcmp(&In[Row * Width], &In[Likely * Width],
+                    Width * sizeof(float)) != 0)
+      Compute(Row);
+    else if (Row != Likely)
+      std::copy_n(Out + (Likely * Outputs), Outputs, Out + (Row * Outputs));
 }
 
 static Tensor addFullyConnected(Builder &B, const Node &N) {
@@ -90,13 +98,16 @@ static Tensor addFullyConnected(Builder &B, const Node &N) {
   Shape Extents = KeepsRank ? In.Extents : Shape{In.Size / Width, 0};
   Extents.back() = Outputs;
   Tensor Out = B.make(Scalar::Float, Extents, N.In);
-  Step Apply = [From = Span(In), Weights = Span(B.transpose(Given, {1, 0})),
-                Bias = Span(Bias), To = Span(Out)](Memory &M) {
+  // This is so common that it is worth doing for distinct rows alone.
+  bool IsRelu = N.get(&Options::activation) == schema::Activation::RELU;
+  Step Apply = [IsRelu, From = Span(In),
+                Weights = Span(B.transpose(Given, {1, 0})), Bias = Span(Bias),
+                To = Span(Out)](Memory &M) {
     applyLayer(M.get<float>(From), M.get<float>(Weights), M.get<float>(Bias),
-               M.get<float>(To).data());
+               IsRelu ? 0 : -HUGE_VALF, M.get<float>(To).data());
   };
-  return activate(B, B.fill(Out, std::move(Apply), Width),
-                  N.get(&Options::activation));
+  Out = B.fill(Out, std::move(Apply), Width);
+  return IsRelu ? Out : activate(B, Out, N.get(&Options::activation));
 }
 
 /// Has \p F make one element of all those along the axes of the second input.

@@ -80,7 +80,8 @@ class Logs(unittest.TestCase):
             (whole.replace(b"\n", b"\r\n"), "CRLF"),
             (whole.replace(b"[1, 16]", b"[1e9, 1e9]"), "not the header"),
             (whole.replace(b'"score"', b'"advice"'), "no rewards"),
-            (whole.replace(b":11}", b":12}"), "out of order"),
+            (whole.replace(b":11}", b":12}"), "corrupt"),
+            (whole.replace(record(4, MIMIC + bytes([4, 0, 0, 0])), b""), "corrupt"),
         ):
             with self.assertRaisesRegex(passport.Error, cause):
                 read(contents)
