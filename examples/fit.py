@@ -19,7 +19,10 @@ parser.add_argument("--steps", type=int, default=2000, help="default: %(default)
 parser.add_argument("--targets", default="any", help="architectures, with commas between")
 args = parser.parse_args()
 
-functions = [each for log in args.logs for each in passport.read_log(log)]
+try:
+    functions = [each for log in args.logs for each in passport.read_log(log)]
+except (OSError, passport.Error) as problem:
+    sys.exit(str(problem))
 if not functions or any("mask" not in each.features for each in functions):
     sys.exit("the logs must hold eviction decisions, and no others")
 inputs = np.concatenate([passport.columns(each.features) for each in functions])

@@ -23,10 +23,11 @@ Error passport::checkPolicyFolder(StringRef Folder) {
                              PolicyGraphName);
   // The command names no path, so that none can become shell syntax.
   return createStringError(
-      "it is a TensorFlow SavedModel; convert it, in that folder, with: "
-      "tflite_convert --saved_model_dir=. --saved_model_signature_key=action "
-      "--allow_custom_ops --output_file=" +
-      PolicyGraphName);
+      "it is a TensorFlow SavedModel; convert it in that folder, leaving out "
+      "tf_agents if that did not save it, with: python3 -c 'import tf_agents, "
+      "tensorflow as tf; c = tf.lite.TFLiteConverter.from_saved_model(\".\", "
+      "[\"action\"]); c.allow_custom_ops = True; m = c.convert(); "
+      "open(\"model.tflite\", \"wb\").write(m)'");
 }
 
 Error passport::checkModelBytes(StringRef Bytes, StringRef Format) {

@@ -24,6 +24,11 @@ FLAGS = {
 }
 
 
+def check_advice(advice: Advice) -> None:
+    if advice not in FLAGS:
+        raise Error(f"the advice is 'eviction' or 'priority', not {advice!r}")
+
+
 def stop(process: subprocess.Popen[bytes], owner: int) -> None:
     if os.getpid() == owner and process.poll() is None:
         # Clang's driver may have a child.
@@ -47,6 +52,7 @@ class Channel:
         #: The function that is being allocated.
         self.function = ""
         self._header: Header | None = None
+        check_advice(advice)
         mode, base = FLAGS[advice]
         options = [] if any(mode in str(word) for word in command) else [mode + "release"]
         with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:

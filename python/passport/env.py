@@ -74,7 +74,7 @@ class EvictionEnv(gymnasium.Env[Features, np.int64]):  # type: ignore[misc]
         if not self.action_space.contains(action):
             raise Error(f"the action {action!r} is not a column from 0 to {EVICT_NOTHING}")
         last, self._seen = self._seen, None
-        replaced = not self._mask[action]
+        replaced = not self._mask[int(action)]
         result = self._episodes.advise(get_fallback(last) if replaced else int(action))
         if result is None:
             self._seen = self._episodes.pending

@@ -37,16 +37,22 @@ def save_model(
         raise Error(f"the kind is 'mlgo' or 'residual', not {kind!r}")
     if kind == "mlgo" and (choice is not None or callee_saved_cost is not None):
         raise Error("only a residual model has a choice, or costs of callee-saved registers")
+    networks = {"eviction": eviction, "priority": priority, "choice": choice}
+    lists = features if isinstance(features, Mapping) else dict.fromkeys(networks, features)
+    if unknown := [head for head in lists if head not in networks]:
+        raise Error(f"features has a list for {unknown[0]!r}, which is not a network's name")
+    if any(isinstance(names, str) for names in lists.values()):
+        raise Error("features is a list of names, not one string")
     metadata = {"format": "passport-model", "version": "1", "kind": kind, "targets": targets}
     tensors: Tensors = {}
     if callee_saved_cost is not None:
         tensors["callee_saved_cost"] = to_floats(callee_saved_cost, "callee_saved_cost").ravel()
     outputs = len(tensors.get("callee_saved_cost", [0]))
-    for head, network in ("eviction", eviction), ("priority", priority), ("choice", choice):
+    for head, network in networks.items():
         if network is None:
             continue
         known = FEATURES[kind][head]
-        names = list(features.get(head, ()) if isinstance(features, Mapping) else features)
+        names = list(lists.get(head, ()))
         if unknown := [name for name in names if known and name not in known]:
             raise Error(f"the feature {unknown[0]!r} is unknown for {head} in a model of this kind")
         metadata[f"{head}.features"] = ",".join(names or known)
@@ -94,11 +100,13 @@ def read_sequential(sequential: Network) -> Iterator[tuple[Any, Any]]:
 
 def name_layers(head: str, network: Network, width: int, outputs: int) -> Tensors:
     tensors = {}
-    for index, (weight, bias) in enumerate(
+    for index, pair in enumerate(
         read_sequential(network) if hasattr(network, "state_dict") else network
     ):
         layer = f"{head}.{index}"
-        weight, bias = to_floats(weight, f"{layer}.weight"), to_floats(bias, f"{layer}.bias")
+        if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+            raise Error(f"layer {layer} is not a pair of a weight and a bias")
+        weight, bias = to_floats(pair[0], f"{layer}.weight"), to_floats(pair[1], f"{layer}.bias")
         if not bias.size or bias.ndim != 1 or weight.shape != (bias.size, width):
             raise Error(f"layer {layer} has a weight of {list(weight.shape)} and a bias of "
                         f"{list(bias.shape)}; they must be [N, {width}] and [N]")

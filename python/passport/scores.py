@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .channel import Advice
+from .channel import Advice, check_advice
 from .compilers import Corpus, Module, Path, add_flags, add_options, find_modules, is_llc, run
 from .errors import Error
 
@@ -89,7 +89,8 @@ def score(
 
     `model` is a model file, a folder with a TFLite policy, or None for the embedded model.
     """
-    infix = {"eviction": "", "priority": "priority-"}[advice]
+    check_advice(advice)
+    infix = "priority-" if advice == "priority" else ""
     options = [f"-regalloc-enable-{infix}advisor=release"]
     if model is not None:
         options.append(f"-regalloc-{infix}model={os.fspath(model)}")

@@ -222,6 +222,22 @@ static Tensor addSelect(Builder &B, const Node &N) {
   return addSelectV2(B, Padded);
 }
 
+/// Its inputs are the indices, their bound, and the values for "on" and "off".
+static Tensor addOneHot(Builder &B, const Node &N) {
+  const Tensor &Indices = N.In[0];
+  Shape Depth = B.readInts(N.In[1]), Extents = Indices.Extents;
+  if (Indices.isFloat() || Depth.size() != 1)
+    return B.fail("it takes integers, and one depth");
+  size_t Axis = B.readAxis(N.get(&schema::OneHot::axis), Indices.getRank() + 1);
+  Depth.append(Extents.size() - Axis, 1);
+  Extents.insert(Extents.begin() + Axis, 1);
+  Tensor Counting = B.makeConstant<int64_t>(
+      Indices.Of, Depth, [](size_t I) { return int64_t(I); });
+  Tensor IsOn = addComparison<std::equal_to<>>(
+      B, {N.Entry, {B.reshape(Indices, Extents), Counting}, Scalar::Bool});
+  return addSelectV2(B, {N.Entry, {IsOn, N.In[2], N.In[3]}, N.Result});
+}
+
 ArrayRef<Operator> tflite::getElementOperators() {
   using schema::Activation;
   static constexpr Operator All[] = {
@@ -257,6 +273,7 @@ ArrayRef<Operator> tflite::getElementOperators() {
       {Code::LOGICAL_AND, 2, 2, addComparison<std::logical_and<>>},
       {Code::LOGICAL_OR, 2, 2, addComparison<std::logical_or<>>},
       {Code::LOGICAL_NOT, 1, 1, addNot},
+      {Code::ONE_HOT, 4, 4, addOneHot},
       {Code::SELECT, 3, 3, addSelect},
       {Code::SELECT_V2, 3, 3, addSelectV2}};
   return All;

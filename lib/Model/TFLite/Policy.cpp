@@ -189,7 +189,9 @@ Expected<Policy> Policy::load(StringRef Folder, const TensorFormat &Format) {
     return fileError(PolicyGraphName, GraphFile.takeError());
   auto SpecFile = readInput((Folder + "/" + PolicySpecName).str(), MaxSpecSize);
   if (!SpecFile)
-    return fileError(PolicySpecName, SpecFile.takeError());
+    return fileError(PolicySpecName, toString(SpecFile.takeError()) +
+                                         "; it must list the model's outputs, "
+                                         "as docs/formats.md shows");
   return parse((*GraphFile)->getBuffer(), (*SpecFile)->getBuffer(), Format);
 }
 

@@ -91,6 +91,7 @@ def operators(seen):
         "less": x < y, "at_most": stage <= other, "greater": stage > other, "at_least": x >= y,
         "logic": ((stage != other) & (x < 0)) | ~tf.cast(stage, tf.bool),
         "rows": tf.compat.v1.where(grid[0, :, 0] > 0, grid[0], -grid[0]),
+        "hot": tf.one_hot(stage, 3), "hot_rows": tf.one_hot(other, 2, 5, -1, axis=1),
         "filled": tf.fill(tf.shape(x), y[0, 0]), "zeros": tf.zeros_like(x),
         "broadcast": tf.broadcast_to(stage[:, None], [1, 1, 2, 1, 2, 6]),
         "tiled": tf.tile(grid, [1, 2, 2]),

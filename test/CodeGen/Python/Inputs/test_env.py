@@ -73,6 +73,7 @@ class Environment(unittest.TestCase):
             with self.assertRaisesRegex(passport.Error, "not a column"):
                 env.step(33)
             self.assertTrue(env.step(first["action_mask"].argmin())[4]["replaced"])
+            self.assertEqual(env.step(True)[1], 0)
             self.assertNotEqual(env.reset()[1]["function"], first["function"])
             self.assertEqual(env.reset(seed=0)[1]["function"], first["function"])
         with self.assertRaisesRegex(passport.Error, "nothing is evicted"):

@@ -36,6 +36,9 @@ class Arrays(unittest.TestCase):
             ("one output", {"eviction": LAYERS[:1], "features": FEATURES}),
             ("'is_hnit' is unknown", {"eviction": LAYERS, "features": ["is_hnit"]}),
             ("holds NaN, or a value beyond", {"priority": [([[1e39, 0, 0]], [0])]}),
+            ("a list for 'evict'", {"eviction": LAYERS, "features": {"evict": FEATURES}}),
+            ("not one string", {"eviction": LAYERS, "features": "mask"}),
+            ("not a pair", {"eviction": LAYERS[0], "features": FEATURES}),
             ("only a residual", {"callee_saved_cost": [1]}),
         ):
             with self.assertRaisesRegex(passport.Error, cause):
