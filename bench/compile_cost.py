@@ -1,21 +1,22 @@
 #!/usr/bin/env python3
-"""Prints what the plugin costs in llc, as a Markdown table of ratios over stock legacy llc.
+"""Prints what the new pass manager costs, as Markdown tables of ratios over stock LLVM.
 
     bench/compile_cost.py
-    bench/compile_cost.py --programs stb_image --levels O2 --sizes 1 --modes new-pm
+    bench/compile_cost.py --rows O0 --extra-flag=-passport-idle=run
 
 Instructions are counted by cachegrind, so they hardly vary between runs. Peak memory is the
-median resident size of three runs under GNU time. Stock's figures are cached in WORK.
+median resident size of three runs under GNU time. Elapsed time is the median ratio of runs that
+are neighbours in time, with nothing else running. It needs rustc, and the crates of Debian's
+librust-glob-dev and librust-humantime-dev.
 """
 
 import argparse
-import itertools
-import json
 import os
 import re
 import statistics
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -26,15 +27,29 @@ import programs  # noqa: E402
 import toolchain  # noqa: E402
 from toolchain import Command, Toolchain, ToolError  # noqa: E402
 
-# Each level's label and the form of the program that it compiles.
-LEVELS = {"O2": ("-O2", ".bc"), "O0": ("-O0 -g", ".O0.bc")}
-MODES: dict[str, list[str]] = {"idle": [], "new-pm": ["-enable-new-pm"]}
+CRATES = Path("/usr/share/cargo/registry")
+# The savings were found on stb_truetype, json and rustc-demangle, so those are not here.
+ROWS = {
+    "x86-64": ("-O2", programs.TRIPLES[0],
+               ["stb_image", "stb_resize", "xxhash", "eigen", "libstdcxx", "glob", "humantime"]),
+    "AArch64": ("-O2", programs.TRIPLES[1], ["stb_resize", "stb_sprintf", "xxhash"]),
+    "RISC-V": ("-O2", programs.TRIPLES[2], ["stb_resize", "stb_sprintf", "xxhash"]),
+    "O0": ("-O0", programs.TRIPLES[0], ["stb_image", "libstdcxx", "glob"]),
+}
+LINKED = ["stb_dxt", "stb_resize", "stb_sprintf", "stb_components"]
 MEMORY_RUNS = 3
 
 
 class Cost(NamedTuple):
     instructions: int
     peak_kib: int
+
+
+class Case(NamedTuple):
+    row: str
+    name: str
+    stock: Command
+    new: Command
 
 
 def enlarged(tools: Toolchain, bitcode: Path, copies: int) -> Path:
@@ -75,27 +90,54 @@ def measure(command: Command) -> Cost:
     return Cost(count_instructions(command), peak)
 
 
-def measure_row(tools: Toolchain, name: str, level: str, copies: int, modes: list[str]) -> str:
-    label, variant = LEVELS[level]
-    bitcode = programs.bitcode(tools, name, flags=programs.VARIANTS[variant])
-    arguments: Command = [f"-{level}", "-relocation-model=pic", "-filetype=obj",
-                          enlarged(tools, bitcode, copies), "-o", os.devnull]
-    llc = tools.llvm_bin / "llc"
-    command: Command = [llc, *arguments]
-    record = tools.cached("cost.json", command,
-                          lambda out: out.write_text(json.dumps(measure(command))))
-    stock = Cost(*json.loads(record.read_text()))
+def crate_bitcode(tools: Toolchain, name: str, level: str) -> Path:
+    source = max(CRATES.glob(f"{name}-[0-9]*/src/lib.rs"), default=None)
+    if not source:
+        raise ToolError(f"no crate {name} in {CRATES}: install librust-{name}-dev")
+    command: Command = ["rustc", "-g" if level == "-O0" else "-O", "-Ccodegen-units=1",
+                        "--crate-type=lib", "--cap-lints=allow", "--emit=llvm-bc", source]
+    if "2018" in (source.parents[1] / "Cargo.toml").read_text():
+        command = [*command, "--edition=2018"]
+    return tools.cached(f"{name}.bc", command, lambda out: toolchain.execute([*command, "-o", out]))
 
-    cells = [name, label, f"{copies}x", f"{stock.instructions / 1e6:,.0f} M",
-             f"{stock.peak_kib / 1024:.0f} MiB"]
-    for mode in modes:
-        if mode == "new-pm":
-            # Proved in a run of its own, so that the summary is not measured.
-            tools.run_passport("new", *arguments)
-        cost = measure([llc, tools.load_plugin, *MODES[mode], *arguments])
-        cells += [f"{cost.instructions / stock.instructions:.4f}",
-                  f"{cost.peak_kib / stock.peak_kib:.3f}"]
-    return table_row(cells)
+
+def module_case(tools: Toolchain, row: str, name: str, extra: list[str]) -> Case:
+    level, triple, _ = ROWS[row]
+    flags = programs.VARIANTS[".O0.bc" if level == "-O0" else ".bc"]
+    bitcode = (programs.bitcode(tools, name, triple, flags) if name in programs.SOURCES
+               else crate_bitcode(tools, name, level))
+    arguments: Command = [level, "-relocation-model=pic", "-filetype=obj", bitcode, "-o",
+                          os.devnull]
+    # Proved in a run of its own, so that the summary is not measured.
+    tools.run_passport("new", *extra, *arguments)
+    stock: Command = [tools.llvm_bin / "llc", *arguments]
+    return Case(row, name, stock, [*stock, tools.load_plugin, "-enable-new-pm", *extra])
+
+
+def link_case(tools: Toolchain, extra: list[str]) -> Case:
+    objects = [programs.bitcode(tools, name, flags=["-O2", "-flto=thin", f"-Dmain={name}_main"])
+               for name in LINKED]
+    stock: Command = [tools.llvm_bin / "ld.lld", "-shared", "--threads=1", *objects, "-o",
+                      tools.folder("compile-cost") / "linked.so"]
+    new: Command = [*stock, *(f"-mllvm={option}" for option in
+                              (f"-load={tools.plugin}", "-passport-new-pm", *extra))]
+    summary = toolchain.execute([*new, "-mllvm=-passport-summary"]).stderr
+    if not toolchain.SUMMARIES["new"].search(summary):
+        raise ToolError(f"the new pass manager did not run: {toolchain.quote(new)}")
+    return Case("ThinLTO", f"{len(LINKED)} modules", stock, new)
+
+
+def time_case(case: Case, repeats: int) -> tuple[float, float]:
+    """Stock's seconds, and the ratio. The two take turns to go first."""
+    def seconds(command: Command) -> float:
+        start = time.perf_counter()
+        toolchain.execute(command)
+        return time.perf_counter() - start
+
+    pairs = [(seconds(case.stock), seconds(case.new)) if turn % 2
+             else (seconds(case.new), seconds(case.stock))[::-1] for turn in range(repeats)]
+    return (statistics.median(stock for stock, _ in pairs),
+            statistics.median(new / stock for stock, new in pairs))
 
 
 def table_row(cells: list[str]) -> str:
@@ -104,30 +146,39 @@ def table_row(cells: list[str]) -> str:
 
 def parse_arguments() -> argparse.Namespace:
     parser = toolchain.make_parser(__doc__)
-    parser.add_argument("--programs", nargs="+", choices=programs.SOURCES, metavar="NAME",
-                        default=["stb_image", "json"], help="default: %(default)s")
-    parser.add_argument("--levels", nargs="+", choices=LEVELS, default=list(LEVELS))
-    parser.add_argument("--sizes", nargs="+", type=toolchain.positive, default=[1, 10], metavar="N",
-                        help="copies of the program in one module (default: %(default)s)")
-    parser.add_argument("--modes", nargs="+", choices=MODES, default=list(MODES))
+    parser.add_argument("--rows", nargs="+", choices=[*ROWS, "ThinLTO"], default=[*ROWS, "ThinLTO"])
+    parser.add_argument("--repeats", type=toolchain.positive, default=6, metavar="N",
+                        help="pairs of timed runs (default: %(default)s)")
+    parser.add_argument("--extra-flag", action="append", default=[], metavar="FLAG",
+                        help="for the plugin's side only; write --extra-flag=-FLAG; may repeat")
     return parser.parse_args()
 
 
 def main() -> int:
     arguments = parse_arguments()
     tools = toolchain.from_arguments(arguments)
-    header = ["Program", "Level", "Size", "Stock instructions", "Stock memory"]
-    header += [f"{mode}: {what}" for mode in arguments.modes for what in ("instructions", "memory")]
-    print(table_row(header))
-    print(table_row(["---"] * 2 + ["---:"] * (len(header) - 2)), flush=True)
+    cases = [module_case(tools, row, name, arguments.extra_flag)
+             for row in arguments.rows if row in ROWS for name in ROWS[row][2]]
+    if "ThinLTO" in arguments.rows:
+        cases.append(link_case(tools, arguments.extra_flag))
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        rows = [
-            pool.submit(measure_row, tools, name, level, copies, arguments.modes)
-            for copies, name, level
-            in itertools.product(arguments.sizes, arguments.programs, arguments.levels)
-        ]
-        for row in rows:
-            print(row.result(), flush=True)
+        costs = list(pool.map(lambda case: (measure(case.stock), measure(case.new)), cases))
+
+    print(table_row(["Row", "Module", "Stock", "Instructions", "Memory", "Elapsed"]))
+    print(table_row(["---"] * 2 + ["---:"] * 4))
+    ratios: dict[str, list[tuple[float, float, float]]] = {}
+    for case, (stock, new) in zip(cases, costs):
+        seconds, elapsed = time_case(case, arguments.repeats)
+        own = new.instructions / stock.instructions, new.peak_kib / stock.peak_kib, elapsed
+        ratios.setdefault(case.row, []).append(own)
+        print(table_row([case.row, case.name, f"{seconds:.2f} s", *(f"{x:.3f}" for x in own)]),
+              flush=True)
+
+    print("", table_row(["Row", "Instructions", "Worst", "Memory", "Worst", "Elapsed", "Worst"]),
+          table_row(["---"] + ["---:"] * 6), sep="\n")
+    for row, values in ratios.items():
+        print(table_row([row, *(f"{x:.3f}" for column in zip(*values)
+                                for x in (statistics.geometric_mean(column), max(column)))]))
     return 0
 
 

@@ -27,6 +27,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Compat/AnalysisLoan.cpp
   CodeGen/Compat/AnalysisTrap.cpp
   CodeGen/Compat/Assumptions.cpp
+  CodeGen/Compat/BlankDefinitions.cpp
   CodeGen/Compat/ClosedGate.cpp
   CodeGen/Compat/Forks.cpp
   CodeGen/Compat/Host.cpp
@@ -50,6 +51,8 @@ add_library(PassportCodeGen OBJECT
   CodeGen/NewPM/AnalysisLifetimes.cpp
   CodeGen/NewPM/ChangeReports.cpp
   CodeGen/NewPM/FunctionSteps.cpp
+  CodeGen/NewPM/IdlePasses.cpp
+  CodeGen/NewPM/Idleness.cpp
   CodeGen/NewPM/Placement.cpp
   CodeGen/NewPM/Plan.cpp
   CodeGen/NewPM/PlanBuilder.cpp
@@ -156,7 +159,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   target_compile_options(PassportCodeGen PRIVATE -Os)
   get_target_property(hot PassportCodeGen SOURCES)
   list(FILTER hot INCLUDE REGEX
-    "/(Adaptors|AnalysisLifetimes|AnalysisLoan|Budget|Builder|(Element|Row)Operators|Fingerprint|Function(Features|Steps)|Identity|MachineHash|ModelRunner|Network|NewPassManager|RangeFeatures|ResidualAdvisors|SharedAnalyses|SpareResults|Tensors|TuningParser)\\.cpp$")
+    "/(Adaptors|AnalysisLifetimes|AnalysisLoan|Budget|Builder|(Element|Row)Operators|Fingerprint|Function(Features|Steps)|Identity|IdlePasses|MachineHash|ModelRunner|Network|NewPassManager|RangeFeatures|ResidualAdvisors|SharedAnalyses|SpareResults|Tensors|TuningParser)\\.cpp$")
   set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 

@@ -138,6 +138,20 @@ static Error makeWayForSearch(Options &Opts) {
   return Error::success();
 }
 
+static Error checkIdleFlags(bool NewPM) {
+  std::optional<std::string> Mode = readValue<std::string>("passport-idle");
+  if (Mode && !is_contained({"skip", "run", "check"}, StringRef(*Mode)))
+    return createStringError("-passport-idle takes skip, run or check, not " +
+                             quote(*Mode));
+  if (Mode && !NewPM)
+    return createStringError("-passport-idle has no effect without "
+                             "-passport-new-pm or -enable-new-pm");
+  if (Mode != "check" && !readNames("passport-idle-assume").empty())
+    return createStringError(
+        "-passport-idle-assume needs -passport-idle=check");
+  return Error::success();
+}
+
 Expected<std::optional<Options>> passport::readFlags() {
   if (Error E = applyVariable())
     return E;
@@ -146,6 +160,8 @@ Expected<std::optional<Options>> passport::readFlags() {
   if (!Opts.Pipeline.NewPM && !asksBeyondManager())
     return std::nullopt;
 
+  if (Error E = checkIdleFlags(Opts.Pipeline.NewPM))
+    return E;
   Opts.Pipeline.Native = readNames("passport-native");
   Opts.Pipeline.Legacy = readNames("passport-legacy");
   Opts.Pipeline.Summary = compat::isSwitchedOn("passport-summary");
@@ -192,5 +208,7 @@ CommandOptions passport::readCommandFlags() {
           readValue<std::string>("passport-activity").value_or(""),
           readNames("passport-activity-passes"),
           readValue<std::string>("passport-check-optnone").value_or(""),
-          compat::isSwitchedOn("passport-search")};
+          compat::isSwitchedOn("passport-search"),
+          readValue<std::string>("passport-idle").value_or(""),
+          readNames("passport-idle-assume")};
 }

@@ -136,6 +136,10 @@ class Runner:
             return Verdict.REJECTED, headline(stock.stderr)
         verdict, detail = judge(stock, compile_in(folder / "new", new_command, PLUGIN_SECONDS))
         if verdict is Verdict.SAME:
+            # Again, with the passes that were left out made to run and to change nothing.
+            new_command = [*new_command, "-passport-idle=check"]
+            verdict, detail = judge(stock, compile_in(folder / "new", new_command, PLUGIN_SECONDS))
+        if verdict is Verdict.SAME:
             return verdict, ""
         if verdict in (Verdict.DIFFERENCE, Verdict.CRASH):
             for _ in range(STOCK_REPEATS):

@@ -34,6 +34,9 @@ struct CommandOptions {
   std::string OptNonePass;
   /// -passport-search.
   bool Searches = false;
+  /// The values of -passport-idle and -passport-idle-assume.
+  std::string Idle = {};
+  std::vector<std::string> AssumedIdle = {};
   BuildOptions Build = {};
 };
 

@@ -1,12 +1,25 @@
 #include "Driver/NewPMRun.h"
 #include "Check/Checker.h"
+#include "Check/Fingerprint.h"
 #include "Compat/AnalysisLoan.h"
 #include "Compat/PassArguments.h"
 #include "Compat/TakeOver.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace passport;
+
+static IdleOptions readIdleOptions(const CommandOptions &Given) {
+  using Mode = IdleOptions::Mode;
+  return {StringSwitch<Mode>(Given.Idle)
+              .Case("run", Mode::Run)
+              .Case("check", Mode::Check)
+              .Default(Mode::Skip),
+          Given.AssumedIdle, [](const IdleSubject &S) {
+            return S.Code ? fingerprint(*S.Code) : fingerprint(S.IR);
+          }};
+}
 
 static Error run(Module &M, PMTopLevelManager &Legacy,
                  ArrayRef<Pass *> TopLevel, const Registry &R, const Setup &S) {
@@ -17,7 +30,7 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
   if (Error E = checkForcedPasses(Planned->Steps, Opts))
     return E;
 
-  RunState State(M, Legacy, R, Opts);
+  RunState State(M, Legacy, R, Opts, readIdleOptions(S.ForCommand));
   std::optional<Checker> Checks;
   if (!Opts.CheckFile.empty())
     Checks.emplace(State, *Planned, S.ForCommand.Mode);
@@ -30,6 +43,10 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
     errs() << formatv("passport: the new pass manager ran {0} native and {1} "
                       "adapted passes\n",
                       State.Counts.Native, State.Counts.Adapted)
+                  .str();
+  if (Opts.Summary && !S.ForCommand.Idle.empty())
+    errs() << formatv("passport: {0} passes and {1} analyses were idle\n",
+                      State.Counts.IdlePasses, State.Counts.IdleAnalyses)
                   .str();
   return Error::success();
 }

@@ -31,6 +31,19 @@ static PreservedAnalyses preserveTargetFacts() {
   return PA;
 }
 
+/// With no instrumentation to tell, this is all that a manager needs to do.
+template <typename UnitT>
+static void runPasses(const RunState &State, PassManager<UnitT> &Passes,
+                      UnitT &Unit, AnalysisManager<UnitT> &AM) {
+  if (State.IsWatched) {
+    Passes.run(Unit, AM);
+    return;
+  }
+  for (const StepPass<UnitT> &P : compat::passesOf(Passes))
+    if (PreservedAnalyses PA = P->run(Unit, AM); !PA.areAllPreserved())
+      AM.invalidate(Unit, PA);
+}
+
 PreservedAnalyses MachineCodePassAdaptor::run(Function &F,
                                               FunctionAnalysisManager &) {
   if (F.hasAvailableExternallyLinkage() || State->Failed) {
@@ -38,7 +51,13 @@ PreservedAnalyses MachineCodePassAdaptor::run(Function &F,
     return PreservedAnalyses::all();
   }
   MachineFunction &MF = State->MMI.getOrCreateMachineFunction(F);
-  Passes.run(MF, State->MFAM);
+  State->Idle = {};
+  // Those of -passes= are not steps, and need LLVM's manager.
+  if (IfNoCode.Legacy)
+    runPasses(*State, Passes, MF, State->MFAM);
+  else
+    Passes.run(MF, State->MFAM);
+  State->Idle = {};
   State->getResults<MachineFunction>().finish(MF);
   State->getResults<Function>().forget();
   return PreservedAnalyses::all();
@@ -61,7 +80,8 @@ PreservedAnalyses FunctionGroupPassManager::run(Function &F,
                                                 FunctionAnalysisManager &AM) {
   // A module pass may have left results behind.
   State->getResults<Function>().forget();
-  getPasses(State->Plain.with(F)).run(F, AM);
+  State->Idle = {};
+  runPasses(*State, getPasses(State->Plain.with(F)), F, AM);
   State->getResults<Function>().finish(F);
   return preserveTargetFacts();
 }

@@ -1,8 +1,7 @@
 #ifndef PASSPORT_NEWPM_ANALYSISLIFETIMES_H
 #define PASSPORT_NEWPM_ANALYSISLIFETIMES_H
 
-#include "NewPM/Placement.h"
-#include "NewPM/SharedAnalyses.h"
+#include "NewPM/Idleness.h"
 
 namespace passport {
 
@@ -27,6 +26,7 @@ struct AnalysisLifetimes {
   bool StaysVisible = false;
   /// Legacy passes that can no longer be found, and those to be released.
   llvm::SmallVector<llvm::Pass *, 2> Hides, Releases;
+  IdleConditions Idle;
 
   /// Does the legacy side's part, once the step has run.
   void settleLegacy() const;

@@ -1,4 +1,5 @@
 #include "NewPM/FunctionSteps.h"
+#include "Compat/BlankDefinitions.h"
 #include "Compat/ClosedGate.h"
 #include "Compat/LegacySchedule.h"
 #include "NewPM/ChangeReports.h"
@@ -21,19 +22,25 @@ namespace {
 /// Runs a step between the plan's states before and after it.
 template <typename UnitT> class PlannedStep : public compat::AnyPass<UnitT> {
 public:
-  PlannedStep(RunState &State, AnalysisLifetimes Lifetimes)
-      : State(State), Lifetimes(std::move(Lifetimes)),
-        Results(State.getResults<UnitT>()) {}
+  PlannedStep(RunState &State, AnalysisLifetimes Given)
+      : State(State), Lifetimes(std::move(Given)),
+        Results(State.getResults<UnitT>()),
+        Verifies(Lifetimes.Planned->Name == "verify") {
+    if (Lifetimes.Planned->Is == Step::Kind::MachinePass)
+      Properties = compat::propertiesOf(
+          *static_cast<MachineFunctionPass *>(Lifetimes.Legacy));
+  }
 
   PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) final {
-    Results.Spares.beginStep(/*MayChangeGraph=*/!Lifetimes.Planned->Shared);
-    if (Lifetimes.Sees & Mine & ~Results.getShared(Unit) && !State.Failed)
-      recompute(Unit, AM);
     if (State.Failed)
       return PreservedAnalyses::all();
-    PassManagerPrettyStackEntry Trace(Lifetimes.Legacy, functionOf(Unit));
-    PreservedAnalyses PA = execute(Unit, AM);
+    PreservedAnalyses PA = Lifetimes.Idle.Tests.empty()
+                               ? runFully(Unit, AM)
+                               : runUnlessIdle(Unit, AM);
+    if (State.Failed)
+      return PA;
     Lifetimes.settleLegacy();
+    State.Idle.Omitted &= Lifetimes.Keeps;
     followPlan(Unit, PA);
     return PA;
   }
@@ -50,42 +57,39 @@ protected:
   RunState &State;
   const AnalysisLifetimes Lifetimes;
   ResultTracker<UnitT> &Results;
+  compat::PropertyChanges Properties;
 
 private:
+  PreservedAnalyses runFully(UnitT &Unit, AnalysisManager<UnitT> &AM);
+  PreservedAnalyses runUnlessIdle(UnitT &Unit, AnalysisManager<UnitT> &AM);
   void recompute(UnitT &Unit, AnalysisManager<UnitT> &AM);
   void followPlan(UnitT &Unit, PreservedAnalyses &PA);
+
+  const bool Verifies;
 };
 
 /// A step that does not call the legacy pass, and so must do for it what
 /// MachineFunctionPass would have.
 template <typename UnitT> class StandInStep : public PlannedStep<UnitT> {
 public:
-  StandInStep(RunState &State, AnalysisLifetimes Lifetimes)
-      : PlannedStep<UnitT>(State, std::move(Lifetimes)) {
-    if (this->Lifetimes.Planned->Is == Step::Kind::MachinePass)
-      Properties = compat::propertiesOf(
-          *static_cast<MachineFunctionPass *>(this->Lifetimes.Legacy));
-  }
+  using PlannedStep<UnitT>::PlannedStep;
 
 protected:
   template <typename FnT> void standIn(UnitT &Unit, FnT Body) {
     auto Run = [&] {
       if constexpr (!PlannedStep<UnitT>::IsIR) {
         this->State.PropertiesAtStart = Unit.getProperties();
-        Unit.getProperties().reset(Properties.Clears);
+        Unit.getProperties().reset(this->Properties.Clears);
       }
       Body();
       if constexpr (!PlannedStep<UnitT>::IsIR)
-        Unit.getProperties().set(Properties.Sets);
+        Unit.getProperties().set(this->Properties.Sets);
     };
     if (this->State.ReportsChanges)
       reportChanges(*this->Lifetimes.Legacy, Unit, Run);
     else
       Run();
   }
-
-private:
-  compat::PropertyChanges Properties;
 };
 
 template <typename UnitT> class NativeStep final : public StandInStep<UnitT> {
@@ -112,6 +116,8 @@ protected:
                ? PreservedAnalyses::all()
                : Twin->run(Unit, AM);
     });
+    if (PlannedStep<UnitT>::IsIR && !PA.areAllPreserved())
+      this->State.Idle.IsVerified = false;
     if (Underclaims)
       preserve(PA, this->Lifetimes.Keeps);
     return PA;
@@ -181,6 +187,64 @@ private:
 };
 
 } // namespace
+
+template <typename UnitT>
+PreservedAnalyses PlannedStep<UnitT>::runFully(UnitT &Unit,
+                                               AnalysisManager<UnitT> &AM) {
+  const Step &Planned = *Lifetimes.Planned;
+  Idleness &Idle = State.Idle;
+  Results.Spares.beginStep(/*MayChangeGraph=*/!Planned.Shared);
+  if (Planned.Shared)
+    Idle.Omitted &= ~(1U << *Planned.Shared);
+  else if (Idle.Omitted && !Planned.IsAnalysis && !Lifetimes.Idle.TakesBlank)
+    shared::forEach(std::exchange(Idle.Omitted, 0) & Lifetimes.Sees & Mine,
+                    [&](unsigned I) { shared::compute(I, Unit, AM); });
+  if (Lifetimes.Sees & Mine & ~Idle.Omitted & ~Results.getShared(Unit))
+    recompute(Unit, AM);
+  if (State.Failed)
+    return PreservedAnalyses::all();
+
+  PassManagerPrettyStackEntry Trace(Lifetimes.Legacy, functionOf(Unit));
+  PreservedAnalyses PA = execute(Unit, AM);
+  if (!Lifetimes.Idle.IsPure)
+    Idle.forget();
+  // A plugin's pass may deny a change, and the verifier is there to catch it.
+  if constexpr (IsIR)
+    Idle.IsVerified = Verifies || (Idle.IsVerified && !Planned.IsAdded);
+  return PA;
+}
+
+template <typename UnitT>
+PreservedAnalyses
+PlannedStep<UnitT>::runUnlessIdle(UnitT &Unit, AnalysisManager<UnitT> &AM) {
+  const Step &Planned = *Lifetimes.Planned;
+  IdleSubject Subject{functionOf(Unit), nullptr, State.FAM,
+                      State.Idle.IsVerified};
+  if constexpr (!IsIR)
+    Subject.Code = &Unit;
+  if (!State.Idle.holds(Lifetimes.Idle, Subject))
+    return runFully(Unit, AM);
+  ++(Planned.IsAnalysis ? State.Counts.IdleAnalyses : State.Counts.IdlePasses);
+
+  if constexpr (!IsIR)
+    Unit.getProperties().reset(Properties.Clears).set(Properties.Sets);
+  if (State.Idling.Is == IdleOptions::Mode::Check) {
+    uint64_t Before = State.Idling.Fingerprint(Subject);
+    PreservedAnalyses PA = runFully(Unit, AM);
+    if (State.Idling.Fingerprint(Subject) != Before)
+      State.fail(createStringError(quote(Planned.Name) + " changed function " +
+                                   quote(Unit.getName()) + ", though " +
+                                   Lifetimes.Idle.Reason));
+    return PA;
+  }
+  if (Planned.Shared) {
+    shared::Set Bit = 1U << *Planned.Shared;
+    if (Results.getShared(Unit) & Bit)
+      Results.drop(Unit, Bit);
+    State.Idle.Omitted |= Bit;
+  }
+  return PreservedAnalyses::all();
+}
 
 // A twin preserved less than its legacy pass does.
 template <typename UnitT>
@@ -256,20 +320,33 @@ PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
 
   // Loops are computed from dominators, so they must be lent first.
   auto &Visible = *Manager.getAvailableAnalysis();
-  for (const AnalysisLifetimes::Loan &Loan : reverse(Lifetimes.Loans))
-    Visible[Loan.Wrapper->getPassID()] = borrow(Loan, Unit, AM);
+  auto IsOmitted = [&](const AnalysisLifetimes::Loan &Loan) {
+    return State.Idle.Omitted & (1U << Loan.Shared);
+  };
+  std::unique_ptr<ReachingDefInfo> Blank;
+  for (const AnalysisLifetimes::Loan &Loan : reverse(Lifetimes.Loans)) {
+    if (!IsOmitted(Loan)) {
+      Visible[Loan.Wrapper->getPassID()] = borrow(Loan, Unit, AM);
+    } else if constexpr (!PlannedStep<UnitT>::IsIR) {
+      if (Loan.Wrapper->getPassID() != &ReachingDefInfoWrapperPass::ID)
+        continue;
+      Blank = compat::makeBlankDefinitions(Unit);
+      Visible[Loan.Wrapper->getPassID()] = shared::lend(
+          Loan.Shared, *Loan.Wrapper, State.Loans[Loan.Shared] = Blank.get());
+    }
+  }
   // A resolver answers with the first binding that it was ever given.
   Legacy.getResolver()->clearAnalysisImpls();
   Manager.initializeAnalysisImpl(&Legacy);
 
   if (PlannedStep<UnitT>::IsIR && State.ReportsChanges)
     reportChanges(Legacy, F, [&] { Legacy.runOnFunction(F); });
-  else
-    Legacy.runOnFunction(F);
+  else if (Legacy.runOnFunction(F))
+    State.Idle.IsVerified = false;
 
   for (const AnalysisLifetimes::Loan &Loan : Lifetimes.Loans) {
     Visible.erase(Loan.Wrapper->getPassID());
-    if (Loan.Shared < shared::NumIR)
+    if (Loan.Shared < shared::NumIR && !IsOmitted(Loan))
       shared::exchange(Loan.Shared, *Loan.Wrapper, F, State.FAM);
   }
 

@@ -162,6 +162,7 @@ Expected<Schedule> passport::readSchedule(ArrayRef<Pass *> TopLevel,
     return E;
   for (auto [S, P] : zip(Out.Steps, Out.Passes)) {
     const Registry::PassEntry *Entry = R.findPass(P->getPassID());
+    S.IsAdded = Entry;
     S.HasOwnTwin = Entry ? Entry->Body || Entry->Declared->hasHandMadeTwin()
                          : S.IsAnalysis && !S.Shared && asLegacyFace(*P);
   }

@@ -41,6 +41,8 @@ struct Step {
 
   bool IsAnalysis = false;
   bool PreservesAll = false;
+  /// It came through a Registry.
+  bool IsAdded = false;
   /// It came through a Registry, and brought its new-PM face along.
   bool HasOwnTwin = false;
   /// For an analysis that both managers share, its index in SharedAnalyses.h.

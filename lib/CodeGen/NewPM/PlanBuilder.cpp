@@ -148,6 +148,10 @@ PlanBuilder::makeFunctionPasses(unsigned Group, FunctionTraits Traits) const {
 
   ArrayRef<Placement> Placed = getPlacements(Traits);
   std::vector<AnalysisLifetimes> All = planLifetimes(Planned, Placed, Group);
+  std::vector<IdleConditions> Idle =
+      planIdleness(Steps, Placed, Group, State.Idling);
+  for (AnalysisLifetimes &Lifetimes : All)
+    Lifetimes.Idle = std::move(Idle[Lifetimes.Index]);
   FunctionPassManager PM;
   for (MutableArrayRef<AnalysisLifetimes> Rest = All; !Rest.empty();) {
     if (IsMachine(Rest.front())) {

@@ -19,6 +19,7 @@
 #include "llvm/IR/OptBisect.h"
 #include "llvm/IR/PrintPasses.h"
 #include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -59,8 +60,14 @@ static AAManager gatherAliasAnalyses(PMTopLevelManager &Legacy,
   return AA;
 }
 
+static IdleOptions settle(IdleOptions Asked, bool ShowsEachPass) {
+  if (ShowsEachPass && Asked.Is == IdleOptions::Mode::Skip)
+    Asked.Is = IdleOptions::Mode::Run;
+  return Asked;
+}
+
 RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
-                   const PipelineOptions &Opts)
+                   const PipelineOptions &Opts, IdleOptions Asked)
     : Code(M), Extensions(R), Opts(Opts),
       Config(*compat::findImmutable<TargetPassConfig>(Legacy)),
       MMI(compat::findImmutable<MachineModuleInfoWrapperPass>(Legacy)
@@ -71,6 +78,10 @@ RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
                 Legacy) != nullptr},
       ReportsChanges(M.shouldEmitInstrCountChangedRemark() ||
                      PrintChanged != ChangePrinter::None),
+      IsWatched(Opts.DebugLogging || TimePassesIsEnabled ||
+                timeTraceProfilerEnabled() || !Opts.CheckFile.empty()),
+      Idling(settle(std::move(Asked),
+                    IsWatched || ReportsChanges || Plain.IsBisected)),
       PB(&R.getTargetMachine(), PipelineTuningOptions(), std::nullopt, &PIC),
       Instrumentation(std::make_unique<Instruments>(PIC, Opts.DebugLogging)),
       IRResults(FAM), MachineResults(MFAM) {

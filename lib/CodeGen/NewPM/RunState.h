@@ -3,7 +3,7 @@
 #ifndef PASSPORT_NEWPM_RUNSTATE_H
 #define PASSPORT_NEWPM_RUNSTATE_H
 
-#include "NewPM/Placement.h"
+#include "NewPM/Idleness.h"
 #include "NewPM/ResultTracker.h"
 #include "Port/HandPorted.h"
 #include "passport/MachinePass.h"
@@ -21,12 +21,14 @@ namespace passport {
 /// How many times a pass ran on each side. Analyses are not counted.
 struct RunCounts {
   uint64_t Native = 0, Adapted = 0;
+  /// The passes and analyses whose conditions for being left out held.
+  uint64_t IdlePasses = 0, IdleAnalyses = 0;
 };
 
 class RunState {
 public:
   RunState(llvm::Module &M, llvm::PMTopLevelManager &Legacy, const Registry &R,
-           const PipelineOptions &Opts);
+           const PipelineOptions &Opts, IdleOptions Asked);
   RunState(const RunState &) = delete;
   RunState &operator=(const RunState &) = delete;
   ~RunState();
@@ -53,6 +55,10 @@ public:
   const FunctionTraits Plain;
   /// Whether size remarks or -print-changed are on.
   const bool ReportsChanges;
+  /// Whether any instrumentation is on.
+  const bool IsWatched;
+  /// What shows each pass or counts it has them all run.
+  const IdleOptions Idling;
 
   HandPortedRunner HandPorted{[this](llvm::Error E) { fail(std::move(E)); }};
   llvm::PassInstrumentationCallbacks PIC;
@@ -70,6 +76,7 @@ public:
   llvm::StringRef LastTwin;
   /// The machine function's properties when that twin's step began.
   llvm::MachineFunctionProperties PropertiesAtStart;
+  Idleness Idle;
   RunCounts Counts;
   bool Failed = false;
 
