@@ -37,7 +37,7 @@ static void run(Evaluator &Machine, const TensorFormat &Format,
 
 template <typename T> static double take(StringRef &Bytes) {
   T Value;
-  std::memcpy(&Value, Bytes.data(), sizeof(T));
+  std::memcpy(&Value, Bytes.bytes_begin(), sizeof(T));
   Bytes = Bytes.drop_front(sizeof(T));
   return double(Value);
 }
@@ -59,10 +59,12 @@ static Numbers getOutputs(Evaluator &Machine, const Policy &P,
   return Outputs;
 }
 
-MATCHER(IsWithinRounding, "") {
+namespace {
+MATCHER(isWithinRounding, "") {
   auto [Ours, Theirs] = arg;
   return std::fabs(Ours - Theirs) <= 1e-5 * std::max(1.0, std::fabs(Theirs));
 }
+} // namespace
 
 TEST(Policy, GivesTheInterpretersOutputs) {
   for (StringRef Name : {"greedy", "operators", "priority"}) {
@@ -80,7 +82,7 @@ TEST(Policy, GivesTheInterpretersOutputs) {
       EXPECT_EQ(Ours.size(), Theirs.size());
       for (const auto &[Output, Values] : Theirs)
         EXPECT_THAT(Ours[Output],
-                    testing::Pointwise(IsWithinRounding(), Values))
+                    testing::Pointwise(isWithinRounding(), Values))
             << Name.str() << ": " << Output;
     }
   }

@@ -100,7 +100,7 @@ static Tensor addNot(Builder &B, const Node &N) {
 static Tensor addBucketize(Builder &B, const Node &N) {
   const flatbuffers::Vector<float> *Given =
       N.get(&schema::Bucketize::boundaries);
-  if (!Given || !std::is_sorted(Given->begin(), Given->end()))
+  if (!Given || !is_sorted(*Given))
     return B.fail("its boundaries are missing, or not in order");
   // Padded to a whole binary tree, so that a search has no branch to
   // mispredict.

@@ -42,6 +42,7 @@ bool fromJSON(const json::Value &Value, ListedOutput &Out, json::Path At) {
 
 static std::vector<std::string> getNames(ArrayRef<Graph::Port> Ports) {
   std::vector<std::string> Names;
+  Names.reserve(Ports.size());
   for (const Graph::Port &Port : Ports)
     Names.push_back(Port.Name);
   return Names;

@@ -27,7 +27,7 @@ struct Term {
 template <typename LanesT, size_t Count>
 static void sumTerms(ArrayRef<Term> Terms, ArrayRef<float> Weights,
                      ArrayRef<float> Bias, float *Out, size_t &At) {
-  constexpr size_t Lanes = sizeof(LanesT) / sizeof(float);
+  constexpr size_t Lanes = std::is_same_v<LanesT, FourFloats> ? 4 : 1;
   for (; At + (Count * Lanes) <= Bias.size(); At += Count * Lanes) {
     LanesT Sums[Count] = {}, Loaded;
     for (const Term &T : Terms)
