@@ -55,6 +55,7 @@ static Error bindInputs(Policy &P, const TensorFormat &Format) {
                 TensorSpec::createSpec<float>("reward", {1}),
                 TensorSpec::createSpec<int32_t>("step_type", {1}));
   std::vector<std::string> Names;
+  Names.reserve(Offered.size());
   for (const TensorSpec &Spec : Offered)
     Names.push_back("action_" + Spec.name() + ":0");
 
