@@ -53,15 +53,18 @@ add_library(PassportCodeGen OBJECT
   CodeGen/NewPM/FunctionSteps.cpp
   CodeGen/NewPM/IdlePasses.cpp
   CodeGen/NewPM/Idleness.cpp
+  CodeGen/NewPM/KeptSchedulers.cpp
   CodeGen/NewPM/Placement.cpp
   CodeGen/NewPM/Plan.cpp
   CodeGen/NewPM/PlanBuilder.cpp
   CodeGen/NewPM/PlanReport.cpp
   CodeGen/NewPM/RunState.cpp
+  CodeGen/NewPM/Savings.cpp
   CodeGen/NewPM/SharedAnalyses.cpp
   CodeGen/NewPM/SpareResults.cpp
   CodeGen/NewPM/TwinFactory.cpp
   CodeGen/NewPM/TwinTable.cpp
+  CodeGen/NewPM/VerifiedFunctions.cpp
   CodeGen/Port/AnalysisRegistration.cpp
   CodeGen/Port/DeclaredPass.cpp
   CodeGen/Port/HandPorted.cpp
@@ -178,6 +181,10 @@ target_link_libraries(Passport PUBLIC Passport::LLVM PRIVATE "$<BUILD_INTERFACE:
 # Options and passes that it registered must outlive a dlclose.
 target_link_options(Passport PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:--gc-sections
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Passport.map")
+# Where the C library reads packed relocations, the host has a tenth less of the plugin to load.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(DT_RELR elf.h PASSPORT_HAS_RELR)
+target_link_options(Passport PRIVATE $<$<BOOL:${PASSPORT_HAS_RELR}>:LINKER:-z,pack-relative-relocs>)
 set_target_properties(Passport PROPERTIES
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/Passport.map"
   PASSPORT_LLVM_VERSION "${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}.${LLVM_VERSION_PATCH}"

@@ -1,6 +1,7 @@
 #include "Plugin/Flags.h"
 #include "Compat/HostOptions.h"
 #include "Compat/LlcOptions.h"
+#include "NewPM/Savings.h"
 #include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
@@ -138,18 +139,15 @@ static Error makeWayForSearch(Options &Opts) {
   return Error::success();
 }
 
-static Error checkIdleFlags(bool NewPM) {
-  std::optional<std::string> Mode = readValue<std::string>("passport-idle");
-  if (Mode && !is_contained({"skip", "run", "check"}, StringRef(*Mode)))
-    return createStringError("-passport-idle takes skip, run or check, not " +
-                             quote(*Mode));
-  if (Mode && !NewPM)
-    return createStringError("-passport-idle has no effect without "
-                             "-passport-new-pm or -enable-new-pm");
-  if (Mode != "check" && !readNames("passport-idle-assume").empty())
-    return createStringError(
-        "-passport-idle-assume needs -passport-idle=check");
-  return Error::success();
+static Error checkSavingFlags(bool NewPM) {
+  for (StringRef Name :
+       {"passport-idle", "passport-idle-assume", "passport-forgo"})
+    if (!NewPM && compat::findGivenOption(Name))
+      return createStringError("-" + Name +
+                               " has no effect without "
+                               "-passport-new-pm or -enable-new-pm");
+  CommandOptions Given = readCommandFlags();
+  return readSavings(Given.Idle, Given.AssumedIdle, Given.Forgone).takeError();
 }
 
 Expected<std::optional<Options>> passport::readFlags() {
@@ -160,7 +158,7 @@ Expected<std::optional<Options>> passport::readFlags() {
   if (!Opts.Pipeline.NewPM && !asksBeyondManager())
     return std::nullopt;
 
-  if (Error E = checkIdleFlags(Opts.Pipeline.NewPM))
+  if (Error E = checkSavingFlags(Opts.Pipeline.NewPM))
     return E;
   Opts.Pipeline.Native = readNames("passport-native");
   Opts.Pipeline.Legacy = readNames("passport-legacy");
@@ -210,5 +208,6 @@ CommandOptions passport::readCommandFlags() {
           readValue<std::string>("passport-check-optnone").value_or(""),
           compat::isSwitchedOn("passport-search"),
           readValue<std::string>("passport-idle").value_or(""),
-          readNames("passport-idle-assume")};
+          readNames("passport-idle-assume"),
+          readNames("passport-forgo")};
 }

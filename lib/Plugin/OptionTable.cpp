@@ -20,6 +20,8 @@ constexpr OptionInfo Table[] = {
      "Adapt these legacy passes, even if they have twins"},
     {"passport-idle", Kind::Text, OptionInfo::PlacesPasses, "skip|run|check",
      "What to do with passes that cannot act on a function"},
+    {"passport-forgo", Kind::Names, OptionInfo::PlacesPasses, "saving,...",
+     "Do without these savings of compile time"},
     {"passport-summary", Kind::Switch, 0, "",
      "Say which pass manager ran, and how many passes"},
     {"passport-score", Kind::Text, Writes, "file",

@@ -34,9 +34,9 @@ struct CommandOptions {
   std::string OptNonePass;
   /// -passport-search.
   bool Searches = false;
-  /// The values of -passport-idle and -passport-idle-assume.
+  /// The values of -passport-idle, -passport-idle-assume and -passport-forgo.
   std::string Idle = {};
-  std::vector<std::string> AssumedIdle = {};
+  std::vector<std::string> AssumedIdle = {}, Forgone = {};
   BuildOptions Build = {};
 };
 

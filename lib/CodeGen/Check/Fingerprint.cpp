@@ -129,6 +129,14 @@ MachineHasher::MachineHasher(const MachineFunction &MF) {
 
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   add(Frame.getStackSize(), Frame.getStackProtectorIndex());
+  for (const auto *Points :
+       {&Frame.getSavePoints(), &Frame.getRestorePoints()}) {
+    // Their order is that of their addresses.
+    uint64_t Sum = 0;
+    for (const MachineBasicBlock *Block : make_first_range(*Points))
+      Sum += stable_hash_combine(Positions.lookup(Block), 1);
+    add(Sum);
+  }
   for (int I : seq(Frame.getObjectIndexBegin(), Frame.getObjectIndexEnd()))
     if (!Frame.isDeadObjectIndex(I))
       add(I, Frame.getObjectSize(I), Frame.getObjectOffset(I),

@@ -17,6 +17,11 @@ static void *getResult(MachineFunction &MF,
   return &AM.getResult<AnalysisT>(MF);
 }
 
+template <typename AnalysisT>
+static void clear(MachineFunction &MF, MachineFunctionAnalysisManager &AM) {
+  AM.clearAnalysis<AnalysisT>(MF);
+}
+
 template <typename ResultT, typename WrapperT, typename TagT>
 static Pass *lend(Pass &Wrapper, void *&Result) {
   auto &Holder = static_cast<WrapperT &>(Wrapper).*memberOf(TagT());
@@ -34,8 +39,8 @@ static Pass *lend(Pass &Wrapper, void *&Result) {
 ArrayRef<LendableAnalysis> getLendableAnalyses() {
   static constexpr LendableAnalysis Table[] = {
 #define ANALYSIS(RESULT, NEW, WRAPPER, ...)                                    \
-  {&WRAPPER::ID, NEW::ID, NEW::name, getResult<NEW>,                           \
-   lend<RESULT, WRAPPER, HolderOf##RESULT>},
+  {&WRAPPER::ID,   NEW::ID,    NEW::name,                                      \
+   getResult<NEW>, clear<NEW>, lend<RESULT, WRAPPER, HolderOf##RESULT>},
 #include "passport/detail/Analyses.def"
   };
   return Table;

@@ -20,6 +20,9 @@ struct LendableAnalysis {
   llvm::StringRef (*ClassName)();
   void *(*GetResult)(llvm::MachineFunction &,
                      llvm::MachineFunctionAnalysisManager &);
+  /// The manager must hold the result.
+  void (*Clear)(llvm::MachineFunction &,
+                llvm::MachineFunctionAnalysisManager &);
   /// Given any real \p Wrapper, the pointer that stands for one that holds
   /// \p Result. The variable \p Result must outlive the loan.
   llvm::Pass *(*Lend)(llvm::Pass &Wrapper, void *&Result);

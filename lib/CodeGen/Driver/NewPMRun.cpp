@@ -4,22 +4,10 @@
 #include "Compat/AnalysisLoan.h"
 #include "Compat/PassArguments.h"
 #include "Compat/TakeOver.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace passport;
-
-static IdleOptions readIdleOptions(const CommandOptions &Given) {
-  using Mode = IdleOptions::Mode;
-  return {StringSwitch<Mode>(Given.Idle)
-              .Case("run", Mode::Run)
-              .Case("check", Mode::Check)
-              .Default(Mode::Skip),
-          Given.AssumedIdle, [](const IdleSubject &S) {
-            return S.Code ? fingerprint(*S.Code) : fingerprint(S.IR);
-          }};
-}
 
 static Error run(Module &M, PMTopLevelManager &Legacy,
                  ArrayRef<Pass *> TopLevel, const Registry &R, const Setup &S) {
@@ -30,10 +18,19 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
   if (Error E = checkForcedPasses(Planned->Steps, Opts))
     return E;
 
-  RunState State(M, Legacy, R, Opts, readIdleOptions(S.ForCommand));
+  const CommandOptions &Given = S.ForCommand;
+  Expected<SavingOptions> Saving =
+      readSavings(Given.Idle, Given.AssumedIdle, Given.Forgone);
+  if (!Saving)
+    return Saving.takeError();
+  Saving->Fingerprint = [](const IdleSubject &Of) {
+    return Of.Code ? fingerprint(*Of.Code) : fingerprint(Of.IR);
+  };
+
+  RunState State(M, Legacy, R, Opts, std::move(*Saving));
   std::optional<Checker> Checks;
   if (!Opts.CheckFile.empty())
-    Checks.emplace(State, *Planned, S.ForCommand.Mode);
+    Checks.emplace(State, *Planned, Given.Mode);
   if (Error E = runPlan(M, *Planned, State, Checks ? &*Checks : nullptr))
     return E;
   if (Error E = Checks ? Checks->finish() : Error::success())
@@ -44,7 +41,7 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
                       "adapted passes\n",
                       State.Counts.Native, State.Counts.Adapted)
                   .str();
-  if (Opts.Summary && !S.ForCommand.Idle.empty())
+  if (Opts.Summary && !Given.Idle.empty())
     errs() << formatv("passport: {0} passes and {1} analyses were idle\n",
                       State.Counts.IdlePasses, State.Counts.IdleAnalyses)
                   .str();

@@ -53,8 +53,9 @@ static Error checkDistinct(const Options &Opts,
     Taken.insert(Canonical(Path));
   for (const std::string &Path :
        {Opts.Eviction.Model, Opts.Priority.Model, Opts.TuningFile})
-    for (const std::string &File : listModelFiles(Path))
-      Taken.insert(Canonical(File));
+    if (!Path.empty())
+      for (const std::string &File : listModelFiles(Path))
+        Taken.insert(Canonical(File));
   for (const std::string &Path :
        {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile, Opts.Trials.File,
         Opts.Pipeline.PlanFile, Opts.Pipeline.CheckFile,

@@ -81,7 +81,11 @@ PreservedAnalyses FunctionGroupPassManager::run(Function &F,
   // A module pass may have left results behind.
   State->getResults<Function>().forget();
   State->Idle = {};
+  State->Idle.IsVerified = State->Verified.take(F);
   runPasses(*State, getPasses(State->Plain.with(F)), F, AM);
+  if (State->Idle.IsVerified)
+    State->Verified.add(F);
+  State->LentIR.takeBack(F);
   State->getResults<Function>().finish(F);
   return preserveTargetFacts();
 }
@@ -103,6 +107,7 @@ PreservedAnalyses CallGraphPassAdaptor::run(Module &M,
   auto RunOn = [&](Member &Of, CallGraphSCC &SCC) {
     if (!Of.Functions) {
       State->Counts.Adapted += 1;
+      State->Verified.clear();
       return AsSCCPass(Of)->runOnSCC(SCC);
     }
     for (CallGraphNode *Node : SCC)
@@ -166,7 +171,10 @@ public:
     runScheduled(Legacy, [&] {
       bool Changed = true;
       if (!Planned.isGroup())
-        reportChanges(Legacy, M, [&] { Changed = execute(M, AM); });
+        reportChanges(Legacy, M, [&] {
+          Changed =
+              State.Verified.follow(Planned, M, [&] { return execute(M, AM); });
+        });
       return Changed;
     });
     return preserveTargetFacts();

@@ -54,6 +54,20 @@ protected:
 
   virtual PreservedAnalyses execute(UnitT &, AnalysisManager<UnitT> &) = 0;
 
+  void compute(unsigned Shared, UnitT &Unit, AnalysisManager<UnitT> &AM) {
+    if constexpr (IsIR)
+      State.LentIR.takeBack(Unit);
+    shared::compute(Shared, Unit, AM);
+  }
+
+  void drop(UnitT &Unit, shared::Set Members) {
+    if (!(Results.getShared(Unit) & Members))
+      return;
+    if constexpr (IsIR)
+      State.LentIR.takeBack(Unit);
+    Results.drop(Unit, Members);
+  }
+
   RunState &State;
   const AnalysisLifetimes Lifetimes;
   ResultTracker<UnitT> &Results;
@@ -108,6 +122,7 @@ public:
 
 protected:
   PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
+    this->State.LentIR.takeBack(functionOf(Unit));
     ++this->State.Counts.Native;
     this->State.LastTwin = this->Lifetimes.Planned->Name;
     PreservedAnalyses PA;
@@ -147,10 +162,9 @@ protected:
   PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
     // Among machine passes the IR is fixed, and its analyses come on demand.
     shared::Set Bit = (1U << Index) & this->Mine;
-    if (this->Results.getShared(Unit) & Bit)
-      this->Results.drop(Unit, Bit);
+    this->drop(Unit, Bit);
     if (Bit)
-      this->standIn(Unit, [&] { shared::compute(Index, Unit, AM); });
+      this->standIn(Unit, [&] { this->compute(Index, Unit, AM); });
     return PreservedAnalyses::all();
   }
 
@@ -166,7 +180,11 @@ public:
       : PlannedStep<UnitT>(State, std::move(Lifetimes)),
         Legacy(*static_cast<FunctionPass *>(this->Lifetimes.Legacy)),
         Manager(compat::managerOf(Legacy)),
-        Name(this->Lifetimes.Planned->getAdaptedName()) {}
+        Name(this->Lifetimes.Planned->getAdaptedName()) {
+    for (const AnalysisLifetimes::Loan &Loan : this->Lifetimes.Loans)
+      if (Loan.Shared < shared::NumIR)
+        IRWrappers[Loan.Shared] = Loan.Wrapper;
+  }
 
   StringRef name() const override { return Name; }
   void printPipeline(raw_ostream &OS,
@@ -178,12 +196,15 @@ protected:
   PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override;
 
 private:
+  /// Null if the analysis was left out.
   Pass *borrow(const AnalysisLifetimes::Loan &Loan, UnitT &Unit,
                AnalysisManager<UnitT> &AM);
 
   FunctionPass &Legacy;
   PMDataManager &Manager;
   std::string Name;
+  Pass *IRWrappers[shared::NumIR] = {};
+  std::unique_ptr<ReachingDefInfo> Blank;
 };
 
 } // namespace
@@ -198,7 +219,7 @@ PreservedAnalyses PlannedStep<UnitT>::runFully(UnitT &Unit,
     Idle.Omitted &= ~(1U << *Planned.Shared);
   else if (Idle.Omitted && !Planned.IsAnalysis && !Lifetimes.Idle.TakesBlank)
     shared::forEach(std::exchange(Idle.Omitted, 0) & Lifetimes.Sees & Mine,
-                    [&](unsigned I) { shared::compute(I, Unit, AM); });
+                    [&](unsigned I) { compute(I, Unit, AM); });
   if (Lifetimes.Sees & Mine & ~Idle.Omitted & ~Results.getShared(Unit))
     recompute(Unit, AM);
   if (State.Failed)
@@ -228,20 +249,18 @@ PlannedStep<UnitT>::runUnlessIdle(UnitT &Unit, AnalysisManager<UnitT> &AM) {
 
   if constexpr (!IsIR)
     Unit.getProperties().reset(Properties.Clears).set(Properties.Sets);
-  if (State.Idling.Is == IdleOptions::Mode::Check) {
-    uint64_t Before = State.Idling.Fingerprint(Subject);
+  if (State.Saving.Idle == IdleMode::Check) {
+    uint64_t Before = State.Saving.Fingerprint(Subject);
     PreservedAnalyses PA = runFully(Unit, AM);
-    if (State.Idling.Fingerprint(Subject) != Before)
+    if (State.Saving.Fingerprint(Subject) != Before)
       State.fail(createStringError(quote(Planned.Name) + " changed function " +
                                    quote(Unit.getName()) + ", though " +
                                    Lifetimes.Idle.Reason));
     return PA;
   }
   if (Planned.Shared) {
-    shared::Set Bit = 1U << *Planned.Shared;
-    if (Results.getShared(Unit) & Bit)
-      Results.drop(Unit, Bit);
-    State.Idle.Omitted |= Bit;
+    drop(Unit, 1U << *Planned.Shared);
+    State.Idle.Omitted |= 1U << *Planned.Shared;
   }
   return PreservedAnalyses::all();
 }
@@ -258,8 +277,8 @@ void PlannedStep<UnitT>::recompute(UnitT &Unit, AnalysisManager<UnitT> &AM) {
         "the native twin of " + quote(State.LastTwin) +
         " invalidated the register allocator's state in function " +
         quote(Unit.getName()) + "; run it with -passport-legacy"));
-  Results.drop(Unit, Stale);
-  shared::forEach(Needed, [&](unsigned I) { shared::compute(I, Unit, AM); });
+  drop(Unit, Stale);
+  shared::forEach(Needed, [&](unsigned I) { compute(I, Unit, AM); });
 }
 
 template <typename UnitT>
@@ -276,6 +295,8 @@ void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
   if (!Expired && !(IsIR && Others) && PA.areAllPreserved())
     return;
 
+  if constexpr (IsIR)
+    State.LentIR.takeBack(Unit);
   Results.Spares.collect(Unit, Expired);
   if constexpr (IsIR) {
     // The legacy schedule would compute the others afresh for their next user.
@@ -288,6 +309,13 @@ void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
         Kept.preserve(shared::keyOf(I));
     });
     PA = std::move(Kept);
+  } else if (State.DropsQuietly && !Others &&
+             Results.survive(Held & ~Expired & ~Lifetimes.KeepsHidden, PA)) {
+    // Only what the plan ends is lost, so no result need be asked.
+    Results.clear(Unit, Expired);
+    if (!PA.areAllPreserved())
+      PA = PreservedAnalyses::all();
+    return;
   } else {
     shared::forEach(Expired, [&](unsigned I) { PA.abandon(shared::keyOf(I)); });
     preserve(PA, Lifetimes.KeepsHidden);
@@ -298,16 +326,20 @@ void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
 template <typename UnitT>
 Pass *AdaptedStep<UnitT>::borrow(const AnalysisLifetimes::Loan &Loan,
                                  UnitT &Unit, AnalysisManager<UnitT> &AM) {
+  bool IsOmitted = this->State.Idle.Omitted & (1U << Loan.Shared);
   if constexpr (!PlannedStep<UnitT>::IsIR) {
     if (Loan.Shared >= shared::NumIR) {
       void *&Result = this->State.Loans[Loan.Shared];
-      Result = shared::compute(Loan.Shared, Unit, AM);
+      if (!IsOmitted)
+        Result = shared::compute(Loan.Shared, Unit, AM);
+      else if (Loan.Wrapper->getPassID() == &ReachingDefInfoWrapperPass::ID)
+        Result = (Blank = compat::makeBlankDefinitions(Unit)).get();
+      else
+        return nullptr;
       return shared::lend(Loan.Shared, *Loan.Wrapper, Result);
     }
   }
-  shared::exchange(Loan.Shared, *Loan.Wrapper, functionOf(Unit),
-                   this->State.FAM);
-  return Loan.Wrapper;
+  return IsOmitted ? nullptr : Loan.Wrapper;
 }
 
 template <typename UnitT>
@@ -318,23 +350,12 @@ PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
   Function &F = functionOf(Unit);
   State.Counts.Adapted += !Lifetimes.Planned->IsAnalysis;
 
-  // Loops are computed from dominators, so they must be lent first.
+  State.LentIR.lend(Lifetimes.Sees & shared::IR & ~State.Idle.Omitted,
+                    IRWrappers, F);
   auto &Visible = *Manager.getAvailableAnalysis();
-  auto IsOmitted = [&](const AnalysisLifetimes::Loan &Loan) {
-    return State.Idle.Omitted & (1U << Loan.Shared);
-  };
-  std::unique_ptr<ReachingDefInfo> Blank;
-  for (const AnalysisLifetimes::Loan &Loan : reverse(Lifetimes.Loans)) {
-    if (!IsOmitted(Loan)) {
-      Visible[Loan.Wrapper->getPassID()] = borrow(Loan, Unit, AM);
-    } else if constexpr (!PlannedStep<UnitT>::IsIR) {
-      if (Loan.Wrapper->getPassID() != &ReachingDefInfoWrapperPass::ID)
-        continue;
-      Blank = compat::makeBlankDefinitions(Unit);
-      Visible[Loan.Wrapper->getPassID()] = shared::lend(
-          Loan.Shared, *Loan.Wrapper, State.Loans[Loan.Shared] = Blank.get());
-    }
-  }
+  for (const AnalysisLifetimes::Loan &Loan : reverse(Lifetimes.Loans))
+    if (Pass *Wrapper = borrow(Loan, Unit, AM))
+      Visible[Loan.Wrapper->getPassID()] = Wrapper;
   // A resolver answers with the first binding that it was ever given.
   Legacy.getResolver()->clearAnalysisImpls();
   Manager.initializeAnalysisImpl(&Legacy);
@@ -344,11 +365,9 @@ PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
   else if (Legacy.runOnFunction(F))
     State.Idle.IsVerified = false;
 
-  for (const AnalysisLifetimes::Loan &Loan : Lifetimes.Loans) {
+  for (const AnalysisLifetimes::Loan &Loan : Lifetimes.Loans)
     Visible.erase(Loan.Wrapper->getPassID());
-    if (Loan.Shared < shared::NumIR && !IsOmitted(Loan))
-      shared::exchange(Loan.Shared, *Loan.Wrapper, F, State.FAM);
-  }
+  Blank.reset();
 
   // Legacy machine passes often misreport whether they changed anything, which
   // their own manager's fixed schedule forgives. So that result is not used.

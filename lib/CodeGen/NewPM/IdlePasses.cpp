@@ -1,6 +1,7 @@
 #include "NewPM/IdlePasses.h"
 #include "Compat/HostOptions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/CodeGen/LiveRegUnits.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -40,21 +41,40 @@ static bool hasNoSubprogram(const IdleSubject &S) {
 }
 
 static bool hasNoVectors(const IdleSubject &S) {
-  return hasNone(S.IR,
-                 [](Instruction &I) { return I.getType()->isVectorTy(); });
+  auto IsVector = [](const Value *V) { return V->getType()->isVectorTy(); };
+  return hasNone(S.IR, [&](Instruction &I) {
+    return IsVector(&I) || (isa<CallBase, StoreInst, ExtractElementInst>(I) &&
+                            any_of(I.operand_values(), IsVector));
+  });
+}
+
+static bool joinsNoBooleans(const IdleSubject &S) {
+  return none_of(S.IR, [](BasicBlock &Block) {
+    return isa<PHINode>(Block.front()) &&
+           Block.front().getType()->isIntOrIntVectorTy(1);
+  });
 }
 
 static bool hasNoShuffles(const IdleSubject &S) {
   return hasNone(S.IR, IsaPred<ShuffleVectorInst>);
 }
 
-static bool comparesNoMemory(const IdleSubject &S) {
-  return hasNone(S.IR, [](Instruction &I) {
+static bool callsNothingLike(Function &F, StringRef PartOfName) {
+  return hasNone(F, [&](Instruction &I) {
     auto *Call = dyn_cast<CallInst>(&I);
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    // A library's names are short, and C++'s are slow to search.
     return Callee && !Callee->isIntrinsic() &&
-           Callee->getName().ends_with("cmp");
+           Callee->getName().take_back(6).contains(PartOfName);
   });
+}
+
+static bool comparesNoMemory(const IdleSubject &S) {
+  return callsNothingLike(S.IR, "cmp");
+}
+
+static bool takesNoRoots(const IdleSubject &S) {
+  return callsNothingLike(S.IR, "sqrt");
 }
 
 /// The integer that constant hoisting sees in an operand, through any one cast.
@@ -123,6 +143,30 @@ static bool hardensNoLoads(const IdleSubject &S) {
          !Target.hasFeature(Found->Value);
 }
 
+static bool needsFrameAtOnce(const IdleSubject &S) {
+  // The pass remarks on graphs that it cannot handle.
+  LLVMContext &Context = S.IR.getContext();
+  if (Context.getLLVMRemarkStreamer() ||
+      Context.getDiagHandlerPtr()->isAnyRemarkEnabled("shrink-wrap") ||
+      S.Code->empty() || !S.Code->front().pred_empty())
+    return false;
+  if (&S.Code->front() == &S.Code->back())
+    return true;
+
+  const TargetSubtargetInfo &Target = S.Code->getSubtarget();
+  LiveRegUnits Saved(*Target.getRegisterInfo());
+  for (const MCPhysReg *R = S.Code->getRegInfo().getCalleeSavedRegs(); *R; ++R)
+    Saved.addReg(*R);
+  auto NeedsFrame = [&](const MachineOperand &MO) {
+    return MO.isFI() || (MO.isReg() && MO.isDef() && MO.getReg().isPhysical() &&
+                         !Saved.available(MO.getReg()));
+  };
+  return any_of(S.Code->front(), [&](const MachineInstr &MI) {
+    return Target.getInstrInfo()->isFrameInstr(MI) ||
+           (!MI.isDebugInstr() && any_of(MI.operands(), NeedsFrame));
+  });
+}
+
 static bool hasChoiceOfDomain(const TargetInstrInfo &TII,
                               const MachineInstr &MI) {
   auto [Domain, Others] = TII.getExecutionDomain(MI);
@@ -176,13 +220,15 @@ static bool hasNoFalseDependences(const IdleSubject &S) {
   });
 }
 
+constexpr StringLiteral OnlyVectors =
+    "no vector is made, passed, stored or read, and it matches only those";
+
 constexpr IdlePass Table[] = {
     {"aarch64-stack-tagging", hasNoTags,
      "the function lacks sanitize_memtag, which it asks first"},
     {"break-false-deps", hasNoFalseDependences,
      "the target wants no operand's last definition to be far away"},
-    {"complex-deinterleaving", hasNoVectors,
-     "no instruction makes a vector, and it matches only vectors"},
+    {"complex-deinterleaving", hasNoVectors, OnlyVectors},
     {"consthoist", hasNoCostlyConstants,
      "the target finds at most one use of a constant costly, and it hoists "
      "none for one use"},
@@ -190,23 +236,38 @@ constexpr IdlePass Table[] = {
      "the function has no personality, and so no resume to lower"},
     {"expand-memcmp", comparesNoMemory,
      "nothing is called whose name ends as memcmp's and bcmp's do"},
+    {"expand-reductions", hasNoVectors, OnlyVectors},
     {"init-undef", clobbersNothingEarly,
      "no operand is an early clobber, or is tied and has no register"},
+    {"interleaved-access", hasNoVectors, OnlyVectors},
     {"interleaved-load-combine", hasNoShuffles,
      "there is no shufflevector, which each match starts from"},
     {"livedebugvalues", hasNoSubprogram,
      "the function has no debug information, and so no variables"},
+    {"mergeicmps", joinsNoBooleans,
+     "no block starts with a phi of i1, which each chain ends in"},
+    {"partially-inline-libcalls", takesNoRoots,
+     "nothing is called whose name ends as sqrt's and sqrtf's do"},
+    {"replace-with-veclib", hasNoVectors, OnlyVectors},
+    {"riscv-gather-scatter-lowering", hasNoVectors, OnlyVectors},
+    {"scalarize-masked-mem-intrin", hasNoVectors, OnlyVectors},
+    {"shrink-wrap", needsFrameAtOnce,
+     "the entry block is the only one or needs the frame, so the prologue "
+     "cannot move"},
     {"stack-coloring", hasNoLifetimes,
      "there is no lifetime marker to merge slots by, or to remove"},
     {"verify", isVerified,
-     "it has verified the function, and no pass has changed it since"},
+     "the function has been verified, and no pass has changed it since"},
     {"x86-execution-domain-fix", hasNoChoiceOfDomain,
      "no instruction has a form in another domain", choosesByOneInput},
     {"x86-fixup-vector-constants", hasNoConstantPool,
      "the constant pool is empty, and it rewrites only loads from there"},
     {"x86-lvi-load", hardensNoLoads,
      "the subtarget lacks lvi-load-hardening, which it asks first"},
+    {"x86-partial-reduction", hasNoVectors, OnlyVectors},
 };
+
+ArrayRef<IdlePass> passport::getIdlePasses() { return Table; }
 
 const IdlePass *passport::findIdlePass(StringRef Name) {
   const IdlePass *Found =
@@ -223,6 +284,7 @@ bool passport::isPureAnalysis(StringRef Name) {
                                             "loops",
                                             "machine-domfrontier",
                                             "machinedomtree",
+                                            "machinepostdomtree",
                                             "opt-remark-emitter",
                                             "reaching-defs-analysis",
                                             "slotindexes"};

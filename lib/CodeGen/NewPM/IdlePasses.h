@@ -35,6 +35,7 @@ struct IdlePass {
   IdleTest IgnoresDefinitions = nullptr;
 };
 
+llvm::ArrayRef<IdlePass> getIdlePasses();
 const IdlePass *findIdlePass(llvm::StringRef Name);
 
 /// Whether this is an analysis of LLVM's that changes no code, so that nothing

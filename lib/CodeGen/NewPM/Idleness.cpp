@@ -29,15 +29,16 @@ static SmallVector<IdleTest, 1> gatherTests(ArrayRef<Step> Steps,
 std::vector<IdleConditions> passport::planIdleness(const Plan &Steps,
                                                    ArrayRef<Placement> Placed,
                                                    unsigned Group,
-                                                   const IdleOptions &Opts) {
+                                                   const SavingOptions &Opts) {
   std::vector<IdleConditions> All(Steps.size());
-  if (Opts.Is == IdleOptions::Mode::Run)
+  if (Opts.Idle == IdleMode::Run)
     return All;
   const IdlePass *Next = nullptr;
   for (unsigned I : reverse(seq(Group + 1, Steps[Group].End))) {
     const Step &S = Steps[I];
-    const IdlePass *Entry =
-        S.IsAnalysis || S.IsAdded ? nullptr : findIdlePass(S.Name);
+    const IdlePass *Entry = S.IsAnalysis || S.IsAdded || Opts.forgoes(S.Name)
+                                ? nullptr
+                                : findIdlePass(S.Name);
     All[I].IsPure = S.IsAnalysis && isPureAnalysis(S.Name);
     if (is_contained(Opts.Assumed, S.Name))
       All[I].Tests = {[](const IdleSubject &) { return true; }};

@@ -7,21 +7,11 @@
 #ifndef PASSPORT_NEWPM_IDLENESS_H
 #define PASSPORT_NEWPM_IDLENESS_H
 
-#include "NewPM/IdlePasses.h"
 #include "NewPM/Placement.h"
+#include "NewPM/Savings.h"
 #include "NewPM/SharedAnalyses.h"
 
 namespace passport {
-
-struct IdleOptions {
-  enum class Mode { Skip, Run, Check };
-
-  Mode Is = Mode::Skip;
-  /// Under Check, more passes that are to be taken for idle in every function.
-  std::vector<std::string> Assumed;
-  /// Under Check, this tells whether a pass changed the function.
-  uint64_t (*Fingerprint)(const IdleSubject &) = nullptr;
-};
 
 /// What must hold for one step to be left out.
 struct IdleConditions {
@@ -42,7 +32,7 @@ struct IdleConditions {
 std::vector<IdleConditions> planIdleness(const Plan &Steps,
                                          llvm::ArrayRef<Placement> Placed,
                                          unsigned Group,
-                                         const IdleOptions &Opts);
+                                         const SavingOptions &Opts);
 
 /// What is known of the function in hand.
 class Idleness {

@@ -149,7 +149,7 @@ PlanBuilder::makeFunctionPasses(unsigned Group, FunctionTraits Traits) const {
   ArrayRef<Placement> Placed = getPlacements(Traits);
   std::vector<AnalysisLifetimes> All = planLifetimes(Planned, Placed, Group);
   std::vector<IdleConditions> Idle =
-      planIdleness(Steps, Placed, Group, State.Idling);
+      planIdleness(Steps, Placed, Group, State.Saving);
   for (AnalysisLifetimes &Lifetimes : All)
     Lifetimes.Idle = std::move(Idle[Lifetimes.Index]);
   FunctionPassManager PM;

@@ -10,10 +10,10 @@ namespace passport {
 
 template <typename UnitT> class ResultTracker {
 public:
-  explicit ResultTracker(llvm::AnalysisManager<UnitT> &AM)
-      : Spares(AM), AM(AM) {
+  ResultTracker(llvm::AnalysisManager<UnitT> &AM, bool KeepsSpares)
+      : Spares(AM, KeepsSpares), AM(AM) {
     for (unsigned I : llvm::seq(shared::count()))
-      Bits[shared::keyOf(I)] = 1U << I;
+      Bits[Keys[I] = shared::keyOf(I)] = 1U << I;
   }
 
   /// Marks a result that goes stale only when one that it points to is dropped.
@@ -30,6 +30,26 @@ public:
     shared::forEach(Members, [&](unsigned I) { PA.abandon(shared::keyOf(I)); });
     AM.invalidate(Unit, PA);
     forget();
+  }
+
+  /// Drops \p Members, which it holds, and which no other result points to.
+  void clear(UnitT &Unit, shared::Set Members) {
+    Held &= ~Members;
+    Count -= llvm::popcount(Members);
+    for (; Members; Members ^= llvm::bit_floor(Members))
+      shared::clear(llvm::Log2_32(Members), Unit, AM);
+  }
+
+  /// Whether \p PA leaves all of \p Members valid.
+  bool survive(shared::Set Members, const llvm::PreservedAnalyses &PA) const {
+    bool All = true;
+    shared::forEach(Members, [&](unsigned I) {
+      auto Checker = PA.getChecker(Keys[I]);
+      All &= Checker.preserved() ||
+             (Spares.getGraphAnalyses() & (1U << I) &&
+              Checker.template preservedSet<llvm::CFGAnalyses>());
+    });
+    return All;
   }
 
   /// Call when results may be dropped, and others computed, before next asking.
@@ -61,6 +81,7 @@ private:
 
   llvm::AnalysisManager<UnitT> &AM;
   llvm::DenseMap<llvm::AnalysisKey *, shared::Set> Bits;
+  llvm::AnalysisKey *Keys[shared::Capacity] = {};
   shared::Set Held = 0;
   unsigned Count = ~0U;
 };

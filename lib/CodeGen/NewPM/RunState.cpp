@@ -60,14 +60,14 @@ static AAManager gatherAliasAnalyses(PMTopLevelManager &Legacy,
   return AA;
 }
 
-static IdleOptions settle(IdleOptions Asked, bool ShowsEachPass) {
-  if (ShowsEachPass && Asked.Is == IdleOptions::Mode::Skip)
-    Asked.Is = IdleOptions::Mode::Run;
+static SavingOptions settle(SavingOptions Asked, bool ShowsEachPass) {
+  if (ShowsEachPass && Asked.Idle == IdleMode::Skip)
+    Asked.Idle = IdleMode::Run;
   return Asked;
 }
 
 RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
-                   const PipelineOptions &Opts, IdleOptions Asked)
+                   const PipelineOptions &Opts, SavingOptions Asked)
     : Code(M), Extensions(R), Opts(Opts),
       Config(*compat::findImmutable<TargetPassConfig>(Legacy)),
       MMI(compat::findImmutable<MachineModuleInfoWrapperPass>(Legacy)
@@ -80,11 +80,15 @@ RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
                      PrintChanged != ChangePrinter::None),
       IsWatched(Opts.DebugLogging || TimePassesIsEnabled ||
                 timeTraceProfilerEnabled() || !Opts.CheckFile.empty()),
-      Idling(settle(std::move(Asked),
+      Saving(settle(std::move(Asked),
                     IsWatched || ReportsChanges || Plain.IsBisected)),
+      // With hotness, the remark emitter points to block frequencies.
+      DropsQuietly(!IsWatched &&
+                   !M.getContext().getDiagnosticsHotnessRequested()),
       PB(&R.getTargetMachine(), PipelineTuningOptions(), std::nullopt, &PIC),
       Instrumentation(std::make_unique<Instruments>(PIC, Opts.DebugLogging)),
-      IRResults(FAM), MachineResults(MFAM) {
+      IRResults(FAM, !Saving.forgoes(KeptResults)),
+      MachineResults(MFAM, !Saving.forgoes(KeptResults)) {
   registerAnalyses(Legacy);
 
   // The stack protector's layout is not stateless, but must reach the selector.

@@ -3,8 +3,10 @@
 #ifndef PASSPORT_NEWPM_RUNSTATE_H
 #define PASSPORT_NEWPM_RUNSTATE_H
 
+#include "NewPM/IRLoans.h"
 #include "NewPM/Idleness.h"
 #include "NewPM/ResultTracker.h"
+#include "NewPM/VerifiedFunctions.h"
 #include "Port/HandPorted.h"
 #include "passport/MachinePass.h"
 #include "passport/Options.h"
@@ -28,7 +30,7 @@ struct RunCounts {
 class RunState {
 public:
   RunState(llvm::Module &M, llvm::PMTopLevelManager &Legacy, const Registry &R,
-           const PipelineOptions &Opts, IdleOptions Asked);
+           const PipelineOptions &Opts, SavingOptions Asked);
   RunState(const RunState &) = delete;
   RunState &operator=(const RunState &) = delete;
   ~RunState();
@@ -58,7 +60,9 @@ public:
   /// Whether any instrumentation is on.
   const bool IsWatched;
   /// What shows each pass or counts it has them all run.
-  const IdleOptions Idling;
+  const SavingOptions Saving;
+  /// Whether results can be dropped without asking the others, or telling.
+  const bool DropsQuietly;
 
   HandPortedRunner HandPorted{[this](llvm::Error E) { fail(std::move(E)); }};
   llvm::PassInstrumentationCallbacks PIC;
@@ -72,11 +76,13 @@ public:
 
   /// Where a lent machine analysis's pointer rests; see shared::lend.
   void *Loans[shared::Capacity] = {};
+  IRLoans LentIR{FAM};
   /// The twin that is running or ran last, to be named in errors.
   llvm::StringRef LastTwin;
   /// The machine function's properties when that twin's step began.
   llvm::MachineFunctionProperties PropertiesAtStart;
   Idleness Idle;
+  VerifiedFunctions Verified{Code};
   RunCounts Counts;
   bool Failed = false;
 

@@ -79,6 +79,11 @@ void *compute(unsigned Index, MachineFunction &MF,
   return machine(Index).GetResult(MF, AM);
 }
 
+void clear(unsigned Index, MachineFunction &MF,
+           MachineFunctionAnalysisManager &AM) {
+  machine(Index).Clear(MF, AM);
+}
+
 void exchange(unsigned Index, Pass &Wrapper, Function &F,
               FunctionAnalysisManager &AM) {
   if (Index == Dominators)

@@ -41,6 +41,10 @@ void compute(unsigned Index, llvm::Function &F,
 void *compute(unsigned Index, llvm::MachineFunction &MF,
               llvm::MachineFunctionAnalysisManager &AM);
 
+/// Drops a result that the manager holds, and asks no other result about it.
+void clear(unsigned Index, llvm::MachineFunction &MF,
+           llvm::MachineFunctionAnalysisManager &AM);
+
 /// Exchanges an IR analysis's contents between the manager and its legacy
 /// wrapper. Loop managers make virtual calls on analyses, so they need a real
 /// wrapper, and these two results can be moved.

@@ -1,4 +1,5 @@
 #include "NewPM/SpareResults.h"
+#include "Compat/EdgeProbabilities.h"
 #include "Compat/NewPassManager.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
@@ -10,6 +11,24 @@
 using namespace llvm;
 using namespace passport;
 
+using Words = SmallVector<uintptr_t, 0>;
+
+/// The header of each block's loop, and of that loop's parent.
+static Words describeNest(const MachineFunction &MF,
+                          const MachineLoopInfo &Loops) {
+  auto HeaderOf = [](const MachineLoop *Loop) {
+    return bit_cast<uintptr_t>(Loop ? Loop->getHeader() : nullptr);
+  };
+  Words Nest;
+  Nest.reserve(size_t(2) * MF.getNumBlockIDs());
+  for (const MachineBasicBlock &Block : MF) {
+    const MachineLoop *Loop = Loops.getLoopFor(&Block);
+    Nest.push_back(HeaderOf(Loop));
+    Nest.push_back(HeaderOf(Loop ? Loop->getParentLoop() : nullptr));
+  }
+  return Nest;
+}
+
 template <typename UnitT> struct SpareResults<UnitT>::AnyBin {
   virtual ~AnyBin() = default;
   virtual void require(UnitT &, AnalysisManager<UnitT> &) = 0;
@@ -18,7 +37,7 @@ template <typename UnitT> struct SpareResults<UnitT>::AnyBin {
 
   shared::Set Bit = 0;
   /// The version of the graph that the last result was computed for, or 0 if it
-  /// was computed from a result that had been updated in place.
+  /// may differ from what would be computed afresh.
   unsigned Version = 0;
 };
 
@@ -34,6 +53,8 @@ struct SpareResults<UnitT>::Bin final : AnyBin {
   void empty() override { Spare.reset(); }
 
   std::optional<typename AnalysisT::Result> Spare;
+  /// The loops that frequencies were computed from, unless those were fresh.
+  Words Nest;
 };
 
 template <typename UnitT>
@@ -43,31 +64,57 @@ SpareResults<UnitT>::add(AnalysisID LegacyID, AnyBin *Source) {
   auto &Own = static_cast<Bin<AnalysisT> &>(
       *Bins.emplace_back(std::make_unique<Bin<AnalysisT>>()));
   Own.Bit = shared::setOf(LegacyID);
+  GraphAnalyses |= Own.Bit;
   compat::registerStandIn<AnalysisT>(
-      AM, [this, &Own, Source](UnitT &Unit, AnalysisManager<UnitT> &AM) {
-        // GlobalISel can give up before it has made a block. LLVM's analyses
-        // would then read an entry block that is not there.
-        if (Unit.empty()) {
-          Own.Version = 0;
-          return typename AnalysisT::Result();
-        }
-        if (Source)
-          Source->require(Unit, AM);
-        unsigned Now = getVersion(Unit);
-        unsigned Pure = !Source || Source->Version == Now ? Now : 0;
-        auto Spare = std::move(Own.Spare);
-        Own.empty();
-        if (std::exchange(Own.Version, Pure) == Now && Pure && Spare) {
-          ++Reuses[AnalysisT::name()];
-          return std::move(*Spare);
-        }
-        return AnalysisT().run(Unit, AM);
+      AM, [this, &Own, Source](UnitT &Unit, AnalysisManager<UnitT> &) {
+        return obtain(Own, Source, Unit);
       });
   return Own;
 }
 
 template <typename UnitT>
-SpareResults<UnitT>::SpareResults(AnalysisManager<UnitT> &AM) : AM(AM) {
+template <typename AnalysisT>
+typename AnalysisT::Result
+SpareResults<UnitT>::obtain(Bin<AnalysisT> &Own, AnyBin *Source, UnitT &Unit) {
+  // GlobalISel can give up before it has made a block. LLVM's analyses would
+  // then read an entry block that is not there.
+  if (Unit.empty()) {
+    Own.Version = 0;
+    return typename AnalysisT::Result();
+  }
+  if (!Keeps)
+    return AnalysisT().run(Unit, AM);
+  if (Source)
+    Source->require(Unit, AM);
+  unsigned Now = getVersion(Unit);
+  auto Spare = std::move(Own.Spare);
+  Own.empty();
+  bool Fits = Spare && Own.Version == Now;
+
+  // A source that was updated in place may have things in another order.
+  bool IsFresh = !Source || Source->Version == Now;
+  if constexpr (std::is_same_v<AnalysisT, MachineBlockFrequencyAnalysis>) {
+    // Order is nothing to frequencies, if the same loops are there.
+    Words Nest;
+    if (!IsFresh || (Fits && !Own.Nest.empty()))
+      Nest =
+          describeNest(Unit, AM.template getResult<MachineLoopAnalysis>(Unit));
+    Fits = Fits && Nest == Own.Nest;
+    Own.Nest = IsFresh ? Words() : std::move(Nest);
+    Own.Version = Now;
+  } else {
+    Fits = Fits && IsFresh;
+    Own.Version = IsFresh ? Now : 0;
+  }
+  if (!Fits)
+    return AnalysisT().run(Unit, AM);
+  ++Reuses[AnalysisT::name()];
+  return std::move(*Spare);
+}
+
+template <typename UnitT>
+SpareResults<UnitT>::SpareResults(AnalysisManager<UnitT> &AM, bool Keeps)
+    : AM(AM), Keeps(Keeps) {
   if constexpr (std::is_same_v<UnitT, Function>) {
     add<LoopAnalysis>(
         &LoopInfoWrapperPass::ID,
@@ -89,48 +136,43 @@ template <typename UnitT> SpareResults<UnitT>::~SpareResults() = default;
 template <typename UnitT>
 void SpareResults<UnitT>::collect(UnitT &Unit, shared::Set Expired) {
   for (const std::unique_ptr<AnyBin> &B : Bins)
-    if (Expired & B->Bit && B->Version == Version)
+    if (Expired & B->Bit && B->Version && B->Version == Version)
       B->fill(Unit, AM);
 }
 
 template <typename UnitT> void SpareResults<UnitT>::clear() {
   for (const std::unique_ptr<AnyBin> &B : Bins)
     B->empty();
-  Graph.clear();
+  Length = 0;
   beginStep(/*MayChangeGraph=*/true);
-}
-
-template <typename... Ts>
-static void note(SmallVectorImpl<uintptr_t> &Words, Ts... Values) {
-  size_t At = Words.size();
-  Words.resize_for_overwrite(At + sizeof...(Values));
-  ((Words[At++] = Values), ...);
 }
 
 // The count of numbers given out shows a block that came and went.
 
-static void describe(const Function &F, SmallVectorImpl<uintptr_t> &Words) {
-  note(Words, F.getBlockNumberEpoch(), F.getMaxBlockNumber());
+template <typename FnT> static void describe(const Function &F, FnT Note) {
+  Note(Make_64(F.getBlockNumberEpoch(), F.getMaxBlockNumber()));
   for (const BasicBlock &Block : F) {
-    note(Words, bit_cast<uintptr_t>(&Block), Block.getNumber(),
-         succ_size(&Block));
-    for (const BasicBlock *Next : successors(&Block))
-      Words.push_back(Next->getNumber());
+    const_succ_range Successors = successors(&Block);
+    Note(bit_cast<uintptr_t>(&Block));
+    Note(Make_64(Block.getNumber(), size(Successors)));
+    for (const BasicBlock *Next : Successors)
+      Note(Next->getNumber());
   }
 }
 
-static void describe(const MachineFunction &MF,
-                     SmallVectorImpl<uintptr_t> &Words) {
-  note(Words, MF.getBlockNumberEpoch(), MF.getNumBlockIDs());
+template <typename FnT>
+static void describe(const MachineFunction &MF, FnT Note) {
+  Note(Make_64(MF.getBlockNumberEpoch(), MF.getNumBlockIDs()));
   for (const MachineBasicBlock &Block : MF) {
-    note(Words, bit_cast<uintptr_t>(&Block), Block.getNumber(),
-         Block.succ_size(), Block.pred_size());
-    for (const auto *Next = Block.succ_begin(); Next != Block.succ_end();
-         ++Next)
-      note(Words, (*Next)->getNumber(),
-           Block.getSuccProbability(Next).getNumerator());
+    ArrayRef<BranchProbability> Odds = compat::probabilitiesOf(Block);
+    Note(bit_cast<uintptr_t>(&Block));
+    Note(Make_64(Block.getNumber(), Block.pred_size()));
+    Note(Make_64(Block.succ_size(), Odds.size()));
+    for (auto [I, Next] : enumerate(Block.successors()))
+      Note(Make_64(Next->getNumber(),
+                   I < Odds.size() ? Odds[I].getNumerator() : 0));
     for (const MachineBasicBlock *Previous : Block.predecessors())
-      Words.push_back(Previous->getNumber());
+      Note(Previous->getNumber());
   }
 }
 
@@ -138,12 +180,21 @@ template <typename UnitT>
 unsigned SpareResults<UnitT>::getVersion(UnitT &Unit) {
   if (std::exchange(GraphIsCurrent, !InPass))
     return Version;
-  Scratch.clear();
-  describe(Unit, Scratch);
-  if (Scratch != Graph) {
-    Graph.swap(Scratch);
+  // The record is overwritten in place, as mostly nothing in it changes.
+  uint64_t *Next = Graph.begin(), *End = Graph.end();
+  uint64_t Changes = 0;
+  describe(Unit, [&](uint64_t Word) {
+    if (LLVM_UNLIKELY(Next == End)) {
+      size_t Used = Graph.size();
+      Graph.resize((2 * Used) + 64);
+      Next = Graph.begin() + Used;
+      End = Graph.end();
+    }
+    Changes |= std::exchange(*Next++, Word) ^ Word;
+  });
+  size_t Now = Next - Graph.begin();
+  if (std::exchange(Length, Now) != Now || Changes)
     ++Version;
-  }
   return Version;
 }
 

@@ -13,7 +13,7 @@ namespace passport {
 template <typename UnitT> class SpareResults {
 public:
   /// Registers the analyses, which must not be registered yet.
-  explicit SpareResults(llvm::AnalysisManager<UnitT> &AM);
+  SpareResults(llvm::AnalysisManager<UnitT> &AM, bool Keeps);
   SpareResults(const SpareResults &) = delete;
   SpareResults &operator=(const SpareResults &) = delete;
   ~SpareResults();
@@ -31,6 +31,9 @@ public:
   /// Call between functions.
   void clear();
 
+  /// The analyses that depend on the graph alone.
+  shared::Set getGraphAnalyses() const { return GraphAnalyses; }
+
   /// How often each analysis, by class name, was handed out again.
   const llvm::DenseMap<llvm::StringRef, unsigned> &getReuses() const {
     return Reuses;
@@ -42,12 +45,18 @@ private:
 
   template <typename AnalysisT>
   AnyBin &add(llvm::AnalysisID LegacyID, AnyBin *Source = nullptr);
+  template <typename AnalysisT>
+  typename AnalysisT::Result obtain(Bin<AnalysisT> &Own, AnyBin *Source,
+                                    UnitT &Unit);
   unsigned getVersion(UnitT &Unit);
 
   llvm::AnalysisManager<UnitT> &AM;
   std::vector<std::unique_ptr<AnyBin>> Bins;
+  shared::Set GraphAnalyses = 0;
+  bool Keeps;
   /// The graph as last seen, and a number that changes when it does.
-  llvm::SmallVector<uintptr_t, 0> Graph, Scratch;
+  llvm::SmallVector<uint64_t, 0> Graph;
+  size_t Length = 0;
   unsigned Version = 0;
   bool InPass = true, GraphIsCurrent = false;
   llvm::DenseMap<llvm::StringRef, unsigned> Reuses;

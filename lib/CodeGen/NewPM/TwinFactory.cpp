@@ -1,5 +1,6 @@
 #include "NewPM/TwinFactory.h"
 #include "Compat/LegacySchedule.h"
+#include "NewPM/KeptSchedulers.h"
 #include "NewPM/TwinTable.h"
 #include "Port/DeclaredPass.h"
 #include "Support/Diagnostics.h"
@@ -65,6 +66,10 @@ StepPass<UnitT> passport::makeTwin(RunState &State, const Schedule &Planned,
   TwinSource From{Legacy, State.Config};
   PassManager<UnitT> PM;
   if constexpr (std::is_same_v<UnitT, MachineFunction>) {
+    TargetMachine &TM = State.Extensions.getTargetMachine();
+    if (gainsByKeptSchedulers(Planned.Steps[Index], TM) &&
+        !State.Saving.forgoes(KeptSchedulers))
+      return makeKeptSchedulers(TM);
     if (Entry->Add)
       Entry->Add(PM, From);
   }

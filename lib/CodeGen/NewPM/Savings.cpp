@@ -1,0 +1,36 @@
+#include "NewPM/Savings.h"
+#include "Support/Diagnostics.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+using namespace passport;
+
+static Error checkSavingName(StringRef Name) {
+  std::vector<std::string> Known = {KeptResults.str(), KeptSchedulers.str()};
+  for (const IdlePass &P : getIdlePasses())
+    Known.emplace_back(P.Name);
+  if (is_contained(Known, Name))
+    return Error::success();
+  return createStringError("-passport-forgo: " + quote(Name) +
+                           " is not a saving" + suggest(Name, Known));
+}
+
+Expected<SavingOptions> passport::readSavings(StringRef Idle,
+                                              ArrayRef<std::string> Assumed,
+                                              ArrayRef<std::string> Forgone) {
+  auto Mode = StringSwitch<std::optional<IdleMode>>(Idle)
+                  .Cases({"", "skip"}, IdleMode::Skip)
+                  .Case("run", IdleMode::Run)
+                  .Case("check", IdleMode::Check)
+                  .Default(std::nullopt);
+  if (!Mode)
+    return createStringError("-passport-idle takes skip, run or check, not " +
+                             quote(Idle));
+  if (Mode != IdleMode::Check && !Assumed.empty())
+    return createStringError(
+        "-passport-idle-assume needs -passport-idle=check");
+  for (const std::string &Name : Forgone)
+    if (Error E = checkSavingName(Name))
+      return E;
+  return SavingOptions{*Mode, Assumed, Forgone};
+}
