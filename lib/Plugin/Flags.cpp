@@ -207,7 +207,7 @@ CommandOptions passport::readCommandFlags() {
           readNames("passport-activity-passes"),
           readValue<std::string>("passport-check-optnone").value_or(""),
           compat::isSwitchedOn("passport-search"),
-          readValue<std::string>("passport-idle").value_or(""),
+          readValue<std::string>("passport-idle"),
           readNames("passport-idle-assume"),
           readNames("passport-forgo")};
 }

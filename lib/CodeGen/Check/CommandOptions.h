@@ -1,6 +1,7 @@
 #ifndef PASSPORT_CHECK_COMMANDOPTIONS_H
 #define PASSPORT_CHECK_COMMANDOPTIONS_H
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,7 +36,7 @@ struct CommandOptions {
   /// -passport-search.
   bool Searches = false;
   /// The values of -passport-idle, -passport-idle-assume and -passport-forgo.
-  std::string Idle = {};
+  std::optional<std::string> Idle = std::nullopt;
   std::vector<std::string> AssumedIdle = {}, Forgone = {};
   BuildOptions Build = {};
 };

@@ -9,6 +9,20 @@
 using namespace llvm;
 using namespace passport;
 
+static void printSavings(RunState &State) {
+  auto CountReuses = [](auto &Results) {
+    return sum_of(make_second_range(Results.Spares.getReuses()), 0U);
+  };
+  errs() << formatv(
+                "passport: {0} passes and {1} analyses were idle\n"
+                "passport: {2} results and {3} schedulers were used again\n",
+                State.Counts.IdlePasses, State.Counts.IdleAnalyses,
+                CountReuses(State.getResults<Function>()) +
+                    CountReuses(State.getResults<MachineFunction>()),
+                State.Counts.KeptSchedulers)
+                .str();
+}
+
 static Error run(Module &M, PMTopLevelManager &Legacy,
                  ArrayRef<Pass *> TopLevel, const Registry &R, const Setup &S) {
   const PipelineOptions &Opts = S.Pipeline;
@@ -41,10 +55,8 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
                       "adapted passes\n",
                       State.Counts.Native, State.Counts.Adapted)
                   .str();
-  if (Opts.Summary && !Given.Idle.empty())
-    errs() << formatv("passport: {0} passes and {1} analyses were idle\n",
-                      State.Counts.IdlePasses, State.Counts.IdleAnalyses)
-                  .str();
+  if (Opts.Summary && Given.Idle)
+    printSavings(State);
   return Error::success();
 }
 

@@ -143,28 +143,44 @@ static bool hardensNoLoads(const IdleSubject &S) {
          !Target.hasFeature(Found->Value);
 }
 
-static bool needsFrameAtOnce(const IdleSubject &S) {
-  // The pass remarks on graphs that it cannot handle.
-  LLVMContext &Context = S.IR.getContext();
-  if (Context.getLLVMRemarkStreamer() ||
-      Context.getDiagHandlerPtr()->isAnyRemarkEnabled("shrink-wrap") ||
-      S.Code->empty() || !S.Code->front().pred_empty())
-    return false;
-  if (&S.Code->front() == &S.Code->back())
-    return true;
-
-  const TargetSubtargetInfo &Target = S.Code->getSubtarget();
+static bool needsFrameAtOnce(const MachineFunction &MF) {
+  const TargetSubtargetInfo &Target = MF.getSubtarget();
   LiveRegUnits Saved(*Target.getRegisterInfo());
-  for (const MCPhysReg *R = S.Code->getRegInfo().getCalleeSavedRegs(); *R; ++R)
+  for (const MCPhysReg *R = MF.getRegInfo().getCalleeSavedRegs(); *R; ++R)
     Saved.addReg(*R);
   auto NeedsFrame = [&](const MachineOperand &MO) {
     return MO.isFI() || (MO.isReg() && MO.isDef() && MO.getReg().isPhysical() &&
                          !Saved.available(MO.getReg()));
   };
-  return any_of(S.Code->front(), [&](const MachineInstr &MI) {
+  return any_of(MF.front(), [&](const MachineInstr &MI) {
     return Target.getInstrInfo()->isFrameInstr(MI) ||
            (!MI.isDebugInstr() && any_of(MI.operands(), NeedsFrame));
   });
+}
+
+/// Shrink wrapping reads a block up to its first call frame. At a register mask
+/// it asks the target what to save, and some targets then make stack slots.
+static bool hasMaskBeforeFrame(const MachineBasicBlock &Block) {
+  const TargetInstrInfo &TII =
+      *Block.getParent()->getSubtarget().getInstrInfo();
+  for (const MachineInstr &MI : Block) {
+    if (TII.isFrameInstr(MI))
+      break;
+    if (any_of(MI.operands(), std::mem_fn(&MachineOperand::isRegMask)))
+      return true;
+  }
+  return false;
+}
+
+static bool hasFixedPrologue(const IdleSubject &S) {
+  // The pass remarks on graphs that it cannot handle.
+  LLVMContext &Context = S.IR.getContext();
+  const MachineFunction &MF = *S.Code;
+  return !Context.getLLVMRemarkStreamer() &&
+         !Context.getDiagHandlerPtr()->isAnyRemarkEnabled("shrink-wrap") &&
+         !MF.empty() && MF.front().pred_empty() &&
+         (&MF.front() == &MF.back() || needsFrameAtOnce(MF)) &&
+         none_of(MF, hasMaskBeforeFrame);
 }
 
 static bool hasChoiceOfDomain(const TargetInstrInfo &TII,
@@ -251,7 +267,7 @@ constexpr IdlePass Table[] = {
     {"replace-with-veclib", hasNoVectors, OnlyVectors},
     {"riscv-gather-scatter-lowering", hasNoVectors, OnlyVectors},
     {"scalarize-masked-mem-intrin", hasNoVectors, OnlyVectors},
-    {"shrink-wrap", needsFrameAtOnce,
+    {"shrink-wrap", hasFixedPrologue,
      "the entry block is the only one or needs the frame, so the prologue "
      "cannot move"},
     {"stack-coloring", hasNoLifetimes,

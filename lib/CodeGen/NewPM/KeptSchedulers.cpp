@@ -11,16 +11,22 @@ namespace {
 
 class Schedulers final : public compat::AnyPass<MachineFunction> {
 public:
-  explicit Schedulers(const TargetMachine &TM) : TM(TM) {}
+  explicit Schedulers(RunState &State) : State(State) {}
 
   PreservedAnalyses run(MachineFunction &MF,
                         MachineFunctionAnalysisManager &AM) override {
     const BitVector &Reserved = MF.getRegInfo().getReservedRegs();
-    for (Entry &E : Entries)
-      if (E.Subtarget == &MF.getSubtarget() && E.Reserved == Reserved)
-        return E.Scheduler.run(MF, AM);
-    Entries.push_back({&MF.getSubtarget(), Reserved, &TM});
-    return Entries.back().Scheduler.run(MF, AM);
+    auto Found = find_if(Entries, [&](const Entry &E) {
+      return E.Subtarget == &MF.getSubtarget() && E.Reserved == Reserved;
+    });
+    if (Found == Entries.end()) {
+      Entries.push_front(
+          {&MF.getSubtarget(), Reserved, &State.Extensions.getTargetMachine()});
+    } else if (Found != Entries.begin()) {
+      Entries.splice(Entries.begin(), Entries, Found);
+      ++State.Counts.KeptSchedulers;
+    }
+    return Entries.front().Scheduler.run(MF, AM);
   }
 
   StringRef name() const override { return MachineSchedulerPass::name(); }
@@ -37,7 +43,8 @@ private:
     MachineSchedulerPass Scheduler;
   };
 
-  const TargetMachine &TM;
+  RunState &State;
+  /// The one last used comes first.
   std::list<Entry> Entries;
 };
 
@@ -49,6 +56,6 @@ bool passport::gainsByKeptSchedulers(const Step &Planned,
          TM.getTargetTriple().isAArch64();
 }
 
-StepPass<MachineFunction> passport::makeKeptSchedulers(TargetMachine &TM) {
-  return std::make_unique<Schedulers>(TM);
+StepPass<MachineFunction> passport::makeKeptSchedulers(RunState &State) {
+  return std::make_unique<Schedulers>(State);
 }

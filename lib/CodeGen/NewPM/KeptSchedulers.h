@@ -16,7 +16,7 @@ namespace passport {
 /// the function.
 bool gainsByKeptSchedulers(const Step &Planned, const llvm::TargetMachine &TM);
 
-StepPass<llvm::MachineFunction> makeKeptSchedulers(llvm::TargetMachine &TM);
+StepPass<llvm::MachineFunction> makeKeptSchedulers(RunState &State);
 
 } // namespace passport
 

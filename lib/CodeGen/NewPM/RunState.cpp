@@ -60,7 +60,21 @@ static AAManager gatherAliasAnalyses(PMTopLevelManager &Legacy,
   return AA;
 }
 
+/// Whether block frequencies or probabilities are shown as they are computed.
+static bool showsFrequencies() {
+  constexpr StringLiteral Flags[] = {
+      "print-bfi", "print-bpi", "print-machine-bfi",
+      "view-block-freq-propagation-dags",
+      "view-machine-block-freq-propagation-dags"};
+  return any_of(Flags,
+                [](StringRef Flag) { return compat::findGivenOption(Flag); });
+}
+
 static SavingOptions settle(SavingOptions Asked, bool ShowsEachPass) {
+  if (showsFrequencies()) {
+    Asked.Forgone.emplace_back(KeptResults);
+    ShowsEachPass = true;
+  }
   if (ShowsEachPass && Asked.Idle == IdleMode::Skip)
     Asked.Idle = IdleMode::Run;
   return Asked;

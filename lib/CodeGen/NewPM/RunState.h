@@ -25,6 +25,8 @@ struct RunCounts {
   uint64_t Native = 0, Adapted = 0;
   /// The passes and analyses whose conditions for being left out held.
   uint64_t IdlePasses = 0, IdleAnalyses = 0;
+  /// How often a function went to a scheduler that had been set aside.
+  uint64_t KeptSchedulers = 0;
 };
 
 class RunState {

@@ -11,21 +11,23 @@ static Error checkSavingName(StringRef Name) {
     Known.emplace_back(P.Name);
   if (is_contained(Known, Name))
     return Error::success();
-  return createStringError("-passport-forgo: " + quote(Name) +
-                           " is not a saving" + suggest(Name, Known));
+  return createStringError(
+      "-passport-forgo: " + quote(Name) + " is not " + KeptResults + ", " +
+      KeptSchedulers + " or a pass that can be idle" + suggest(Name, Known));
 }
 
-Expected<SavingOptions> passport::readSavings(StringRef Idle,
+Expected<SavingOptions> passport::readSavings(std::optional<StringRef> Idle,
                                               ArrayRef<std::string> Assumed,
                                               ArrayRef<std::string> Forgone) {
-  auto Mode = StringSwitch<std::optional<IdleMode>>(Idle)
-                  .Cases({"", "skip"}, IdleMode::Skip)
+  StringRef Word = Idle.value_or("skip");
+  auto Mode = StringSwitch<std::optional<IdleMode>>(Word)
+                  .Case("skip", IdleMode::Skip)
                   .Case("run", IdleMode::Run)
                   .Case("check", IdleMode::Check)
                   .Default(std::nullopt);
   if (!Mode)
     return createStringError("-passport-idle takes skip, run or check, not " +
-                             quote(Idle));
+                             quote(Word));
   if (Mode != IdleMode::Check && !Assumed.empty())
     return createStringError(
         "-passport-idle-assume needs -passport-idle=check");

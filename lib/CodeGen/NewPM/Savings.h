@@ -30,7 +30,7 @@ struct SavingOptions {
 
 /// Reads the values of -passport-idle, -passport-idle-assume and
 /// -passport-forgo.
-llvm::Expected<SavingOptions> readSavings(llvm::StringRef Idle,
+llvm::Expected<SavingOptions> readSavings(std::optional<llvm::StringRef> Idle,
                                           llvm::ArrayRef<std::string> Assumed,
                                           llvm::ArrayRef<std::string> Forgone);
 

@@ -66,10 +66,10 @@ StepPass<UnitT> passport::makeTwin(RunState &State, const Schedule &Planned,
   TwinSource From{Legacy, State.Config};
   PassManager<UnitT> PM;
   if constexpr (std::is_same_v<UnitT, MachineFunction>) {
-    TargetMachine &TM = State.Extensions.getTargetMachine();
-    if (gainsByKeptSchedulers(Planned.Steps[Index], TM) &&
+    if (gainsByKeptSchedulers(Planned.Steps[Index],
+                              State.Extensions.getTargetMachine()) &&
         !State.Saving.forgoes(KeptSchedulers))
-      return makeKeptSchedulers(TM);
+      return makeKeptSchedulers(State);
     if (Entry->Add)
       Entry->Add(PM, From);
   }

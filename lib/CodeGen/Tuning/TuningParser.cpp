@@ -1,5 +1,6 @@
 #include "Tuning/TuningParser.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
 #include "Tuning/Identity.h"
 #include "Tuning/PolicyText.h"
 #include "llvm/ADT/StringExtras.h"
@@ -117,7 +118,7 @@ Error TuningParser::addLines(StringRef Text) {
   if (LineNumber == 0) {
     if (hasUTF16ByteOrderMark(ArrayRef(Text.begin(), Text.end())))
       return createStringError("the file is in UTF-16; save it as UTF-8");
-    Text.consume_front("\xEF\xBB\xBF");
+    Text = dropByteOrderMark(Text);
   }
   while (!Text.empty()) {
     StringRef Line = Text.take_front(Text.find('\n'));

@@ -67,3 +67,39 @@ define <4 x float> @complex_sum(<4 x float> %a, <4 x float> %b) {
   %sum = shufflevector <2 x float> %r, <2 x float> %i, <4 x i32> <i32 0, i32 2, i32 1, i32 3>
   ret <4 x float> %sum
 }
+
+declare double @sqrt(double)
+
+define double @root(double %x) {
+  %y = call double @sqrt(double %x)
+  ret double %y
+}
+
+define i1 @equal_pairs(ptr dereferenceable(8) %a, ptr dereferenceable(8) %b) nofree nosync {
+entry:
+  %a0 = load i32, ptr %a
+  %b0 = load i32, ptr %b
+  %first = icmp eq i32 %a0, %b0
+  br i1 %first, label %next, label %done
+next:
+  %pa = getelementptr inbounds i8, ptr %a, i64 4
+  %pb = getelementptr inbounds i8, ptr %b, i64 4
+  %a1 = load i32, ptr %pa
+  %b1 = load i32, ptr %pb
+  %second = icmp eq i32 %a1, %b1
+  br label %done
+done:
+  %both = phi i1 [ false, %entry ], [ %second, %next ]
+  ret i1 %both
+}
+
+; These two take a vector, and make none.
+define i32 @reduces(<4 x i32> %v) {
+  %sum = call i32 @llvm.vector.reduce.mul(<4 x i32> %v)
+  ret i32 %sum
+}
+
+define void @masks(<2 x i64> %v, ptr %to, <2 x i1> %which) {
+  call void @llvm.masked.store(<2 x i64> %v, ptr align 8 %to, <2 x i1> %which)
+  ret void
+}

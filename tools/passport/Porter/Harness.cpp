@@ -1,5 +1,6 @@
 #include "Porter/Harness.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/substitute.h"
 #include "llvm/ADT/StringExtras.h"
@@ -126,8 +127,7 @@ std::string porter::writeHarness(const ProofSources &Sources, bool IsNew,
   }
 
   const TextFile &File = IsNew ? Sources.New : Sources.Old;
-  StringRef Text = File.Text;
-  Text.consume_front("\xEF\xBB\xBF");
   return absl::Substitute(Head, Options, literal(File.Path),
-                          Text.str() + Copies, Additions);
+                          dropByteOrderMark(File.Text).str() + Copies,
+                          Additions);
 }
