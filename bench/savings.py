@@ -48,7 +48,7 @@ def main() -> int:
         for name, flag in SAVINGS.items():
             commands = ([*case.new, flag] for case in cases)
             print_shares(name, list(pool.map(count_instructions, commands)))
-        print_shares("everything, less Passport's own cost", stock)
+        print_shares("the new manager, in all", stock)
     return 0
 
 
