@@ -309,10 +309,15 @@ void PlannedStep<UnitT>::followPlan(UnitT &Unit, PreservedAnalyses &PA) {
         Kept.preserve(shared::keyOf(I));
     });
     PA = std::move(Kept);
-  } else if (State.DropsQuietly && !Others &&
+  } else if (State.DropsQuietly && !Others && Results.canClear(Unit, Expired) &&
              Results.survive(Held & ~Expired & ~Lifetimes.KeepsHidden, PA)) {
     // Only what the plan ends is lost, so no result need be asked.
-    Results.clear(Unit, Expired);
+    if (State.Saving.Idle != IdleMode::Check)
+      Results.clear(Unit, Expired);
+    else if (!Results.dropAlone(Unit, Expired))
+      State.fail(createStringError("in function " + quote(Unit.getName()) +
+                                   ", a result depends on one that ends with " +
+                                   quote(Lifetimes.Planned->Name)));
     if (!PA.areAllPreserved())
       PA = PreservedAnalyses::all();
     return;

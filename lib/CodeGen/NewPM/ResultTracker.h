@@ -19,8 +19,13 @@ public:
   /// Marks a result that goes stale only when one that it points to is dropped.
   void addStable(llvm::AnalysisKey *Key) { Bits[Key] = 0; }
 
+  /// Marks a stable result that asks after shared ones to learn if it is valid.
+  void addDependent(llvm::AnalysisKey *Key) { Bits[Key] = Dependent; }
+
   /// The shared results held for \p Unit.
-  shared::Set getShared(UnitT &Unit) { return getHeld(Unit) & ~Other; }
+  shared::Set getShared(UnitT &Unit) {
+    return getHeld(Unit) & ~(Other | Dependent);
+  }
 
   /// Whether it holds a result that is neither shared nor stable.
   bool hasOthers(UnitT &Unit) { return (getHeld(Unit) & Other) != 0; }
@@ -32,7 +37,20 @@ public:
     forget();
   }
 
-  /// Drops \p Members, which it holds, and which no other result points to.
+  /// Whether no result that outlasts \p Members would ask after them. One that
+  /// asked after a cleared result would read past the manager's table.
+  bool canClear(UnitT &Unit, shared::Set Members) {
+    return !Members || !(getHeld(Unit) & ~Members & ~Spares.getGraphAnalyses());
+  }
+
+  /// Drops \p Members as the manager would, and says whether no other went too.
+  bool dropAlone(UnitT &Unit, shared::Set Members) {
+    unsigned Before = compat::countResults(AM);
+    drop(Unit, Members);
+    return compat::countResults(AM) + llvm::popcount(Members) == Before;
+  }
+
+  /// Drops \p Members, which it holds and can clear, and asks no other result.
   void clear(UnitT &Unit, shared::Set Members) {
     Held &= ~Members;
     Count -= llvm::popcount(Members);
@@ -66,6 +84,7 @@ public:
 
 private:
   static constexpr shared::Set Other = 1U << (shared::Capacity - 1);
+  static constexpr shared::Set Dependent = Other >> 1;
 
   // This is asked round every pass, and most passes compute nothing.
   shared::Set getHeld(UnitT &Unit) {

@@ -118,9 +118,9 @@ RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
                            FunctionAnalysisManagerMachineFunctionProxy::ID(),
                            MachineBranchProbabilityAnalysis::ID(),
                            MachineOptimizationRemarkEmitterAnalysis::ID(),
-                           RegAllocEvictionAdvisorAnalysis::ID(),
-                           RegAllocPriorityAdvisorAnalysis::ID()})
+                           RegAllocEvictionAdvisorAnalysis::ID()})
     MachineResults.addStable(Key);
+  MachineResults.addDependent(RegAllocPriorityAdvisorAnalysis::ID());
   for (const Registry::ProviderEntry &Provider : R.providers())
     MachineResults.addStable(Provider.Declared->Key);
 }
