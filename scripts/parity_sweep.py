@@ -58,7 +58,7 @@ def print_totals(names: list[str], results: list[Result]) -> None:
         print(f"{name:<12} {counted(own).total():>6} {failed:>6} {aside:>9}")
     reasons = Counter(verdict for each in results for verdict in each.set_aside)
     print(f"set aside: {reasons[Verdict.REJECTED]} that stock cannot compile, "
-          f"{reasons[Verdict.UNSTABLE]} where stock differs from itself")
+          f"{reasons[Verdict.UNSTABLE]} where stock differs from itself or misuses memory")
     totals = counted(results)
     print(f"{totals.total()} cases, {totals[Verdict.DIFFERENCE]} differences, "
           f"{totals[Verdict.CRASH]} crashes, {totals[Verdict.REFUSAL]} refusals")
@@ -68,8 +68,9 @@ def main() -> int:
     arguments = parse_arguments()
     tools = toolchain.from_arguments(arguments)
     names = select_targets(tools, arguments.targets)
-    if not shutil.which("csmith"):
-        raise toolchain.ToolError("csmith is not installed")
+    for program in ("csmith", "valgrind"):
+        if not shutil.which(program):
+            raise toolchain.ToolError(f"{program} is not installed")
     # Stock llc crashes on many draws, and stack traces and core files would take most of the time.
     os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -20,8 +20,11 @@ PLUGIN_SECONDS = 60
 
 # How often a case is drawn again while stock llc cannot compile it.
 ATTEMPTS = 100
-# How often stock must repeat its own bytes before a difference is the plugin's.
-STOCK_REPEATS = 8
+# Stock must repeat its own bytes on each of these heaps before a failure is the plugin's. Loading
+# any plugin moves the heap, and some of LLVM's faults show only when an address is used again.
+HEAPS = 2 * ["", "glibc.malloc.tcache_count=0", "glibc.malloc.tcache_count=1",
+             "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0"]
+MEMCHECK = ("valgrind", "--quiet", "--undef-value-errors=no")
 
 
 class Verdict(enum.Enum):
@@ -83,6 +86,16 @@ def judge(stock: Compilation, new: Compilation) -> tuple[Verdict, str]:
     return Verdict.SAME, ""
 
 
+def varies(folder: Path, command: Command, first: Compilation) -> bool:
+    repeats = (compile_in(folder, ["env", f"GLIBC_TUNABLES={heap}", *command], PLUGIN_SECONDS)
+               for heap in HEAPS)
+    return any((each.status, each.files) != (0, first.files) for each in repeats)
+
+
+def misuses_memory(folder: Path, command: Command) -> bool:
+    return "== Invalid " in compile_in(folder, [*MEMCHECK, *command], PLUGIN_SECONDS).stderr
+
+
 @dataclass(frozen=True)
 class Runner:
     tools: Toolchain
@@ -141,11 +154,10 @@ class Runner:
             verdict, detail = judge(stock, compile_in(folder / "new", new_command, PLUGIN_SECONDS))
         if verdict is Verdict.SAME:
             return verdict, ""
-        if verdict in (Verdict.DIFFERENCE, Verdict.CRASH):
-            for _ in range(STOCK_REPEATS):
-                again = compile_in(folder / "stock", stock_command, PLUGIN_SECONDS)
-                if (again.status, again.files) != (0, stock.files):
-                    return Verdict.UNSTABLE, f"stock differs from itself: {quote(stock_command)}"
+        if varies(folder / "stock", stock_command, stock) or (
+            verdict is Verdict.CRASH and misuses_memory(folder / "stock", stock_command)
+        ):
+            return Verdict.UNSTABLE, f"stock is unsound: {quote(stock_command)}"
         return verdict, (
             f"{verdict.value}: {target}, {origin}: {detail}\n"
             f"  stock: {quote(stock_command)}\n"
