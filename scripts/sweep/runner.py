@@ -155,7 +155,7 @@ class Runner:
         if verdict is Verdict.SAME:
             return verdict, ""
         if varies(folder / "stock", stock_command, stock) or (
-            verdict is Verdict.CRASH and misuses_memory(folder / "stock", stock_command)
+            verdict is not Verdict.DIFFERENCE and misuses_memory(folder / "stock", stock_command)
         ):
             return Verdict.UNSTABLE, f"stock is unsound: {quote(stock_command)}"
         return verdict, (
