@@ -158,15 +158,18 @@ static bool needsFrameAtOnce(const MachineFunction &MF) {
   });
 }
 
-/// Shrink wrapping reads a block up to its first call frame. At a register mask
-/// it asks the target what to save, and some targets then make stack slots.
-static bool hasMaskBeforeFrame(const MachineBasicBlock &Block) {
+/// Shrink wrapping reads a block up to its first call frame, and its
+/// terminators. At a register mask it asks the target what to save, and some
+/// targets then make stack slots.
+static bool hasMaskOutsideFrame(const MachineBasicBlock &Block) {
   const TargetInstrInfo &TII =
       *Block.getParent()->getSubtarget().getInstrInfo();
+  bool InFrame = false;
   for (const MachineInstr &MI : Block) {
     if (TII.isFrameInstr(MI))
-      break;
-    if (any_of(MI.operands(), std::mem_fn(&MachineOperand::isRegMask)))
+      InFrame = TII.isFrameSetup(MI);
+    else if ((!InFrame || MI.isTerminator()) &&
+             any_of(MI.operands(), std::mem_fn(&MachineOperand::isRegMask)))
       return true;
   }
   return false;
@@ -180,7 +183,7 @@ static bool hasFixedPrologue(const IdleSubject &S) {
          !Context.getDiagHandlerPtr()->isAnyRemarkEnabled("shrink-wrap") &&
          !MF.empty() && MF.front().pred_empty() &&
          (&MF.front() == &MF.back() || needsFrameAtOnce(MF)) &&
-         none_of(MF, hasMaskBeforeFrame);
+         none_of(MF, hasMaskOutsideFrame);
 }
 
 static bool hasChoiceOfDomain(const TargetInstrInfo &TII,

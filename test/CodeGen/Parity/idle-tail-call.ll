@@ -20,3 +20,13 @@ leave:
   tail call void @next()
   ret void
 }
+
+; The tail call counts even if another call comes before it in its block.
+define void @after_a_call() {
+  %buffer = alloca [8192 x i8]
+  call void @next()
+  call void asm sideeffect "", "~{r4},~{r5},~{r6},~{r7},~{r8},~{r9},~{r10},~{r11},~{lr}"()
+  store volatile i32 0, ptr %buffer
+  tail call void @next()
+  ret void
+}
