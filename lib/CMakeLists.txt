@@ -35,6 +35,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Compat/NewPassManager.cpp
   CodeGen/Compat/NumberedTables.cpp
   CodeGen/Compat/ObjectSize.cpp
+  CodeGen/Compat/OptionalPasses.cpp
   CodeGen/Compat/PassArguments.cpp
   CodeGen/Compat/ResultProbes.cpp
   CodeGen/Compat/Symbols.cpp
@@ -88,6 +89,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/ScoreFile.cpp
   CodeGen/Tuning/Identity.cpp
+  CodeGen/Tuning/LeverHazards.cpp
   CodeGen/Tuning/Levers.cpp
   CodeGen/Tuning/MachineHash.cpp
   CodeGen/Tuning/PolicyText.cpp
@@ -101,7 +103,6 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Tuning/Tuning.cpp
   CodeGen/Tuning/TuningParser.cpp
   CodeGen/Tuning/TuningSource.cpp
-  CodeGen/Tuning/TuningTable.cpp
   Model/Inputs.cpp
   Model/ModelFiles.cpp
   Model/ModelReader.cpp

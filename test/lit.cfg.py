@@ -1,6 +1,9 @@
 # flake8: noqa: F821
+import atexit
 import os
 import shlex
+import shutil
+import tempfile
 
 import lit.formats
 
@@ -27,7 +30,9 @@ config.environment.update(
     PASSPORT_TEST_PLUGIN=plugin,
     PYTHONDONTWRITEBYTECODE="1",
     PYTHONPATH=f"{config.source}/python",
+    XDG_CACHE_HOME=tempfile.mkdtemp(prefix="passport-cache-"),
 )
+atexit.register(shutil.rmtree, config.environment["XDG_CACHE_HOME"])
 
 
 def command(*words):
@@ -66,5 +71,5 @@ config.substitutions += [
                    "exits")),
     *((f"%{{{name}}}", script(name))
       for name in ("demo", "check_advised", "check_csmith", "check_pipelines",
-                   "parity_sweep")),
+                   "check_levers", "parity_sweep")),
 ]

@@ -2,22 +2,31 @@
 // tune` tried several. An entry is filed under the function's name and a hash
 // of the machine code that was measured. The file spells its policies out, and
 // needs no model. docs/formats.md describes it.
-//
-// This reads every format, and writes format 1. So it leaves out the shapes by
-// which replay knows a function after a change, which `passport tune` adds
-// again; and an entry that was tuned by running no longer replays.
 
 #ifndef PASSPORT_TUNING_H
 #define PASSPORT_TUNING_H
 
 #include "passport/Model.h"
 #include <map>
+#include <optional>
+#include <set>
 
 namespace llvm {
 class MachineFunction;
 } // namespace llvm
 
 namespace passport {
+
+/// What a function's IR is like, whatever its constants, symbols and profile.
+struct Shape {
+  /// A hash of its instructions.
+  uint64_t Kind = 0;
+  /// How many it has of each of eight sorts, a byte for each.
+  uint64_t Mix = 0;
+};
+
+/// A bit for each way in which a function's pipeline differs from the target's.
+using LeverSet = unsigned;
 
 struct PASSPORT_API Tuning {
   /// The label of LLVM's heuristic.
@@ -34,11 +43,32 @@ struct PASSPORT_API Tuning {
     /// Final scores under the heuristic and under Policy, times the function's
     /// count of calls if it has a profile.
     double Before = 0, After = 0;
+    /// An entry of format 1 has none, and is replayed only under its own key.
+    std::optional<Shape> Code = std::nullopt;
+    LeverSet Levers = 0;
+    /// Whether Before and After are counts from a run, and not scores. Its key
+    /// then has its kind in place of a hash of machine code.
+    bool IsCounted = false;
+
+    bool isStock() const { return Policy == Stock && !Levers; }
+    /// Tuning by running also lists the functions that it did not try, so that
+    /// none is taken for a namesake. Such an entry says nothing else.
+    bool wasTried() const { return !IsCounted || !isStock() || Candidates > 1; }
+    double getGain() const { return Before - After; }
+    double getRatio() const { return Before > 0 ? After / Before : 1; }
+    /// Counts win over scores, and then the greater share saved, since two runs
+    /// need not be of one length. The order is total.
+    bool isBetterThan(const Entry &Other) const;
   };
 
   std::map<Key, Entry> Functions;
   /// Each has one policy, and linear networks.
   std::map<std::string, Model> Policies;
+  /// The releases of LLVM, and the triples, that the entries were tuned for.
+  std::set<std::string> Releases = {}, Targets = {};
+  /// K and N of each shard that it holds, until it holds them all. K is 0 for
+  /// one whose time ran out.
+  std::set<std::pair<unsigned, unsigned>> Shards = {};
 
   /// \p MF must be as the first round of allocation finds it.
   static Key getKey(const llvm::MachineFunction &MF);
@@ -47,11 +77,22 @@ struct PASSPORT_API Tuning {
   /// on its weights alone. Fails unless the networks are linear.
   llvm::Expected<std::string> addPolicy(const Model &From, unsigned Index);
 
-  /// Adds a function. Of two entries, that with more candidates stays, and then
-  /// that with the lower score, so the order of adding does not matter.
+  /// Of two entries, the better stays, so the order of adding does not matter.
   void add(const Key &Function, const Entry &Result);
+  /// Adds all that \p Other holds.
+  void merge(const Tuning &Other);
 
-  /// The file, without the policies that no function uses.
+  /// A function's name and kind. Its entries are one source's, compiled in
+  /// several ways, as for a static and a shared library.
+  using Identity = std::pair<std::string, uint64_t>;
+  static Identity identify(const Key &Function, const Entry &Result) {
+    return {Function.first, Result.Code ? Result.Code->Kind : Function.second};
+  }
+  /// For each function, the entry that was tried and gains most, or any other.
+  std::map<Identity, const Entry *> listDistinct() const;
+
+  /// The file, without the policies that no function uses. It is in the first
+  /// format that can hold it.
   std::string print() const;
 
   static llvm::Expected<Tuning> load(llvm::StringRef Path);

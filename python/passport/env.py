@@ -54,7 +54,13 @@ class EvictionEnv(gymnasium.Env[Features, np.int64]):  # type: ignore[misc]
 
     def reset(self, *, seed: int | None = None, options: Info | None = None
               ) -> tuple[Features, Info]:
-        """Goes on to the next function. With a seed, it starts the corpus afresh."""
+        """Goes on to the next function. With a seed, it starts the corpus afresh.
+
+        The options "module" and "function" go to the first function that has those names.
+        """
+        wanted = dict(options or {})
+        if unknown := wanted.keys() - {"module", "function"}:
+            raise Error(f"reset's options are 'module' and 'function', not {min(unknown)!r}")
         super().reset(seed=seed)
         unfinished, self._seen = self._seen is not None, None
         if seed is not None:
@@ -62,6 +68,8 @@ class EvictionEnv(gymnasium.Env[Features, np.int64]):  # type: ignore[misc]
             self._queue = []
         elif self._episodes and unfinished:
             self._episodes.skip_function()
+        if wanted:
+            self._seek(wanted)
         while not self._episodes or self._episodes.pending is None:
             self._start_module()
         self._seen = self._episodes.pending
@@ -103,6 +111,19 @@ class EvictionEnv(gymnasium.Env[Features, np.int64]):  # type: ignore[misc]
         self._mask = features["mask"].astype(np.int8)
         return ({name: values.copy() for name, values in features.items()},
                 {**self._place, "action_mask": self._mask.copy()})
+
+    def _seek(self, wanted: Info) -> None:
+        for index, module in enumerate(self._modules):
+            if wanted.get("module", module.name) != module.name:
+                continue
+            self._queue.append(index)
+            self._start_module()
+            while self._episodes and self._episodes.pending is not None:
+                if wanted.get("function", self._episodes.function) == self._episodes.function:
+                    return
+                self._episodes.skip_function()
+        self._end_module()
+        raise Error(f"no function with an eviction matches {wanted!r}")
 
     def _start_module(self) -> None:
         self._end_module()

@@ -106,10 +106,22 @@ class Reader:
             # Each compilation that writes to one pipe starts with the header.
             following = read_context(line, name) if line not in (b"", self.first_line) else ""
             if records:
-                yield self.finish(name, records, reward)
+                function = self.finish(name, records, reward)
+                if lacks_score(function, is_last=not line):
+                    raise Error(f"it is cut short before the score of function {name!r}")
+                yield function
             if not line:
                 return
             name, records = following, []
+
+
+def lacks_score(function: LoggedFunction, is_last: bool) -> bool:
+    """Each decision but a function's last has a reward of 0, which Passport writes as -0.
+
+    LLVM writes a plain 0. That may be a score, but not of code that was short of registers.
+    """
+    return function.reward == 0 and bool(
+        np.signbit(function.reward) or (is_last and function.advice.dtype.kind == "i"))
 
 
 def read_context(line: bytes, previous: str) -> str:

@@ -5,7 +5,7 @@
 #include "Model/TFLite/Policy.h"
 #include "Run/Manifest.h"
 #include "Support/Files.h"
-#include "Tuning/TuningTable.h"
+#include "passport/Tuning.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <cmath>
@@ -98,13 +98,13 @@ static bool tryPolicy(StringRef Bytes, const std::string &) {
 }
 
 static bool tryTuning(StringRef Bytes, const std::string &) {
-  Expected<TuningTable> T = TuningTable::parse(Bytes);
+  Expected<Tuning> T = Tuning::parse(Bytes);
   if (!isAccepted(T))
     return false;
   for (const auto &Policy : T->Policies)
     checkFactors(Policy.second);
   std::string Written = T->print();
-  Expected<TuningTable> Again = TuningTable::parse(Written);
+  Expected<Tuning> Again = Tuning::parse(Written);
   require(isAccepted(Again) && Again->print() == Written,
           "a tuning file reads back");
   return true;

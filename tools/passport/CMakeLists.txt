@@ -41,6 +41,7 @@ add_library(PassportTool STATIC
   Process/Checkpoint.cpp
   Process/Clang.cpp
   Process/Crashes.cpp
+  Process/Descendants.cpp
   Process/Llc.cpp
   Process/OutputLock.cpp
   Process/Parallel.cpp
@@ -48,6 +49,7 @@ add_library(PassportTool STATIC
   Process/ScratchFile.cpp
   Process/Shutdown.cpp
   Process/Startup.cpp
+  Process/UserCommand.cpp
   Process/WorkFolder.cpp
   Run/Cachegrind.cpp
   Run/Manifest.cpp
@@ -76,7 +78,7 @@ add_library(PassportTool STATIC
 )
 target_include_directories(PassportTool PUBLIC .)
 target_link_libraries(PassportTool
-  PUBLIC PassportCodeGen absl::btree absl::str_format absl::strings absl::time
+  PUBLIC PassportCodeGen absl::btree absl::str_format absl::strings absl::synchronization absl::time
   PRIVATE NLopt::nlopt)
 target_precompile_headers(PassportTool PRIVATE
   <absl/container/btree_set.h>

@@ -4,7 +4,7 @@
 #define PASSPORT_TOOL_COMMANDS_H
 
 #include "Process/Startup.h"
-#include "Tuning/TuningTable.h"
+#include "passport/Tuning.h"
 #include "llvm/Support/CommandLine.h"
 #include <mutex>
 #include <set>
@@ -43,7 +43,7 @@ std::vector<std::string> getLoadingFlags(llvm::StringRef Host,
                                          llvm::StringRef Plugin);
 
 /// How many functions gain, and which gain most.
-void printGains(const TuningTable &T);
+void printGains(const Tuning &T);
 
 /// Collects notes from any thread, to print each once.
 class Notes {

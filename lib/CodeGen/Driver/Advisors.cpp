@@ -219,11 +219,13 @@ getMLGONetwork(const Lever &L, const Choice &C, const Registry &R) {
 
 /// Has \p Provider counted, if that is asked for. Eviction's count stands for
 /// both kinds of advice.
-static void count(std::unique_ptr<EvictionProvider> &Provider, bool IsModel,
+static void count(std::unique_ptr<EvictionProvider> &Provider, bool IsOutside,
                   const Registry &R, Module &M) {
   if (R.hasProvider<AdviceCount>())
     Provider = std::make_unique<CountingProvider>(
-        M.getContext(), std::move(Provider), IsModel,
+        M.getContext(), std::move(Provider), IsOutside,
+        R.hasProvider<PolicySelector>() ? R.getProvider<PolicySelector>(M)
+                                        : nullptr,
         *R.getProvider<AdviceCount>(M));
 }
 static void count(std::unique_ptr<PriorityProvider> &, bool, const Registry &,
@@ -242,7 +244,7 @@ static void addAdvice(Registry &R, const Lever &L, const Choice &C,
   std::shared_ptr<const tflite::Policy> Policy = getPolicy(C);
   DecisionSlot ForLog =
       C.Log.empty() ? nullptr : std::make_shared<DecisionSlot::element_type>();
-  bool IsModel = IsWanted || Net || Policy || !C.Channel.empty();
+  bool IsOutside = Net || Policy || !C.Channel.empty();
   auto MakeUntuned = [MakeLocal, OnError, Base = C.Channel, Net, Policy,
                       ForLog](Module &M) -> Made {
     if (Policy)
@@ -253,10 +255,10 @@ static void addAdvice(Registry &R, const Lever &L, const Choice &C,
       return MakeLocal(M);
     return MakeChannel(M.getContext(), Base, OnError);
   };
-  auto MakeDecider = [&R, MakeUntuned, IsModel, OnError](Module &M) -> Made {
+  auto MakeDecider = [&R, MakeUntuned, IsOutside, OnError](Module &M) -> Made {
     Made Untuned = MakeUntuned(M);
     if (Untuned)
-      count(*Untuned, IsModel, R, M);
+      count(*Untuned, IsOutside, R, M);
     if (!Untuned || !R.hasProvider<Replay>())
       return Untuned;
     return createReplayProvider(M.getContext(), *R.getProvider<Replay>(M),
@@ -285,8 +287,9 @@ void Advisors::addTo(Registry &R) const {
   auto Orders = getModel(Model::Kind::Residual, Priority, R);
   ErrorHandler OnError = [&R](Error E) { R.fail(std::move(E)); };
   if (Tuned && Trials.File.empty())
-    R.addProvider<Replay>([File = Tuned, OnError](Module &M) {
-      return std::make_unique<Replay>(File, M, OnError);
+    R.addProvider<Replay>([&R, File = Tuned, OnError](Module &M) {
+      return std::make_unique<Replay>(
+          File, M, R.getTargetMachine().getTargetTriple(), OnError);
     });
   if (!Trials.File.empty())
     addTrials(R, Trials, Evicts, Tuned);

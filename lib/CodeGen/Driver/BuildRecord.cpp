@@ -20,11 +20,14 @@ static void forEachField(BuildRecord &R, const VisitorT &Visit) {
   Visit("new_pm", R.NewPM);
   Visit("allocated", R.Allocated);
   Visit("modelled", R.Modelled);
+  Visit("advised", R.Advised);
   Visit("replayed", R.Replayed);
   Visit("alike", R.Alike);
   Visit("changed", R.Changed);
   Visit("absent", R.Absent);
+  Visit("untried", R.Untried);
   Visit("entries", R.Entries);
+  Visit("curbed", R.Curbed);
   Visit("saved", R.Saved);
   Visit("command", R.Command);
 }

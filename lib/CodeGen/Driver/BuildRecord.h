@@ -36,11 +36,12 @@ struct BuildRecord {
   /// The process that started the host.
   int64_t Parent = 0;
   bool NewPM = false;
-  /// Functions that greedy allocated, and those that a model advised.
-  int64_t Allocated = 0, Modelled = 0;
+  /// Functions that greedy allocated, those that were put to a model or the
+  /// search, and those that anything gave other than stock's treatment.
+  int64_t Allocated = 0, Modelled = 0, Advised = 0;
   /// As in Replay::Tally. An entry is its identity: a name, a space and a hash.
-  int64_t Replayed = 0, Alike = 0, Changed = 0, Absent = 0;
-  std::vector<std::string> Entries;
+  int64_t Replayed = 0, Alike = 0, Changed = 0, Absent = 0, Untried = 0;
+  std::vector<std::string> Entries, Curbed;
   /// The module's bitcode, and clang's -cc1 arguments that generate its code.
   std::string Saved;
   std::vector<std::string> Command;

@@ -106,20 +106,25 @@ Error BuildReporter::finish(Module &M) {
     return Error::success();
   const AdviceCount &Count = *R.getProvider<AdviceCount>(M);
   Record.Modelled = Count.Modelled;
+  Record.Advised = Count.Advised;
   if (R.hasProvider<Replay>()) {
     const Replay::Tally &Tally = R.getProvider<Replay>(M)->getTally();
     Record.Replayed = Tally.Replayed;
     Record.Alike = Tally.Alike;
     Record.Changed = Tally.Changed;
     Record.Absent = Tally.Absent;
-    for (const TunedModule::Row *Entry : Tally.Entries) {
-      auto [Name, Kind] = TuningTable::identify(Entry->first, Entry->second);
-      Record.Entries.push_back(Name + " " + utohexstr(Kind));
-    }
+    Record.Untried = Tally.Untried;
+    Record.Advised += Tally.Advised;
+    auto Spell = [](const TunedModule::Row *Entry) {
+      auto [Name, Kind] = Tuning::identify(Entry->first, Entry->second);
+      return Name + " " + utohexstr(Kind);
+    };
+    append_range(Record.Entries, map_range(Tally.Entries, Spell));
+    append_range(Record.Curbed, map_range(Tally.Curbed, Spell));
   }
   Record.Allocated = Count.Untuned + Record.Replayed;
-  bool IsAdvised =
-      R.hasProvider<Replay>() ? Record.Replayed : Record.Modelled || NewPM;
+  bool IsAdvised = R.hasProvider<Replay>() ? Record.Replayed || Record.Untried
+                                           : Record.Modelled || NewPM;
   if (IsAdvised && !Opts.Cache.empty())
     if (Error E = writeFile(Opts.Cache + "/" + AdvisedCacheMark, ""))
       return E;

@@ -109,6 +109,8 @@ void Compilation::startTuning(Module &M) {
       return Extensions->getProvider<Replay>(*F.getParent())->getLevers(F);
     });
   Obeyed |= File.getAllLevers();
+  if (S.Pipeline.Summary)
+    File.printIgnored(M, errs());
 
   const TunedModule &Tuned = File.getTuned();
   // `passport build` says this itself: to configure, any output is a failure.

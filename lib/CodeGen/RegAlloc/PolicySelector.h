@@ -28,6 +28,7 @@ struct Policy {
     return Net && !Net->isZero(Index) ? &*Net : nullptr;
   }
 
+  bool isStock() const { return !Of || Of->isNeutral(Index); }
   float getCalleeSavedCost() const {
     return Of ? Of->CalleeSavedCosts[Index] : 0;
   }
@@ -45,6 +46,8 @@ public:
   /// Without \p Frequencies, it computes them.
   Policy select(const llvm::MachineFunction &MF, const llvm::LiveIntervals &LIS,
                 const llvm::MachineBlockFrequencyInfo *Frequencies);
+  /// The last answer.
+  Policy getSelected() const { return Selected; }
 
 protected:
   virtual Policy decide(const llvm::MachineFunction &MF,

@@ -93,8 +93,7 @@ ResidualEvictionAdvisor::ResidualEvictionAdvisor(
     const ErrorHandler &OnError)
     : HeuristicEvictionAdvisor(MF, RA) {
   Policy P = Policies.select(MF, *LIS, &Frequencies);
-  if (!P.Of || P.Of->isNeutral(P.Index) ||
-      !Allowance.emplace(MF, "eviction").isOpen())
+  if (P.isStock() || !Allowance.emplace(MF, "eviction").isOpen())
     return;
   if (const Network *Net = P.get(&Model::Eviction)) {
     Judge.emplace(*Net, P.Index, *LIS, *VRM, RegClassInfo);

@@ -1,6 +1,7 @@
 // How a tuning file knows a function again: by its name, less the numbers that
 // compilers add, and by the shape of its IR. Any policy is legal for any
-// function, so a false match costs speed and never correctness.
+// function, and levers are checked on the function itself, so a false match
+// costs speed and never correctness.
 
 #ifndef PASSPORT_TUNING_IDENTITY_H
 #define PASSPORT_TUNING_IDENTITY_H
@@ -12,14 +13,6 @@ class Function;
 } // namespace llvm
 
 namespace passport {
-
-/// What a function's IR is like, whatever its constants, symbols and profile.
-struct Shape {
-  /// A hash of its instructions.
-  uint64_t Kind = 0;
-  /// How many it has of each of eight sorts, a byte for each.
-  uint64_t Mix = 0;
-};
 
 /// \p F must be as code generation finds it.
 Shape measureShape(const llvm::Function &F);

@@ -1,9 +1,11 @@
 // A lever is one way in which a function's pipeline may differ from the
-// target's. Each changes the pressure on registers, and is legal anywhere.
+// target's. Each changes the pressure on registers. LeverHazards.h says where
+// one may be pulled.
 
 #ifndef PASSPORT_TUNING_LEVERS_H
 #define PASSPORT_TUNING_LEVERS_H
 
+#include "passport/Tuning.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -19,8 +21,8 @@ struct PipelineLever {
 
 llvm::ArrayRef<PipelineLever> getLevers();
 
-/// A bit for each lever that is pulled, by its position in getLevers.
-using LeverSet = unsigned;
+/// A lever's bit is at its position in getLevers.
+inline LeverSet getEveryLever() { return (1U << getLevers().size()) - 1; }
 
 /// As in "+no-lsr+split-edges".
 std::string printLevers(LeverSet Pulled);

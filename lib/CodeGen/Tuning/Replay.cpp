@@ -1,5 +1,7 @@
 #include "Tuning/Replay.h"
+#include "Support/Diagnostics.h"
 #include "Tuning/Identity.h"
+#include "Tuning/Levers.h"
 #include "Tuning/Remark.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -26,11 +28,14 @@ static const Row *findSame(ArrayRef<const Row *> Namesakes,
   SmallVector<const Row *, 2> Kin;
   copy_if(Namesakes, std::back_inserter(Kin),
           [&](const Row *Entry) { return isOfKind(Entry, Code); });
+  auto IsBetter = [](const Row *A, const Row *B) {
+    return A->second.isBetterThan(B->second);
+  };
+  const Row *Best = Kin.empty() ? nullptr : *min_element(Kin, IsBetter);
   // Where files were merged, counts are better evidence than scores.
-  if (const auto *Counted = find_if(
-          Kin, [](const Row *Entry) { return Entry->second.IsCounted; });
-      Counted != Kin.end())
-    return *Counted;
+  if (Best && Best->second.IsCounted && Best->second.wasTried())
+    return Best;
+  erase_if(Kin, [](const Row *Entry) { return !Entry->second.wasTried(); });
   // Hashing the machine code costs more than all the rest of a lookup.
   if (Kin.size() == 1)
     return Kin.front();
@@ -44,7 +49,7 @@ static const Row *findSame(ArrayRef<const Row *> Namesakes,
     if (Entry->first == Key)
       return Entry;
   if (Kin.empty())
-    return nullptr;
+    return Best;
   return *max_element(Kin, [](const Row *A, const Row *B) {
     return A->second.getGain() < B->second.getGain();
   });
@@ -56,7 +61,8 @@ static const Row *findAlike(ArrayRef<const Row *> Namesakes, const Shape &Code,
   for (const Row *Entry : Namesakes) {
     const std::optional<Shape> &Tuned = Entry->second.Code;
     if (double Likeness = Tuned ? getLikeness(*Tuned, Code) : 0;
-        Likeness > Least) {
+        Likeness > Least || (Best && Likeness == Least &&
+                             Entry->second.isBetterThan(Best->second))) {
       Best = Entry;
       Least = Likeness;
     }
@@ -80,7 +86,7 @@ Replay::Match Replay::match(const Function &F, const MachineFunction *MF) {
 }
 
 Replay::Replay(std::shared_ptr<const TuningSource> Source, const Module &M,
-               ErrorHandler OnError)
+               const Triple &Target, ErrorHandler OnError)
     : PolicySelector(nullptr), Tuned(std::move(Source), M, std::move(OnError)) {
   if (none_of(Tuned.getFile().Functions,
               [](const Row &Entry) { return Entry.second.Levers; }))
@@ -90,15 +96,27 @@ Replay::Replay(std::shared_ptr<const TuningSource> Source, const Module &M,
       continue;
     if (Match Early = match(F, nullptr);
         Early.Entry && Early.Entry->second.Levers) {
+      Early.Ignored = findLeverHazard(F, Target);
+      Early.Ignored.Barred &= Early.Entry->second.Levers;
       Steered[&F] = Early;
-      AllLevers |= Early.Entry->second.Levers;
+      AllLevers |= Early.getPulled();
     }
   }
 }
 
 LeverSet Replay::getLevers(const Function &F) const {
-  const Row *Entry = Steered.lookup(&F).Entry;
-  return Entry ? Entry->second.Levers : 0;
+  return Steered.lookup(&F).getPulled();
+}
+
+std::string Replay::Match::describeIgnored() const {
+  return " is compiled without " + printLevers(Ignored.Barred) + ", since " +
+         Ignored.Why.str();
+}
+
+void Replay::printIgnored(const Module &M, raw_ostream &OS) const {
+  for (const Function &F : M)
+    if (Match Own = Steered.lookup(&F); Own.Ignored.Barred)
+      OS << "passport: " + quote(F.getName()) + Own.describeIgnored() + "\n";
 }
 
 bool Replay::covers(const MachineFunction &MF) {
@@ -106,7 +124,15 @@ bool Replay::covers(const MachineFunction &MF) {
     return Found.has_value();
   Found.reset();
   const Function &F = MF.getFunction();
-  auto [Entry, IsSame] = Steered.contains(&F) ? Steered[&F] : match(F, &MF);
+  Match Own = Steered.contains(&F) ? Steered[&F] : match(F, &MF);
+  const Row *Entry = Own.Entry;
+  if (Entry && !Entry->second.wasTried()) {
+    ++Counts.Untried;
+    remark<MachineOptimizationRemarkMissed>(
+        MF, "passport-tuning", "Untried",
+        " was not tried when the file was tuned");
+    return false;
+  }
   if (!Entry) {
     bool IsAbsent = Tuned.findNamesakes(F).empty();
     ++(IsAbsent ? Counts.Absent : Counts.Changed);
@@ -120,13 +146,19 @@ bool Replay::covers(const MachineFunction &MF) {
   Found = Label == Tuning::Stock ? Policy()
                                  : Policy{&Tuned.getFile().Policies.at(Label)};
   ++Counts.Replayed;
-  Counts.Alike += !IsSame;
+  Counts.Advised += Label != Tuning::Stock || Own.getPulled();
+  Counts.Alike += !Own.IsSame;
   Counts.Entries.push_back(Entry);
+  if (Own.Ignored.Barred) {
+    Counts.Curbed.push_back(Entry);
+    remark<MachineOptimizationRemarkMissed>(MF, "passport-tuning", "Ignored",
+                                            Own.describeIgnored());
+  }
   remark<MachineOptimizationRemark>(
-      MF, "passport-tuning", IsSame ? "Tuned" : "Alike",
+      MF, "passport-tuning", Own.IsSame ? "Tuned" : "Alike",
       " is allocated as tuned, by policy " + Twine(Label) +
-          printLevers(Entry->second.Levers) +
-          (IsSame ? "" : ", though it differs a little"));
+          printLevers(Own.getPulled()) +
+          (Own.IsSame ? "" : ", though it differs a little"));
   return true;
 }
 

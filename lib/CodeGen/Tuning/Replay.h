@@ -5,6 +5,7 @@
 #define PASSPORT_TUNING_REPLAY_H
 
 #include "RegAlloc/Providers.h"
+#include "Tuning/LeverHazards.h"
 #include "Tuning/TunedModule.h"
 
 namespace passport {
@@ -16,22 +17,34 @@ public:
     /// The entries that were replayed, and on how many functions.
     std::vector<const TunedModule::Row *> Entries;
     unsigned Replayed = 0;
+    /// The functions to which that gave a policy or a lever.
+    unsigned Advised = 0;
+    /// The entries of which a lever was ignored.
+    std::vector<const TunedModule::Row *> Curbed;
     /// Those of them that are only like what was tuned.
     unsigned Alike = 0;
     /// The functions that have changed too much, and those that have no entry.
     unsigned Changed = 0, Absent = 0;
+    /// Those that the file lists, and says nothing about.
+    unsigned Untried = 0;
   };
 
   /// Make it before code generation changes \p M.
   Replay(std::shared_ptr<const TuningSource> Source, const llvm::Module &M,
-         ErrorHandler OnError);
+         const llvm::Triple &Target, ErrorHandler OnError);
 
   /// Those of \p F, and all that the module's functions pull.
   LeverSet getLevers(const llvm::Function &F) const;
   LeverSet getAllLevers() const { return AllLevers; }
 
   /// Whether the file has an entry for it, as far as its IR shows.
-  bool knows(const llvm::Function &F) { return match(F, nullptr).Entry; }
+  bool knows(const llvm::Function &F) {
+    const TunedModule::Row *Entry = match(F, nullptr).Entry;
+    return Entry && Entry->second.wasTried();
+  }
+
+  /// A line for each function of which a lever is ignored.
+  void printIgnored(const llvm::Module &M, llvm::raw_ostream &OS) const;
 
   /// An optimisation remark gives the answer too, once for each function.
   bool covers(const llvm::MachineFunction &MF);
@@ -49,6 +62,13 @@ private:
   struct Match {
     const TunedModule::Row *Entry = nullptr;
     bool IsSame = false;
+    /// Of the entry's levers.
+    LeverHazard Ignored = {};
+
+    LeverSet getPulled() const {
+      return Entry ? Entry->second.Levers & ~Ignored.Barred : 0;
+    }
+    std::string describeIgnored() const;
   };
   /// Without \p MF, it goes by the IR alone.
   Match match(const llvm::Function &F, const llvm::MachineFunction *MF);

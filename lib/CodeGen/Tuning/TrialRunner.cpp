@@ -125,7 +125,7 @@ Error TrialRunner::measureSizes() {
 }
 
 /// Earlier releases judged by the score where it has no say.
-static bool isMisjudged(const TuningTable::Entry &Entry, const Function &F) {
+static bool isMisjudged(const Tuning::Entry &Entry, const Function &F) {
   return Entry.getGain() > 0 && (F.hasOptSize() || hasBlindFrequencies(F));
 }
 

@@ -24,7 +24,7 @@ TunedModule::TunedModule(std::shared_ptr<const TuningSource> Source,
 }
 
 void TunedModule::read(const StringSet<> &Wanted) {
-  Expected<TuningTable> Part = Source->read(Wanted);
+  Expected<Tuning> Part = Source->read(Wanted);
   if (!Part)
     return OnError(Part.takeError());
   File.Functions.merge(Part->Functions);

@@ -11,13 +11,13 @@ namespace passport {
 
 class TunedModule {
 public:
-  using Row = std::pair<const Tuning::Key, TuningTable::Entry>;
+  using Row = std::pair<const Tuning::Key, Tuning::Entry>;
 
   /// If the file is bad, \p OnError is told, and it counts as empty.
   TunedModule(std::shared_ptr<const TuningSource> Source, const llvm::Module &M,
               ErrorHandler OnError);
 
-  const TuningTable &getFile() const { return File; }
+  const Tuning &getFile() const { return File; }
   const TuningSource &getSource() const { return *Source; }
 
   /// A function that code generation made has none.
@@ -31,7 +31,7 @@ private:
 
   std::shared_ptr<const TuningSource> Source;
   ErrorHandler OnError;
-  TuningTable File;
+  Tuning File;
   /// Those that have been looked for in the file.
   llvm::StringSet<> Stems;
   llvm::DenseMap<const llvm::Function *, Shape> Shapes;

@@ -1,35 +1,102 @@
-// The public Tuning, in terms of the whole table.
-
-#include "Tuning/TuningTable.h"
+#include "passport/Tuning.h"
+#include "Support/InputFile.h"
+#include "Tuning/Identity.h"
+#include "Tuning/Levers.h"
+#include "Tuning/PolicyText.h"
+#include "Tuning/TuningParser.h"
+#include "llvm/ADT/SetOperations.h"
+#include "llvm/Support/Format.h"
 
 using namespace llvm;
 using namespace passport;
 
-void Tuning::add(const Key &Function, const Entry &Result) {
-  Entry &Old = Functions.try_emplace(Function, Result).first->second;
-  if (TuningTable::Entry{Result}.isBetterThan({Old}))
+bool Tuning::Entry::isBetterThan(const Entry &Other) const {
+  auto Rank = [](const Entry &E) {
+    Shape Known = E.Code.value_or(Shape());
+    return std::tuple(!E.wasTried(), !E.IsCounted, E.getRatio(), ~E.Candidates,
+                      E.isStock(), E.After, E.Before, StringRef(E.Policy),
+                      E.Levers, E.Set, !E.Code, Known.Kind, Known.Mix);
+  };
+  return Rank(*this) < Rank(Other);
+}
+
+void Tuning::add(const Tuning::Key &Function, const Entry &Result) {
+  // A file's functions come in order.
+  Entry &Old = Functions.try_emplace(Functions.end(), Function, Result)->second;
+  if (Result.isBetterThan(Old))
     Old = Result;
 }
 
-std::string Tuning::print() const {
-  TuningTable Whole;
-  Whole.Policies = Policies;
-  for (const auto &[Function, Result] : Functions)
-    Whole.add(Function, {Result});
-  return Whole.print();
+void Tuning::merge(const Tuning &Other) {
+  for (const auto &[Function, Result] : Other.Functions)
+    add(Function, Result);
+  Policies.insert(Other.Policies.begin(), Other.Policies.end());
+  set_union(Releases, Other.Releases);
+  set_union(Targets, Other.Targets);
+  set_union(Shards, Other.Shards);
 }
 
-static Expected<Tuning> narrow(Expected<TuningTable> Whole) {
-  if (!Whole)
-    return Whole.takeError();
-  return Tuning{{Whole->Functions.begin(), Whole->Functions.end()},
-                std::move(Whole->Policies)};
+std::map<Tuning::Identity, const Tuning::Entry *> Tuning::listDistinct() const {
+  std::map<Identity, const Entry *> Distinct;
+  for (const auto &[Function, E] : Functions) {
+    const Entry *&Best = Distinct[identify(Function, E)];
+    if (!Best || std::pair(Best->wasTried(), Best->getGain()) <
+                     std::pair(E.wasTried(), E.getGain()))
+      Best = &E;
+  }
+  return Distinct;
+}
+
+static unsigned findVersion(const Tuning &T) {
+  bool HasFacts =
+      !T.Releases.empty() || !T.Targets.empty() || !T.Shards.empty();
+  for (const Tuning::Entry &E : make_second_range(T.Functions)) {
+    if (E.Levers || E.IsCounted)
+      return 3;
+    HasFacts |= E.Code.has_value();
+  }
+  return HasFacts ? 2 : 1;
+}
+
+std::string Tuning::print() const {
+  unsigned Version = findVersion(*this);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << "format passport-tuning " << Version << '\n';
+  std::set<StringRef> Used;
+  for (const auto &[Function, E] : Functions) {
+    OS << "function "
+       << (Version > 1 ? getReadableName(Function.first) : Function.first)
+       << ' ' << format_hex_no_prefix(Function.second, 16)
+       << (E.Code ? "/" + printShape(*E.Code) : "") << ' ' << E.Policy
+       << printLevers(E.Levers) << ' ' << E.Candidates << '/'
+       << format_hex_no_prefix(E.Set, 6) << ' ' << toText(E.Before) << ' '
+       << toText(E.After) << (E.IsCounted ? " counted\n" : "\n");
+    Used.insert(E.Policy);
+  }
+  for (const std::string &Release : Releases)
+    OS << "llvm " << Release << '\n';
+  for (const auto &[Label, M] : Policies)
+    if (Used.count(Label))
+      OS << "policy " << Label << describePolicy(M, 0) << '\n';
+  for (auto [K, N] : Shards)
+    OS << "shard " << K << '/' << N << '\n';
+  for (const std::string &Target : Targets)
+    OS << "target " << Target << '\n';
+  return Text;
 }
 
 Expected<Tuning> Tuning::parse(StringRef Text) {
-  return narrow(TuningTable::parse(Text));
+  TuningParser Parser;
+  if (Error E = Parser.addLines(Text))
+    return E;
+  return std::move(Parser).finish();
 }
 
 Expected<Tuning> Tuning::load(StringRef Path) {
-  return narrow(TuningTable::load(Path));
+  Expected<std::unique_ptr<MemoryBuffer>> File =
+      readInput(Path, MaxTuningFileSize);
+  if (!File)
+    return File.takeError();
+  return parse((*File)->getBuffer());
 }

@@ -2,6 +2,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Tuning/Identity.h"
+#include "Tuning/Levers.h"
 #include "Tuning/PolicyText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -44,7 +45,7 @@ Error TuningParser::addFunction(ArrayRef<StringRef> Words) {
     return createStringError(
         "expected 'function \"NAME\" HASH POLICY COUNT/SET BEFORE AFTER'");
   };
-  TuningTable::Entry E;
+  Tuning::Entry E;
   E.IsCounted = Version > 2 && Words.back() == "counted";
   if (Words.size() != (E.IsCounted ? 8 : 7) || Words[1].size() < 2 ||
       !Words[1].starts_with('"') || !Words[1].ends_with('"'))
@@ -130,7 +131,7 @@ Error TuningParser::addLines(StringRef Text) {
   return Error::success();
 }
 
-Expected<TuningTable> TuningParser::finish() && {
+Expected<Tuning> TuningParser::finish() && {
   if (!Version)
     return createStringError("the file is empty");
   std::set<StringRef> Used;

@@ -1,7 +1,7 @@
 #ifndef PASSPORT_TUNING_TUNINGPARSER_H
 #define PASSPORT_TUNING_TUNINGPARSER_H
 
-#include "Tuning/TuningTable.h"
+#include "passport/Tuning.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace passport {
@@ -19,7 +19,7 @@ public:
   /// \p Text must end where a line does.
   llvm::Error addLines(llvm::StringRef Text);
   bool hasHeader() const { return Version != 0; }
-  llvm::Expected<TuningTable> finish() &&;
+  llvm::Expected<Tuning> finish() &&;
 
 private:
   bool isPassedOver(llvm::StringRef Line) const;
@@ -29,7 +29,7 @@ private:
   llvm::Error addShard(llvm::StringRef Part);
 
   const llvm::StringSet<> *Stems;
-  TuningTable Result;
+  Tuning Result;
   /// 0 until the header has been read.
   unsigned Version = 0;
   size_t LineNumber = 0;

@@ -32,8 +32,8 @@ TuningSource::open(StringRef Path) {
 
 TuningSource::~TuningSource() { (void)sys::fs::closeFile(FD); }
 
-Expected<TuningTable> TuningSource::scan(const StringSet<> &Stems,
-                                         bool StartOnly) const {
+Expected<Tuning> TuningSource::scan(const StringSet<> &Stems,
+                                    bool StartOnly) const {
   TuningParser Parser(&Stems);
   SmallVector<char, 0> Piece;
   Piece.resize_for_overwrite(StartOnly ? StartSize : PieceSize);
@@ -49,7 +49,7 @@ Expected<TuningTable> TuningSource::scan(const StringSet<> &Stems,
     if (Error E = Parser.addLines(Lines))
       return E;
     if (StartOnly && Parser.hasHeader())
-      return TuningTable();
+      return Tuning();
     if (IsLast)
       return std::move(Parser).finish();
     if (Lines.empty())
@@ -58,14 +58,14 @@ Expected<TuningTable> TuningSource::scan(const StringSet<> &Stems,
   }
 }
 
-Expected<TuningTable> TuningSource::read(const StringSet<> &Stems) const {
-  Expected<TuningTable> Part = scan(Stems, /*StartOnly=*/false);
+Expected<Tuning> TuningSource::read(const StringSet<> &Stems) const {
+  Expected<Tuning> Part = scan(Stems, /*StartOnly=*/false);
   if (!Part)
     return cannotLoad(Path, Part.takeError());
   return Part;
 }
 
-bool passport::isTunedFor(const TuningTable &File, const Triple &Target) {
+bool passport::isTunedFor(const Tuning &File, const Triple &Target) {
   return File.Targets.empty() ||
          any_of(File.Targets, [&](const std::string &Name) {
            return Name == Target.str() ||
@@ -73,7 +73,7 @@ bool passport::isTunedFor(const TuningTable &File, const Triple &Target) {
          });
 }
 
-std::string passport::describeMismatch(const TuningTable &File,
+std::string passport::describeMismatch(const Tuning &File,
                                        const Triple &Target) {
   if (!isTunedFor(File, Target))
     return "the tuning file is for " + quote(join(File.Targets, ", ")) +

@@ -5,7 +5,7 @@
 #ifndef PASSPORT_TUNING_TUNINGSOURCE_H
 #define PASSPORT_TUNING_TUNINGSOURCE_H
 
-#include "Tuning/TuningTable.h"
+#include "passport/Tuning.h"
 #include "llvm/ADT/StringSet.h"
 #include <atomic>
 
@@ -22,7 +22,7 @@ public:
 
   /// The file, less the functions whose names have none of these stems. Any
   /// thread may call it.
-  llvm::Expected<TuningTable> read(const llvm::StringSet<> &Stems) const;
+  llvm::Expected<Tuning> read(const llvm::StringSet<> &Stems) const;
 
   /// True once, so that a link of many modules gives one warning.
   bool claimWarning() const { return !HasWarned.exchange(true); }
@@ -30,8 +30,8 @@ public:
 private:
   TuningSource(llvm::StringRef Path, int FD) : Path(Path), FD(FD) {}
 
-  llvm::Expected<TuningTable> scan(const llvm::StringSet<> &Stems,
-                                   bool StartOnly) const;
+  llvm::Expected<Tuning> scan(const llvm::StringSet<> &Stems,
+                              bool StartOnly) const;
 
   std::string Path;
   int FD;
@@ -39,11 +39,10 @@ private:
 };
 
 /// Whether some entries were tuned for this architecture, or do not say.
-bool isTunedFor(const TuningTable &File, const llvm::Triple &Target);
+bool isTunedFor(const Tuning &File, const llvm::Triple &Target);
 
 /// How the file's LLVM or target differs from this one. Empty if neither does.
-std::string describeMismatch(const TuningTable &File,
-                             const llvm::Triple &Target);
+std::string describeMismatch(const Tuning &File, const llvm::Triple &Target);
 
 } // namespace passport
 

@@ -2,6 +2,7 @@
 
 #include "Model/TFLite/Operators.h"
 #include "llvm/ADT/bit.h"
+#include <cfloat>
 #include <cmath>
 
 using namespace llvm;
@@ -37,29 +38,37 @@ static float invertRoot(float X) { return 1 / std::sqrt(X); }
 static float logistic(float X) { return 1 / (1 + std::exp(-X)); }
 static float elu(float X) { return X < 0 ? std::expm1(X) : X; }
 
-Tensor tflite::activate(Builder &B, const Tensor &In, schema::Activation Kind) {
-  auto Clamp = [&](float Least, float Most) {
-    return mapFloats(
-        B, In, [=](float X) { return std::min(std::max(X, Least), Most); });
-  };
-  switch (Kind) {
-  case schema::Activation::NONE:
-    return In;
-  case schema::Activation::RELU:
-    return Clamp(0, HUGE_VALF);
-  case schema::Activation::RELU_N1_TO_1:
-    return Clamp(-1, 1);
-  case schema::Activation::RELU6:
-    return Clamp(0, 6);
-  case schema::Activation::TANH:
-    return mapFloats(B, In, tanhf);
-  }
-  return B.fail("its activation " + Twine(int(Kind)) + " is unknown");
+static Tensor clamp(Builder &B, const Tensor &In, float Least, float Most) {
+  return mapFloats(B, In,
+                   [=](float X) { return std::min(std::max(X, Least), Most); });
 }
 
-template <schema::Activation Kind>
-static Tensor addActivation(Builder &B, const Node &N) {
-  return activate(B, N.In[0], Kind);
+std::pair<float, float> tflite::getFusedBounds(Builder &B,
+                                               schema::Activation Kind) {
+  switch (Kind) {
+  case schema::Activation::NONE:
+    return {-FLT_MAX, FLT_MAX};
+  case schema::Activation::RELU:
+    return {0, FLT_MAX};
+  case schema::Activation::RELU_N1_TO_1:
+    return {-1, 1};
+  case schema::Activation::RELU6:
+    return {0, 6};
+  case schema::Activation::TANH:
+    break;
+  }
+  // TFLite's kernels refuse these, or skip them in silence.
+  B.fail("its fused activation is not one that clamps");
+  return {};
+}
+
+static Tensor addRelu(Builder &B, const Node &N) {
+  return clamp(B, N.In[0], 0, HUGE_VALF);
+}
+
+template <int Least, int Most>
+static Tensor addClamp(Builder &B, const Node &N) {
+  return clamp(B, N.In[0], Least, Most);
 }
 
 static Tensor addLeakyRelu(Builder &B, const Node &N) {
@@ -179,18 +188,23 @@ template <bool IsMaximum> static Tensor addExtreme(Builder &B, const Node &N) {
 template <typename FunctionT, typename OptionsT>
 static Tensor addArithmetic(Builder &B, const Node &N) {
   SmallVector<Tensor, 3> In = alignInputs(B, N);
-  Tensor Out;
+  schema::Activation Fused = N.get(&OptionsT::activation);
   if (In[0].isFloat())
-    Out = combine<float, float>(B, In, Scalar::Float, FunctionT());
-  else if (std::is_same_v<OptionsT, schema::Div> || In[0].Of == Scalar::Bool)
-    Out = B.refuse(In[0], "floats");
-  else // Unsigned, so that it may wrap.
-    Out = cast(B,
-               combine<int64_t, int64_t>(
-                   B, In, Scalar::Int64,
-                   [](uint64_t X, uint64_t Y) { return FunctionT()(X, Y); }),
-               In[0].Of);
-  return activate(B, Out, N.get(&OptionsT::activation));
+    return combine<float, float>(
+        B, In, Scalar::Float,
+        [Bounds = getFusedBounds(B, Fused)](float X, float Y) {
+          return std::min(std::max(FunctionT()(X, Y), Bounds.first),
+                          Bounds.second);
+        });
+  if (std::is_same_v<OptionsT, schema::Div> || In[0].Of == Scalar::Bool ||
+      Fused != schema::Activation::NONE)
+    return B.refuse(In[0], "floats");
+  // Unsigned, so that it may wrap.
+  return cast(B,
+              combine<int64_t, int64_t>(
+                  B, In, Scalar::Int64,
+                  [](uint64_t X, uint64_t Y) { return FunctionT()(X, Y); }),
+              In[0].Of);
 }
 
 static Tensor addSquaredDifference(Builder &B, const Node &N) {
@@ -239,7 +253,6 @@ static Tensor addOneHot(Builder &B, const Node &N) {
 }
 
 ArrayRef<Operator> tflite::getElementOperators() {
-  using schema::Activation;
   static constexpr Operator All[] = {
       {Code::ABS, 1, 1, addUnary<fabsf>},
       {Code::ELU, 1, 1, addUnary<elu>},
@@ -251,10 +264,10 @@ ArrayRef<Operator> tflite::getElementOperators() {
       {Code::SQRT, 1, 1, addUnary<sqrtf>},
       {Code::SQUARE, 1, 1, addUnary<square>},
       {Code::LEAKY_RELU, 1, 1, addLeakyRelu},
-      {Code::RELU, 1, 1, addActivation<Activation::RELU>},
-      {Code::RELU6, 1, 1, addActivation<Activation::RELU6>},
-      {Code::RELU_N1_TO_1, 1, 1, addActivation<Activation::RELU_N1_TO_1>},
-      {Code::TANH, 1, 1, addActivation<Activation::TANH>},
+      {Code::RELU, 1, 1, addRelu},
+      {Code::RELU6, 1, 1, addClamp<0, 6>},
+      {Code::RELU_N1_TO_1, 1, 1, addClamp<-1, 1>},
+      {Code::TANH, 1, 1, addUnary<tanhf>},
       {Code::BUCKETIZE, 1, 1, addBucketize},
       {Code::CAST, 1, 1, addCast},
       {Code::ADD, 2, 2, addArithmetic<std::plus<>, schema::Add>},

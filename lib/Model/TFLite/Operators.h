@@ -37,8 +37,9 @@ llvm::ArrayRef<Operator> getShapeOperators();
 llvm::ArrayRef<Operator> getRowOperators();
 llvm::ArrayRef<Operator> getRandomOperators();
 
-/// Applies an activation that the converter has fused into another operator.
-Tensor activate(Builder &B, const Tensor &In, schema::Activation Kind);
+/// What an operator with this fused activation clamps its results to. Even with
+/// none, TFLite's reference kernels let no infinity out.
+std::pair<float, float> getFusedBounds(Builder &B, schema::Activation Kind);
 
 } // namespace passport::tflite
 

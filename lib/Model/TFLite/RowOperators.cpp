@@ -44,9 +44,10 @@ static void sumTerms(ArrayRef<Term> Terms, ArrayRef<float> Weights,
   }
 }
 
-/// \p Weights has a row for each input. No output is below \p Floor.
+/// \p Weights has a row for each input. Outputs are clamped to \p Bounds.
 static void applyLayer(ArrayRef<float> In, ArrayRef<float> Weights,
-                       ArrayRef<float> Bias, float Floor, float *Out) {
+                       ArrayRef<float> Bias, std::pair<float, float> Bounds,
+                       float *Out) {
   size_t Outputs = Bias.size(), Width = Weights.size() / Outputs;
   SmallVector<Term, 256> Terms;
   Terms.resize_for_overwrite(Width);
@@ -62,7 +63,7 @@ static void applyLayer(ArrayRef<float> In, ArrayRef<float> Weights,
     sumTerms<FourFloats, 4>(Used, Weights, Bias, Results, At);
     sumTerms<float, 1>(Used, Weights, Bias, Results, At);
     for (float &Y : MutableArrayRef(Results, Outputs))
-      Y = std::max(Y, Floor);
+      Y = std::min(std::max(Y, Bounds.first), Bounds.second);
   };
   // Masked columns give equal rows. Most are masked, and the last register's
   // nearly always is.
@@ -98,16 +99,13 @@ static Tensor addFullyConnected(Builder &B, const Node &N) {
   Shape Extents = KeepsRank ? In.Extents : Shape{In.Size / Width, 0};
   Extents.back() = Outputs;
   Tensor Out = B.make(Scalar::Float, Extents, N.In);
-  // This is so common that it is worth doing for distinct rows alone.
-  bool IsRelu = N.get(&Options::activation) == schema::Activation::RELU;
-  Step Apply = [IsRelu, From = Span(In),
-                Weights = Span(B.transpose(Given, {1, 0})), Bias = Span(Bias),
-                To = Span(Out)](Memory &M) {
+  Step Apply = [Bounds = getFusedBounds(B, N.get(&Options::activation)),
+                From = Span(In), Weights = Span(B.transpose(Given, {1, 0})),
+                Bias = Span(Bias), To = Span(Out)](Memory &M) {
     applyLayer(M.get<float>(From), M.get<float>(Weights), M.get<float>(Bias),
-               IsRelu ? 0 : -HUGE_VALF, M.get<float>(To).data());
+               Bounds, M.get<float>(To).data());
   };
-  Out = B.fill(Out, std::move(Apply), Width);
-  return IsRelu ? Out : activate(B, Out, N.get(&Options::activation));
+  return B.fill(Out, std::move(Apply), Width);
 }
 
 /// Has \p F make one element of all those along the axes of the second input.

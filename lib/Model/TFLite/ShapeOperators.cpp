@@ -161,8 +161,9 @@ static Tensor concatenate(Builder &B, ArrayRef<Tensor> Parts, int64_t Given) {
 }
 
 static Tensor addConcatenation(Builder &B, const Node &N) {
-  return activate(B, concatenate(B, N.In, N.get(&schema::Concatenation::axis)),
-                  N.get(&schema::Concatenation::activation));
+  if (N.get(&schema::Concatenation::activation) != schema::Activation::NONE)
+    return B.fail("it has a fused activation, which TFLite refuses too");
+  return concatenate(B, N.In, N.get(&schema::Concatenation::axis));
 }
 
 static Tensor addPack(Builder &B, const Node &N) {

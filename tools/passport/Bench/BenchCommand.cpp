@@ -218,6 +218,14 @@ static Error addConfigurations(Experiment &Plan) {
     std::vector<std::string> Flags = splitCommandLine(Text);
     if (Flags.empty() || Name.starts_with('-'))
       return createStringError("--also takes NAME=FLAGS, not " + quote(Other));
+    // A word may also be the value of a flag before it that has no "=".
+    for (auto [I, Flag] : enumerate(Flags))
+      if (Flag[0] != '-' && (I == 0 || Flags[I - 1][0] != '-' ||
+                             is_contained(Flags[I - 1], '=') ||
+                             findOption("-" + Flag) || is_contained(Flag, '=')))
+        return createStringError("--also: " + quote(Flag) +
+                                 " is no flag; did you mean " +
+                                 quote("-" + Flag) + "?");
     if (Error E = checkPlainName(Name))
       return E;
     if (!Taken.insert(Name).second)

@@ -120,8 +120,7 @@ Expected<Results> bench::conductOnBuild(const Experiment &Plan,
                                ": " + toString(std::move(E)));
     return I ? Error::success() : checkRunsLinks(Builds.front().Links, Run);
   };
-  if (Error E =
-          runInParallel("building", Requests.size(), /*Jobs=*/1, BuildOne))
+  if (Error E = runStage("building", Requests.size(), /*Jobs=*/1, BuildOne))
     return E;
 
   auto Launch = [&](size_t, size_t Config,

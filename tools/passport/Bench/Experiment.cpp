@@ -56,13 +56,12 @@ Error Conductor::gatherUnits() {
   for (const Workload &W : Plan.Workloads)
     All.Workloads.push_back(W.Name);
   std::vector<std::vector<std::string>> Made(Plan.Workloads.size());
-  if (Error E =
-          runInParallel("building", Made.size(), Plan.Jobs, [&](size_t I) {
-            return aboutWorkload(All, I,
-                                 makeBitcode(Plan.Workloads[I], Plan.Profiled,
-                                             Plan.With.Tools, Work)
-                                     .moveInto(Made[I]));
-          }))
+  if (Error E = runStage("building", Made.size(), Plan.Jobs, [&](size_t I) {
+        return aboutWorkload(
+            All, I,
+            makeBitcode(Plan.Workloads[I], Plan.Profiled, Plan.With.Tools, Work)
+                .moveInto(Made[I]));
+      }))
     return E;
   for (auto [W, Files] : zip(Plan.Workloads, Made))
     for (auto [Source, File] : zip(W.Sources, Files))
@@ -72,15 +71,15 @@ Error Conductor::gatherUnits() {
 
 Error Conductor::forEachUnit(StringRef Doing, CompileStep Step, Outcome &Of) {
   std::string Label = Of.Config.getLabel();
-  return runInParallel(
-      Label + ": " + Doing.str(), All.Units.size(), Plan.Jobs,
-      [&](size_t I) -> Error {
-        const Unit &U = All.Units[I];
-        if (Error E = (Plan.With.*Step)(U, Of.Config, Of.Modules[I]))
-          return createStringError(quote(U.Name) + ", as " + Label + ": " +
-                                   toString(std::move(E)));
-        return Error::success();
-      });
+  return runStage(Label + ": " + Doing.str(), All.Units.size(), Plan.Jobs,
+                  [&](size_t I) -> Error {
+                    const Unit &U = All.Units[I];
+                    if (Error E =
+                            (Plan.With.*Step)(U, Of.Config, Of.Modules[I]))
+                      return createStringError(quote(U.Name) + ", as " + Label +
+                                               ": " + toString(std::move(E)));
+                    return Error::success();
+                  });
 }
 
 Expected<Outcome> Conductor::score(const Configuration &Config) {
@@ -235,9 +234,9 @@ Error Conductor::linkAll(size_t Index) {
 }
 
 Error Conductor::runAll() {
-  if (Error E = runInParallel(
-          "linking", Plan.Workloads.size(), Plan.Jobs,
-          [&](size_t I) { return aboutWorkload(All, I, linkAll(I)); }))
+  if (Error E =
+          runStage("linking", Plan.Workloads.size(), Plan.Jobs,
+                   [&](size_t I) { return aboutWorkload(All, I, linkAll(I)); }))
     return E;
   auto Launch = [&](size_t Index, size_t Config,
                     unsigned Layout) -> Expected<std::vector<std::string>> {

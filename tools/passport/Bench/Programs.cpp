@@ -131,7 +131,7 @@ Error bench::measurePrograms(const Experiment &Plan, Launcher Launch,
   size_t Count = All.Workloads.size();
   auto Repeat = [&](StringRef Doing, size_t Times, unsigned Jobs,
                     function_ref<Error(const Contest &, size_t)> Step) {
-    return runInParallel(Doing, Count * Times, Jobs, [&](size_t I) {
+    return runStage(Doing, Count * Times, Jobs, [&](size_t I) {
       return aboutWorkload(All, I % Count,
                            Step({Plan, Launch, All, I % Count}, I / Count));
     });

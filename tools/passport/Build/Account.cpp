@@ -40,6 +40,20 @@ static std::string describeForeign(const FreshObjects::File &File) {
               : nameCompilers());
 }
 
+static std::string describeUnreached(const FreshObjects::File &File) {
+  return quote(File.Path) + " is from a compiler that Passport did not reach" +
+         (File.Compiler.empty() ? "" : ", " + quote(File.Compiler)) +
+         "; it must not be clang-cl, and the build must pass its environment "
+         "on";
+}
+
+static void addIdentities(ArrayRef<std::string> Entries,
+                          std::set<Tuning::Identity> &To) {
+  for (StringRef Entry : Entries)
+    if (uint64_t Hash = 0; to_integer(Entry.split(' ').second, Hash, 16))
+      To.emplace(Entry.split(' ').first, Hash);
+}
+
 Account::Account(const AdvisedBuild &Build, const BuildOutcome &Outcome,
                  bool Saves)
     : Tuned(Build.getTuning()), Outcome(Outcome),
@@ -64,33 +78,43 @@ Account::Account(const AdvisedBuild &Build, const BuildOutcome &Outcome,
     if (R.Is != BuildRecord::Compiled && R.Is != BuildRecord::Linked)
       continue;
     ++Compilations;
-    Advised += R.Modelled || R.Replayed;
+    Advised += R.Advised != 0;
     UnderNewPM += R.NewPM;
     Targets.insert(R.Target);
-    for (auto Count : {&BuildRecord::Allocated, &BuildRecord::Modelled,
-                       &BuildRecord::Replayed, &BuildRecord::Alike,
-                       &BuildRecord::Changed, &BuildRecord::Absent})
+    for (auto Count :
+         {&BuildRecord::Allocated, &BuildRecord::Modelled,
+          &BuildRecord::Replayed, &BuildRecord::Alike, &BuildRecord::Changed,
+          &BuildRecord::Absent, &BuildRecord::Advised, &BuildRecord::Untried})
       Sum.*Count += R.*Count;
-    for (StringRef Entry : R.Entries)
-      if (uint64_t Hash = 0; to_integer(Entry.split(' ').second, Hash, 16))
-        Replayed.emplace(Entry.split(' ').first, Hash);
+    addIdentities(R.Entries, Replayed);
+    addIdentities(R.Curbed, Curbed);
   }
 }
 
 static raw_ostream &say() { return errs() << "passport: "; }
 static raw_ostream &warn() { return WithColor::warning(errs(), "passport"); }
 
-void Account::printReplay(const TuningTable &File) const {
-  size_t Entries = 0;
+std::string Account::describeRetuning() const {
+  // Tuning by the score refuses a file that was tuned by running.
+  if (Tuned && any_of(make_second_range(Tuned->Functions),
+                      std::mem_fn(&Tuning::Entry::IsCounted)))
+    return "tune it again with 'passport tune --build COMMAND --run COMMAND'";
+  return "save it to an empty folder with --save, and tune again";
+}
+
+void Account::printReplay(const Tuning &File) const {
+  size_t Entries = 0, Tried = 0;
   double Kept = 0, All = 0;
-  auto Distinct = File.listDistinct();
-  for (const auto &[Function, Entry] : Distinct) {
+  for (const auto &[Function, Entry] : File.listDistinct()) {
+    if (!Entry->wasTried())
+      continue;
+    ++Tried;
     size_t IsReplayed = Replayed.count(Function);
     Entries += IsReplayed;
-    Kept += IsReplayed ? Entry->getGain() : 0;
+    Kept += IsReplayed && !Curbed.count(Function) ? Entry->getGain() : 0;
     All += Entry->getGain();
   }
-  say() << "replayed " << Entries << " of the tuning file's " << Distinct.size()
+  say() << "replayed " << Entries << " of the tuning file's " << Tried
         << " entries";
   // Rounding must not hide a loss.
   if (All > 0)
@@ -102,20 +126,26 @@ void Account::printReplay(const TuningTable &File) const {
     say() << "functions that differ from the file: " << Sum.Alike
           << " a little, replayed all the same; " << Sum.Changed
           << " too much; " << Sum.Absent << " not in it\n";
+  if (!Curbed.empty())
+    say() << "ignored a lever in " << countOf(Curbed.size(), "function")
+          << ", where it could take away a tail call, a lowering or a fit; "
+             "-Rpass-missed=passport-tuning names them\n";
   for (const std::string &Target : Targets)
     if (std::string Why = describeMismatch(File, Triple(Target)); !Why.empty())
       warn() << Why << '\n';
   if (Entries && Kept < FairShare * All && !isCached())
     warn() << "much of the gain is in entries that were not replayed; if this "
-              "was a build from clean, save it to an empty folder and tune "
-              "again\n";
+              "was a build from clean, "
+           << describeRetuning() << '\n';
 }
 
 void Account::print() const {
-  if (Sum.Allocated && (AsksModel || Tuned || Advised))
-    say() << "advised " << Sum.Modelled + Sum.Replayed << " of "
+  if (Sum.Allocated && (AsksModel || Tuned || Sum.Modelled))
+    say() << "advised " << Sum.Advised << " of "
           << countOf(Sum.Allocated, "function") << ", in " << Advised << " of "
           << countOf(Compilations, "compilation") << '\n';
+  if (int64_t Left = Sum.Modelled + Sum.Replayed - Sum.Advised)
+    say() << "stock's way was chosen for " << countOf(Left, "function") << '\n';
   if (Compilations && (AsksNewPM || UnderNewPM))
     say() << "the new pass manager ran " << UnderNewPM << " of "
           << countOf(Compilations, "compilation") << '\n';
@@ -152,6 +182,8 @@ void Account::print() const {
               ", so what it compiled was not advised\n";
   else if (!Fresh.ForeignObject.Path.empty())
     warn() << describeForeign(Fresh.ForeignObject) << '\n';
+  if (!Fresh.Unreached.Path.empty())
+    warn() << describeUnreached(Fresh.Unreached) << '\n';
 }
 
 /// For a build in which no code is known to have been generated.
@@ -166,6 +198,8 @@ std::string Account::explainSilence() const {
     return "the build ran " + quote(Outcome.ForeignCompiler) +
            ", and Passport is for LLVM " LLVM_VERSION_STRING "; " +
            nameCompilers();
+  if (!Fresh.Unreached.Path.empty())
+    return describeUnreached(Fresh.Unreached);
   for (const FreshObjects::File &File :
        {Fresh.ForeignObject, Fresh.ForeignProgram})
     if (!File.Path.empty())
@@ -182,13 +216,13 @@ std::string Account::explainSilence() const {
 }
 
 std::string Account::explainFailure() const {
-  if (!AsksModel && !Tuned && !AsksNewPM && !Saves && !Advised)
+  if (!AsksModel && !Tuned && !AsksNewPM && !Saves && !Sum.Modelled)
     return "nothing was asked for; give --release, --search, --tuning, "
            "--new-pm or --save";
   if (!Compilations && !isCached())
     return explainSilence();
   bool HasEntries = Tuned && !Tuned->Functions.empty();
-  if (isCached() || (HasEntries ? Sum.Replayed : Advised) ||
+  if (isCached() || (HasEntries ? Sum.Replayed || Sum.Untried : Sum.Modelled) ||
       (!AsksModel && !HasEntries && (Saves || AsksNewPM)))
     return "";
   if (missedLTO())
@@ -197,8 +231,8 @@ std::string Account::explainFailure() const {
     return "no function reached the greedy allocator, as none does at -O0 or "
            "for a target without registers; build with -O1 or more";
   if (HasEntries || !AsksModel)
-    return "no entry of the tuning file is for this build's code; save the "
-           "build with --save, and tune that";
+    return "no entry of the tuning file is for this build's code; " +
+           describeRetuning();
   return "the model is not for " + quote(join(Targets, ", ")) +
          ", or the build's own flags choose another advisor; tuning works for "
          "any target";

@@ -19,7 +19,8 @@ public:
 
 private:
   std::string explainSilence() const;
-  void printReplay(const TuningTable &File) const;
+  std::string describeRetuning() const;
+  void printReplay(const Tuning &File) const;
   /// Whether some code was left to a link that had no plugin.
   bool missedLTO() const {
     return Deferred && !Linked && !CachedLinks && !IdleLinks;
@@ -27,7 +28,7 @@ private:
   /// Whether a cache may have served advised code that is not counted.
   bool isCached() const { return Outcome.Hits.Unknown || CachedLinks; }
 
-  const std::optional<TuningTable> &Tuned;
+  const std::optional<Tuning> &Tuned;
   const BuildOutcome &Outcome;
   bool AsksModel, AsksNewPM, Saves;
   /// The counts of all compilations together.
@@ -35,7 +36,7 @@ private:
   size_t Compilations = 0, Advised = 0, UnderNewPM = 0;
   size_t Linked = 0, Deferred = 0, CachedLinks = 0, IdleLinks = 0;
   std::set<std::string> Targets;
-  std::set<TuningTable::Identity> Replayed;
+  std::set<Tuning::Identity> Replayed, Curbed;
 };
 
 } // namespace passport::tool

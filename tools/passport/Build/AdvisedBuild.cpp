@@ -1,9 +1,14 @@
 #include "Build/AdvisedBuild.h"
 #include "Build/Probes.h"
 #include "Model/ModelFiles.h"
+#include "Model/Safetensors.h"
 #include "Plugin/OptionTable.h"
+#include "Process/UserCommand.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/InputFile.h"
+#include "Support/OutputFile.h"
+#include "Tuning/TuningParser.h"
 #include "absl/time/clock.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -35,9 +40,9 @@ static std::string joinQuoted(ArrayRef<std::string> Words) {
   return Text;
 }
 
-static Error copyFile(StringRef From, StringRef To) {
-  if (Error E = checkFile(From))
-    return E;
+static Error copyFile(StringRef From, StringRef To, uint64_t MaxSize) {
+  if (Error E = checkInput(From, MaxSize))
+    return fileError(From, std::move(E));
   return fileError(From, fs::copy_file(From, To));
 }
 
@@ -49,7 +54,7 @@ static Error copyModel(StringRef From, StringRef To) {
       return fileError(To, EC);
   }
   for (auto [File, Copy] : zip(listModelFiles(From), listModelFiles(To)))
-    if (Error E = copyFile(File, Copy))
+    if (Error E = copyFile(File, Copy, Safetensors::MaxFileSize))
       return E;
   return Error::success();
 }
@@ -60,7 +65,7 @@ Error AdvisedBuild::addOptions(const BuildRequest &Request) {
   auto AddFile = [&](StringRef Name, StringRef Path) -> Error {
     std::string Copy = Work->getPath(Name);
     Options.push_back(("-" + Name + "=" + Copy).str());
-    return Name == "passport-tuning" ? copyFile(Path, Copy)
+    return Name == "passport-tuning" ? copyFile(Path, Copy, MaxTuningFileSize)
                                      : copyModel(Path, Copy);
   };
   std::string TuningFile = Request.TuningFile;
@@ -81,17 +86,18 @@ Error AdvisedBuild::addOptions(const BuildRequest &Request) {
     else if (Error E = AddFile(Name, Value))
       return E;
   }
-  if (Request.Release)
-    Options.emplace_back("-passport-default-release");
-  if (Request.NewPM)
-    Options.emplace_back("-passport-new-pm");
+  for (auto [IsAsked, Option] :
+       {std::pair(Request.Release, "-passport-default-release"),
+        {Request.NewPM, "-passport-new-pm"}})
+    if (IsAsked && !is_contained(Options, Option))
+      Options.emplace_back(Option);
   if (TuningFile.empty())
     return Error::success();
   if (Error E = AddFile("passport-tuning", TuningFile))
     return E;
   return fileError(
       TuningFile,
-      TuningTable::load(Work->getPath("passport-tuning")).moveInto(Tuned));
+      Tuning::load(Work->getPath("passport-tuning")).moveInto(Tuned));
 }
 
 /// A compiler's own refusal would be lost among a build's output, or be taken
@@ -101,10 +107,14 @@ Error AdvisedBuild::checkOptions(const Llc &Compiler,
   if (getVariable(OptionsVariable).empty() && Compiler.Plugins.empty() &&
       Request.Options.empty())
     return Error::success();
-  std::vector<std::string> Command = {
-      "/usr/bin/env", OptionsVariable + ("=" + joinQuoted(Options)),
-      Compiler.Tools + "/llc", "-filetype=null",
-      "-load-pass-plugin=" + Compiler.Passport};
+  std::vector<std::string> Command = {"/usr/bin/env",
+                                      "-u",
+                                      BuildVariable,
+                                      OptionsVariable +
+                                          ("=" + joinQuoted(Options)),
+                                      Compiler.Tools + "/llc",
+                                      "-filetype=null",
+                                      "-load-pass-plugin=" + Compiler.Passport};
   for (const std::string &Plugin : Compiler.Plugins)
     Command.push_back("-load-pass-plugin=" + Plugin);
   Expected<Output> Said = execute(Command);
@@ -165,10 +175,18 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler,
               LLVM_VERSION_MAJOR);
   for (const std::string &Flag : reverse(Flags))
     Edits += " ^" + Flag;
-  // The "#" keeps the driver from printing each edit.
-  for (const char *Name : {"CCC_OVERRIDE_OPTIONS", "FCC_OVERRIDE_OPTIONS"})
-    Variables[Name] =
-        ("# " + StringRef(getVariable(Name)).ltrim('#') + Edits).str();
+  // The "#" keeps the driver from printing each edit. A build within a build
+  // has these edits already.
+  for (const char *Name : {"CCC_OVERRIDE_OPTIONS", "FCC_OVERRIDE_OPTIONS"}) {
+    std::string Given = getVariable(Name);
+    Variables[Name] = ("# " + StringRef(Given).ltrim('#') +
+                       (StringRef(Given).contains(Edits) ? "" : Edits))
+                          .str();
+  }
+  // Clang-cl knows none of those flags, and must not fail for them. No other
+  // driver has this warning.
+  Variables["CCC_OVERRIDE_OPTIONS"] +=
+      " x-Werror=unknown-argument ^-Wno-unknown-argument";
   // A flag for compiling is unused in a link, and the other way round.
   if (!Request.ClangFlags.empty())
     Variables["CCC_OVERRIDE_OPTIONS"] += " +--start-no-unused-arguments +" +
@@ -216,8 +234,10 @@ Expected<std::string> AdvisedBuild::describeInputs(const Llc &Compiler) const {
   return Text;
 }
 
-Expected<AdvisedBuild> AdvisedBuild::prepare(const BuildRequest &Request,
+Expected<AdvisedBuild> AdvisedBuild::prepare(BuildRequest Request,
                                              const Llc &Compiler) {
+  if (std::string Outer = getVariable(BuildVariable); !Outer.empty())
+    Request.Saves |= fs::is_directory(Outer + "/" + BuildModulesName);
   AdvisedBuild B;
   if (Error E = WorkFolder::open("").moveInto(B.Work))
     return E;
@@ -242,6 +262,20 @@ Expected<AdvisedBuild> AdvisedBuild::prepare(const BuildRequest &Request,
   return B;
 }
 
+/// A build that this one is a part of counts its compilations too.
+Error AdvisedBuild::tellOuterBuild(ArrayRef<BuildRecord> Records) const {
+  std::string Outer = getVariable(BuildVariable), Lines;
+  if (!fs::is_directory(Outer))
+    return Error::success();
+  for (BuildRecord R : Records) {
+    if (fs::copy_file(getModules() + "/" + R.Saved,
+                      Outer + "/" + BuildModulesName + "/" + R.Saved))
+      R.Saved.clear();
+    Lines += printBuildRecord(std::move(R));
+  }
+  return appendOutput(Outer + "/" + BuildRecordsName, Lines);
+}
+
 Expected<BuildOutcome> AdvisedBuild::run(ArrayRef<std::string> Command) const {
   BuildOutcome Outcome;
   // The clock that dates files lags the system's.
@@ -259,16 +293,23 @@ Expected<BuildOutcome> AdvisedBuild::run(ArrayRef<std::string> Command) const {
     return Lines.takeError();
   Outcome.Records = parseBuildRecords(*Lines);
   Outcome.Hits = settleWithCcache(*Work, Outcome.Records);
+  if (Error E = tellOuterBuild(Outcome.Records))
+    return E;
+  StringSet<> Reported;
   erase_if(Outcome.Records, [&](const BuildRecord &R) {
+    Reported.insert(sys::path::filename(R.Source));
     bool IsProbe = isProbe(R.Source, R.Folder) || isProbe(R.Output, R.Folder);
     Outcome.Probes += IsProbe;
     return IsProbe;
   });
   // A reason for a failure is worth more time than a warning is.
   if (Outcome.Status == 0)
-    Outcome.Fresh = findFreshObjects(Empty.getLastModificationTime(),
-                                     Outcome.Records.empty() ? absl::Seconds(2)
-                                                             : Elapsed / 200);
+    Outcome.Fresh =
+        findFreshObjects(Empty.getLastModificationTime(),
+                         Outcome.Records.empty()
+                             ? absl::Seconds(2)
+                             : std::max(Elapsed / 200, absl::Milliseconds(50)),
+                         Outcome.Hits.Unknown ? nullptr : &Reported);
   if (SmallString<128> Host; !fs::real_path(Work->getPath("foreign"), Host))
     Outcome.ForeignCompiler = Host.str();
   return Outcome;

@@ -10,7 +10,7 @@
 #include "Driver/BuildRecord.h"
 #include "Process/Llc.h"
 #include "Process/WorkFolder.h"
-#include "Tuning/TuningTable.h"
+#include "passport/Tuning.h"
 
 namespace passport::tool {
 
@@ -39,7 +39,7 @@ struct BuildOutcome {
 class AdvisedBuild {
 public:
   /// Checks all that it can, so that bad input does not fail a long build.
-  static llvm::Expected<AdvisedBuild> prepare(const BuildRequest &Request,
+  static llvm::Expected<AdvisedBuild> prepare(BuildRequest Request,
                                               const Llc &Compiler);
 
   /// Call it once.
@@ -47,7 +47,7 @@ public:
 
   /// The plugin's options, with those of PASSPORT_OPTIONS.
   llvm::ArrayRef<std::string> getOptions() const { return Options; }
-  const std::optional<TuningTable> &getTuning() const { return Tuned; }
+  const std::optional<Tuning> &getTuning() const { return Tuned; }
   /// Where the modules that records name are, while this lives.
   std::string getModules() const { return Work->getPath(BuildModulesName); }
   /// Where the links that LayoutSeeds asked for are.
@@ -58,11 +58,12 @@ private:
   llvm::Error checkOptions(const Llc &Compiler,
                            const BuildRequest &Request) const;
   llvm::Error reachCompilers(const Llc &Compiler, const BuildRequest &Request);
+  llvm::Error tellOuterBuild(llvm::ArrayRef<BuildRecord> Records) const;
   llvm::Expected<std::string> describeInputs(const Llc &Compiler) const;
 
   std::unique_ptr<WorkFolder> Work;
   std::vector<std::string> Options;
-  std::optional<TuningTable> Tuned;
+  std::optional<Tuning> Tuned;
   std::map<std::string, std::string> Variables;
 };
 

@@ -3,6 +3,7 @@
 #include "absl/time/clock.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Object/COFF.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -13,42 +14,121 @@ namespace fs = llvm::sys::fs;
 /// So that the result for a small tree does not depend on the clock.
 constexpr size_t AlwaysSeen = 500;
 
-static void inspect(const std::string &Path, FreshObjects &Found) {
-  auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
-  if (!File)
+namespace {
+
+class Inspection {
+public:
+  explicit Inspection(const StringSet<> *Reported) : Reported(Reported) {}
+
+  void inspect(const std::string &Path);
+  /// Call it for every file, fresh or not.
+  void notice(StringRef Path);
+  /// Call it if every file has been noticed.
+  void judgePrograms();
+
+  FreshObjects Found;
+
+private:
+  std::vector<std::string> listUnreported(const object::ObjectFile &File) const;
+
+  const StringSet<> *Reported;
+  /// By a source that no compiler reported, a program that has its code.
+  StringMap<FreshObjects::File> Linked;
+  /// The names of files, and those of objects up to their first dot.
+  StringSet<> Names, Objects;
+};
+
+} // namespace
+
+std::vector<std::string>
+Inspection::listUnreported(const object::ObjectFile &File) const {
+  std::vector<std::string> Sources;
+  for (const object::SymbolRef &Symbol : File.symbols()) {
+    if (expectedToOptional(Symbol.getType()) != object::SymbolRef::ST_File)
+      continue;
+    StringRef Name = expectedToOptional(Symbol.getName()).value_or("");
+    if (const auto *COFF = dyn_cast<object::COFFObjectFile>(&File))
+      Name = toStringRef(COFF->getSymbolAuxData(COFF->getCOFFSymbol(Symbol)))
+                 .rtrim('\0');
+    // LTO and flang name a module after no source.
+    Name = sys::path::filename(Name);
+    if (Reported && sys::path::has_extension(Name) && !Name.ends_with(".o") &&
+        !Reported->contains(Name))
+      Sources.push_back(Name.str());
+  }
+  return Sources;
+}
+
+void Inspection::inspect(const std::string &Path) {
+  auto Opened = expectedToOptional(object::ObjectFile::createObjectFile(Path));
+  if (!Opened)
     return;
+  const object::ObjectFile &File = *Opened->getBinary();
   StringRef Comments, Compiler;
-  for (const object::SectionRef &Section : File->getBinary()->sections())
+  for (const object::SectionRef &Section : File.sections())
     if (expectedToOptional(Section.getName()) == ".comment")
       Comments = expectedToOptional(Section.getContents()).value_or("");
   for (StringRef Name : split(Comments, '\0'))
     if (!Name.empty() && !Name.starts_with("Linker") &&
         (Compiler.empty() || Compiler.starts_with("GCC")))
       Compiler = Name;
-  if (Compiler.empty())
+  // COFF does not say who made it.
+  if (Compiler.empty() && !File.isCOFF())
     return;
-  bool IsObject = File->getBinary()->isRelocatableObject();
-  if (!Comments.contains("lang version " LLVM_VERSION_STRING))
-    (IsObject ? Found.ForeignObject : Found.ForeignProgram) = {Path,
-                                                               Compiler.str()};
-  else if (!IsObject && !Comments.contains("LLD"))
+  bool IsObject = File.isRelocatableObject();
+  FreshObjects::File Made{Path, Compiler.str()};
+  if (!Compiler.empty() &&
+      !Comments.contains("lang version " LLVM_VERSION_STRING)) {
+    (IsObject ? Found.ForeignObject : Found.ForeignProgram) = Made;
+    return;
+  }
+  if (!IsObject && File.isELF() && !Comments.contains("LLD"))
     Found.NotByLld = Path;
+  std::vector<std::string> Sources = listUnreported(File);
+  // An object of several sources was linked, perhaps from older ones.
+  if (IsObject && Sources.size() == 1 && !Comments.contains("GCC"))
+    Found.Unreached = Made;
+  for (const std::string &Source : Sources)
+    Linked[Source] = Made;
+}
+
+void Inspection::notice(StringRef Path) {
+  StringRef Name = sys::path::filename(Path);
+  Names.insert(Name);
+  if (is_contained({".o", ".obj", ".lo"}, sys::path::extension(Name)))
+    Objects.insert(Name.split('.').first);
+}
+
+/// A source that is here, and has no object from an earlier build, was compiled
+/// and linked in one step.
+void Inspection::judgePrograms() {
+  for (const auto &[Source, Program] : Linked)
+    if (Found.Unreached.Path.empty() && Names.contains(Source) &&
+        none_of(Objects.keys(),
+                [Stem = Source.split('.').first](StringRef Object) {
+                  return Object.ends_with(Stem);
+                }))
+      Found.Unreached = Program;
 }
 
 FreshObjects passport::tool::findFreshObjects(sys::TimePoint<> Since,
-                                              absl::Duration Budget) {
-  FreshObjects Found;
+                                              absl::Duration Budget,
+                                              const StringSet<> *Reported) {
+  Inspection Look(Reported);
   absl::Time Deadline = absl::Now() + Budget;
   std::error_code EC;
   size_t Seen = 0;
   for (fs::recursive_directory_iterator Entry(".", EC, false), End;
-       Entry != End && (++Seen <= AlwaysSeen || absl::Now() < Deadline);
-       Entry.increment(EC)) {
+       Entry != End; Entry.increment(EC)) {
+    if (++Seen > AlwaysSeen && absl::Now() > Deadline)
+      return Look.Found;
+    Look.notice(Entry->path());
     ErrorOr<fs::basic_file_status> Status = Entry->status();
     if (Status && fs::is_regular_file(*Status) &&
         Status->getLastModificationTime() >= Since &&
         !isProbe(Entry->path(), "."))
-      inspect(Entry->path().substr(2), Found);
+      Look.inspect(Entry->path().substr(2));
   }
-  return Found;
+  Look.judgePrograms();
+  return Look.Found;
 }

@@ -5,6 +5,7 @@
 #define PASSPORT_BUILD_FRESHOBJECTS_H
 
 #include "absl/time/time.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Chrono.h"
 
 namespace passport::tool {
@@ -19,14 +20,18 @@ struct FreshObjects {
   /// An object, and a program or library, from a compiler of another LLVM or of
   /// none. The second is a weaker sign, as start files name their GCC.
   File ForeignObject, ForeignProgram;
+  /// One with code from Passport's own clang or flang, which did not report it.
+  File Unreached;
   /// A program or library from a linker other than lld.
   std::string NotByLld;
 };
 
 /// Looks under the current folder, which may be a whole disk, for no longer
-/// than \p Budget.
+/// than \p Budget. \p Reported has the names, without folders, of the sources
+/// that compilers reported; it is null if some are unknown.
 FreshObjects findFreshObjects(llvm::sys::TimePoint<> Since,
-                              absl::Duration Budget);
+                              absl::Duration Budget,
+                              const llvm::StringSet<> *Reported);
 
 } // namespace passport::tool
 

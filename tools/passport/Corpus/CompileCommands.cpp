@@ -13,9 +13,10 @@ using namespace passport;
 namespace path = llvm::sys::path;
 
 static bool isCOrCXX(StringRef File) {
-  return is_contained(
-      {".c", ".i", ".C", ".cc", ".cp", ".cpp", ".CPP", ".cxx", ".c++", ".ii"},
-      path::extension(File));
+  return is_contained({".c", ".i", ".C", ".cc", ".cp", ".cpp", ".CPP", ".cxx",
+                       ".c++", ".ii", ".cppm", ".ccm", ".cxxm", ".c++m", ".ixx",
+                       ".mpp", ".mxx", ".iim"},
+                      path::extension(File));
 }
 
 static bool usesLTO(ArrayRef<std::string> Flags) {

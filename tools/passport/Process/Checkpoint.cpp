@@ -39,6 +39,17 @@ Expected<Checkpoint> Checkpoint::open(StringRef Folder) {
   return C;
 }
 
+Expected<Checkpoint> Checkpoint::openWithSpare(StringRef Folder) {
+  Expected<Checkpoint> C = open(Folder);
+  SmallString<128> Spare;
+  if (C && sys::path::cache_directory(Spare)) {
+    sys::path::append(Spare, "passport", makeKey({C->Folder}));
+    if (!sys::fs::create_directories(Spare))
+      C->Spare = Spare.str();
+  }
+  return C;
+}
+
 std::string Checkpoint::makeKey(ArrayRef<std::string> Sources,
                                 unsigned Method) {
   BLAKE3 Hash;
@@ -50,7 +61,7 @@ std::string Checkpoint::makeKey(ArrayRef<std::string> Sources,
   return toHex(Hash.final<16>(), /*LowerCase=*/true);
 }
 
-std::vector<std::string> Checkpoint::listEntries() const {
+static std::vector<std::string> listEntries(StringRef Folder) {
   std::vector<std::string> Entries;
   std::error_code EC;
   for (sys::fs::directory_iterator File(Folder, EC), End; !EC && File != End;
@@ -62,15 +73,23 @@ std::vector<std::string> Checkpoint::listEntries() const {
 }
 
 void Checkpoint::remove() const {
-  for (const std::string &Entry : listEntries())
+  if (!Spare.empty())
+    (void)sys::fs::remove_directories(Spare);
+  for (const std::string &Entry : listEntries(Folder))
     (void)sys::fs::remove(Entry);
   (void)sys::fs::remove(Folder + "/checkpoint.json");
   (void)sys::fs::remove(Folder);
 }
 
 void Checkpoint::removeIfEmpty() const {
-  if (listEntries().empty())
+  if (listEntries(Folder).empty() && listEntries(Spare).empty())
     remove();
+}
+
+void Checkpoint::forget(StringRef Key) const {
+  (void)sys::fs::remove(getPath(Key, ".json"));
+  if (!Spare.empty())
+    (void)sys::fs::remove(Spare + "/" + Key);
 }
 
 Error Checkpoint::damaged(StringRef Key) const {
@@ -83,8 +102,18 @@ Error Checkpoint::fetch(
     function_ref<bool(const json::Value &, json::Path)> Read) const {
   std::string Path = getPath(Key, ".json");
   if (!sys::fs::exists(Path)) {
-    Expected<json::Value> Made = Make();
-    if (Error E = Made ? writeJSON(Path, *Made) : Made.takeError())
+    std::string Copy = Spare.empty() ? "" : (Spare + "/" + Key).str();
+    Expected<json::Value> Made =
+        sys::fs::exists(Copy) ? readJSON(Copy) : Make();
+    if (!Made)
+      return Made.takeError();
+    // The work goes on without its spare.
+    if (!Copy.empty())
+      consumeError(writeJSON(Copy, *Made));
+    // Making it may have removed the folder.
+    if (Error E = open(Folder).takeError())
+      return E;
+    if (Error E = writeJSON(Path, *Made))
       return E;
   }
   // A new entry is read back too, so that both kinds of run see the same.

@@ -15,6 +15,9 @@ class Checkpoint {
 public:
   /// Makes the folder if there is none.
   static llvm::Expected<Checkpoint> open(llvm::StringRef Folder);
+  /// The same, for work that runs a user's commands. Those may clean the folder
+  /// away, so each entry has a spare in the user's cache folder.
+  static llvm::Expected<Checkpoint> openWithSpare(llvm::StringRef Folder);
 
   /// The name of what is made from \p Sources, by this release of LLVM and this
   /// method of scoring.
@@ -39,6 +42,8 @@ public:
     return Result;
   }
 
+  void forget(llvm::StringRef Key) const;
+
   /// Removes the checkpoint's own files, and then the folder if it has no
   /// other.
   void remove() const;
@@ -51,14 +56,14 @@ public:
 private:
   explicit Checkpoint(std::string Folder) : Folder(std::move(Folder)) {}
 
-  std::vector<std::string> listEntries() const;
   llvm::Error
   fetch(llvm::StringRef Key,
         llvm::function_ref<llvm::Expected<llvm::json::Value>()> Make,
         llvm::function_ref<bool(const llvm::json::Value &, llvm::json::Path)>
             Read) const;
 
-  std::string Folder;
+  /// The second is empty if there is none.
+  std::string Folder, Spare;
 };
 
 } // namespace passport

@@ -1,6 +1,9 @@
 #include "Process/Parallel.h"
+#include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ThreadPool.h"
+#include <thread>
 
 using namespace llvm;
 using namespace passport;
@@ -37,6 +40,30 @@ Error passport::runInParallel(StringRef Label, size_t Count, unsigned Jobs,
   if (ShowProgress)
     errs() << "\r\033[K";
   return FirstFailed == Count ? Error::success() : createStringError(Why);
+}
+
+Error passport::runStage(StringRef Label, size_t Count, unsigned Jobs,
+                         function_ref<Error(size_t)> Task) {
+  if (errs().is_displayed())
+    return runInParallel(Label, Count, Jobs, Task);
+  // Work that is soon over needs no line.
+  static const absl::Time FirstLine = absl::Now() + absl::Seconds(2);
+  std::atomic<size_t> Done = 0;
+  absl::Notification Ended;
+  std::thread Reporter([&] {
+    for (absl::Time Next = FirstLine;
+         !Ended.WaitForNotificationWithDeadline(Next);
+         Next = absl::Now() + absl::Seconds(10))
+      errs() << formatv("{0} {1}/{2}\n", Label, Done.load(), Count).str();
+  });
+  Error Failure = runInParallel(Label, Count, Jobs, [&](size_t I) {
+    Error E = Task(I);
+    ++Done;
+    return E;
+  });
+  Ended.Notify();
+  Reporter.join();
+  return Failure;
 }
 
 std::string passport::describeTime(absl::Duration Time) {

@@ -13,6 +13,10 @@ namespace passport {
 llvm::Error runInParallel(llvm::StringRef Label, size_t Count, unsigned Jobs,
                           llvm::function_ref<llvm::Error(size_t)> Task);
 
+/// The same, for one of several long stages. A file gets lines of progress too.
+llvm::Error runStage(llvm::StringRef Label, size_t Count, unsigned Jobs,
+                     llvm::function_ref<llvm::Error(size_t)> Task);
+
 /// To the second, or to the minute if it is long.
 std::string describeTime(absl::Duration Time);
 

@@ -27,13 +27,6 @@ struct Output {
 llvm::Expected<Output> execute(llvm::ArrayRef<std::string> Command,
                                unsigned Seconds = 0);
 
-/// Runs a user's command, found on the PATH, on this process's own streams and
-/// with \p Variables added to its environment. It gives the status as a shell
-/// would.
-llvm::Expected<int>
-executeInView(llvm::ArrayRef<std::string> Command,
-              const std::map<std::string, std::string> &Variables);
-
 } // namespace passport
 
 #endif // PASSPORT_PROCESS_PROCESS_H

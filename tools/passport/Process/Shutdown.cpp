@@ -1,4 +1,5 @@
 #include "Process/Shutdown.h"
+#include "Process/Descendants.h"
 #include "absl/container/btree_set.h"
 #include "absl/time/clock.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,7 +20,7 @@
 using namespace llvm;
 using namespace passport;
 
-constexpr int EndingSignals[] = {SIGHUP, SIGINT, SIGTERM};
+constexpr int EndingSignals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 namespace {
 /// A signal handler takes no argument, so this is the process's.
@@ -30,6 +31,7 @@ struct Ending {
   std::mutex Lock;
   absl::btree_set<pid_t> Started;
   std::vector<std::string> Folders;
+  SignalRelay *Relay = nullptr;
 };
 } // namespace
 
@@ -40,26 +42,18 @@ static Ending &getEnding() {
 
 static std::vector<pid_t> listChildren(ArrayRef<pid_t> Spared) {
   std::vector<pid_t> Children;
-  std::error_code EC;
-  for (sys::fs::directory_iterator Entry("/proc", EC), End; !EC && Entry != End;
-       Entry.increment(EC)) {
-    pid_t Process = 0, Parent = 0;
-    if (!to_integer(sys::path::filename(Entry->path()), Process, 10))
-      continue;
-    // As in "12 (name) S 7 ...".
-    if (auto Status = MemoryBuffer::getFileAsStream(Entry->path() + "/stat");
-        Status &&
-        to_integer((*Status)
-                       ->getBuffer()
-                       .rsplit(") ")
-                       .second.substr(2)
-                       .split(' ')
-                       .first,
-                   Parent, 10) &&
-        Parent == getpid() && !is_contained(Spared, Process))
-      Children.push_back(Process);
-  }
+  for (const Descendant &D : listDescendants(Spared))
+    if (D.Parent == getpid())
+      Children.push_back(D.ID);
   return Children;
+}
+
+static void relay(Ending &State) {
+  State.Relay->pass(State.Signal);
+  for (; !State.Relay->hasEnded(State.Signal);
+       absl::SleepFor(absl::Milliseconds(20)))
+    if (sem_trywait(&State.Wake) == 0)
+      State.Relay->pass(State.Signal);
 }
 
 static void cleanUp() {
@@ -67,6 +61,8 @@ static void cleanUp() {
   std::vector<pid_t> Spared = listChildren({});
   erase_if(Spared,
            [](pid_t Child) { return getEnding().Started.contains(Child); });
+  if (const SignalRelay *Relay = getEnding().Relay)
+    Spared = Relay->listSpared();
   // The children of those that end then become ours.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   absl::Time Deadline = absl::Now() + absl::Seconds(2);
@@ -104,6 +100,8 @@ void passport::shutDownOn(ArrayRef<int> Signals) {
     while (sem_wait(&State.Wake))
       ;
     State.Lock.lock();
+    if (State.Relay)
+      relay(State);
     cleanUp();
     std::signal(State.Signal, SIG_DFL);
     std::raise(State.Signal);
@@ -146,4 +144,8 @@ void passport::unlessEnding(function_ref<void()> Work) {
 
 void passport::startChild(function_ref<int()> Start) {
   unlessEnding([&] { getEnding().Started.insert(Start()); });
+}
+
+void passport::setSignalRelay(function_ref<SignalRelay *()> Make) {
+  unlessEnding([&] { getEnding().Relay = Make(); });
 }

@@ -10,8 +10,8 @@
 
 namespace passport {
 
-/// Those of SIGHUP, SIGINT and SIGTERM that are not ignored. Ask before LLVM
-/// installs its own handlers.
+/// Those of SIGHUP, SIGINT, SIGQUIT and SIGTERM that are not ignored. Ask
+/// before LLVM installs its own handlers.
 std::vector<int> findEndingSignals();
 
 /// Has each of \p Signals stop all that the command started before it ends the
@@ -31,6 +31,21 @@ void unlessEnding(llvm::function_ref<void()> Work);
 
 /// The same, for \p Start, which returns the ID of the process that it made.
 void startChild(llvm::function_ref<int()> Start);
+
+/// Something that a signal is handed to, and that is waited for, before the
+/// processes that are left are stopped.
+class SignalRelay {
+public:
+  virtual ~SignalRelay() = default;
+  virtual void pass(int Signal) = 0;
+  virtual bool hasEnded(int Signal) = 0;
+  /// The processes that are then to be left alone.
+  virtual std::vector<int> listSpared() const = 0;
+};
+
+/// Calls \p Make as unlessEnding does, and keeps what it gives; that may be
+/// null.
+void setSignalRelay(llvm::function_ref<SignalRelay *()> Make);
 
 } // namespace passport
 

@@ -2,6 +2,8 @@
 #include "Run/Meters.h"
 #include "Support/Files.h"
 #include "Support/JSON.h"
+#include "Tuning/Identity.h"
+#include "Tuning/LeverHazards.h"
 #include "absl/time/clock.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
@@ -80,6 +82,7 @@ Error Testbed::addModule(size_t Index) {
     Group.Modules.push_back(Index);
     Group.WantsSize |= F.hasOptSize();
     Group.IsOptNone |= F.hasOptNone();
+    Group.Barred |= findLeverHazard(F, M->getTargetTriple()).Barred;
   }
   for (const GlobalAlias &Alias : M->aliases())
     if (const auto *F = dyn_cast_or_null<Function>(Alias.getAliaseeObject()))
@@ -113,6 +116,19 @@ Expected<Measurement> Testbed::run() {
   return attribute(*Run);
 }
 
+/// A variant is blamed only if it fails twice, and cleared only if it then
+/// passes twice.
+Expected<Measurement> Testbed::runUntilSure() {
+  Expected<Measurement> Got = run();
+  if (!Got || Got->Fault.empty())
+    return Got;
+  for (int Again = 0; Again != 2; ++Again)
+    if (Got = run(); !Got || !Got->Fault.empty())
+      return Got;
+  IsUnsteady = true;
+  return Got;
+}
+
 Error Testbed::runStock() {
   absl::Time Start = absl::Now();
   Expected<CountedRun> First =
@@ -141,12 +157,20 @@ Error Testbed::runStock() {
   if (Error E = recall("stock", [&] { return Counted; }).moveInto(Stock))
     return E;
   auto Repeat = [&]() -> Expected<Measurement> {
-    Expected<Measurement> Again = run();
-    if (Again && !Again->Fault.empty())
+    Expected<CountedRun> Again =
+        countRun(Subject->Command, Detail::Accesses, Subject->Folder, Seconds);
+    if (!Again)
+      return Again.takeError();
+    if (Again->Status)
+      return createStringError(
+          "stock's program fails when it is run again: " +
+          findMismatch(*Again, Printed) +
+          "; the run must remove what an earlier one left");
+    if (Again->Out != Printed)
       return createStringError(
           "stock's program does not print the same each time, so no variant "
           "could be checked; filter out what varies, such as times");
-    return Again;
+    return attribute(*Again);
   };
   return recall("stock again", Repeat).moveInto(StockAgain);
 }
@@ -190,8 +214,8 @@ std::vector<std::string> Testbed::listHot() const {
   return Hot;
 }
 
-TuningTable Testbed::describe(const Assignment &Chosen) const {
-  TuningTable File;
+Tuning Testbed::describe(const Assignment &Chosen) const {
+  Tuning File;
   File.Policies = Offered.Policies;
   File.Releases = {LLVM_VERSION_STRING};
   File.Targets = Targets;
@@ -199,10 +223,27 @@ TuningTable Testbed::describe(const Assignment &Chosen) const {
     auto Found = Chosen.find(Stem);
     Variant Own = Found == Chosen.end() ? Variant() : Found->second;
     for (const auto &[Key, Code] : Group.Forms)
-      File.add(Key,
-               {{Labels[Own.Policy]}, Code, Own.Levers, /*IsCounted=*/true});
+      File.add(Key, {Labels[Own.Policy], 1, 0, 0, 0, Code, Own.Levers,
+                     /*IsCounted=*/true});
   }
   return File;
+}
+
+Variant Testbed::adopt(const Tuning::Entry &Entry, const Tuning &File) {
+  unsigned Policy = find(Labels, Entry.Policy) - Labels.begin();
+  if (Policy == Labels.size()) {
+    Labels.push_back(Entry.Policy);
+    Offered.Policies.insert(*File.Policies.find(Entry.Policy));
+  }
+  return {Policy, Entry.Levers};
+}
+
+Expected<Tuning> Testbed::recallStart(const Tuning &Now) const {
+  Expected<std::string> Text = Store->get<std::string>(
+      Checkpoint::makeKey({Identity, "start"}), [&] { return Now.print(); });
+  if (!Text)
+    return Text.takeError();
+  return Tuning::parse(*Text);
 }
 
 Expected<Measurement> Testbed::measure(const Assignment &Chosen) {
@@ -212,13 +253,19 @@ Expected<Measurement> Testbed::measure(const Assignment &Chosen) {
       Changed.insert(Group.Modules.begin(), Group.Modules.end());
   ScratchFile File;
   File.write(describe(Chosen).print());
-  Expected<std::string> Fault =
-      Subject->rebuild(makeAbsolute(File.getPath()), to_vector(Changed));
+  auto Rebuild = [&] {
+    return Subject->rebuild(makeAbsolute(File.getPath()), to_vector(Changed));
+  };
+  Expected<std::string> Fault = Rebuild();
+  if (Fault && !Fault->empty()) {
+    Fault = Rebuild();
+    IsUnsteady |= Fault && Fault->empty();
+  }
   if (!Fault)
     return Fault.takeError();
   if (!Fault->empty())
     return Measurement{"its build failed: " + *Fault, {}, {}};
-  return run();
+  return runUntilSure();
 }
 
 Expected<Measurement>
@@ -234,7 +281,7 @@ Testbed::recall(const std::string &What,
       });
   // The cause may pass, as a full disk does.
   if (Result && !Result->Fault.empty())
-    (void)sys::fs::remove(Store->getPath(Key, ".json"));
+    Store->forget(Key);
   return Result;
 }
 

@@ -8,7 +8,8 @@
 #include "Process/Checkpoint.h"
 #include "Run/Cachegrind.h"
 #include "Run/Program.h"
-#include "Tuning/TuningTable.h"
+#include "Tuning/Levers.h"
+#include "passport/Tuning.h"
 
 namespace passport {
 
@@ -47,6 +48,8 @@ public:
     std::map<Tuning::Key, Shape> Forms;
     std::vector<size_t> Modules;
     bool WantsSize = false, IsOptNone = false;
+    /// The levers that replay would ignore for one of them.
+    LeverSet Barred = 0;
   };
 
   /// Builds stock's program, and runs it twice. \p Store keeps every
@@ -59,6 +62,17 @@ public:
   const Namesakes &getFunction(const std::string &Stem) const {
     return Functions.at(Stem);
   }
+  bool hasFunction(const std::string &Stem) const {
+    return Functions.count(Stem);
+  }
+  /// The variant that \p Entry of \p File stands for. Its policy joins those
+  /// that the testbed was opened with.
+  Variant adopt(const Tuning::Entry &Entry, const Tuning &File);
+  /// What was given when this program was first tuned, if that run was left
+  /// unfinished, and otherwise \p Now.
+  llvm::Expected<Tuning> recallStart(const Tuning &Now) const;
+  /// Whether something failed once, and not when it was done again.
+  bool isUnsteady() const { return IsUnsteady; }
   /// The two differ where the program does not do the same work each time.
   const Measurement &getStock() const { return Stock; }
   const Measurement &getStockAgain() const { return StockAgain; }
@@ -74,7 +88,7 @@ public:
 
   /// A file with an entry for every function, so that none is taken for a
   /// namesake in another program.
-  TuningTable describe(const Assignment &Chosen) const;
+  Tuning describe(const Assignment &Chosen) const;
 
 private:
   Testbed(std::unique_ptr<Program> Subject, const Checkpoint &Store)
@@ -83,6 +97,7 @@ private:
   llvm::Error addModule(size_t Index);
   llvm::Error runStock();
   llvm::Expected<Measurement> run();
+  llvm::Expected<Measurement> runUntilSure();
   Measurement attribute(const CountedRun &Run) const;
   llvm::Expected<Measurement>
   recall(const std::string &What,
@@ -101,6 +116,7 @@ private:
   std::string Identity;
   std::string Printed;
   unsigned Seconds = 0;
+  bool IsUnsteady = false;
   Measurement Stock, StockAgain;
 };
 

@@ -15,16 +15,24 @@ double getCost(const Counts &Of);
 class Climb {
 public:
   /// \p Again is a second count of \p Stock. A gain must exceed their gap.
-  Climb(const Counts &Stock, const Counts &Again, unsigned Policies);
+  /// No variant has a lever of \p Barred.
+  Climb(const Counts &Stock, const Counts &Again, unsigned Policies,
+        LeverSet Barred = 0);
+
+  /// Has \p First proposed before any other.
+  void startFrom(Variant First) { Start = First; }
+  /// Null unless it has been counted.
+  const Counts *findCounts(Variant Tried) const;
+  bool hasCounted() const { return !Counted.empty(); }
 
   /// A variant not yet proposed, for as long as it can find one.
   Variant propose();
   void learn(Variant Tried, const Counts &Got);
 
-  /// The least costly variant that has neither more instructions nor more data
-  /// accesses than stock, and its counts.
+  /// The least costly variant that is a gain, or else stock; and its counts.
   const std::pair<Variant, Counts> &getWinner() const { return Winner; }
-  /// Whether these counts are such, and gain enough to be worth a change.
+  /// Whether these counts gain enough to be worth a change, and pay for it with
+  /// no more than a trifle of the other count.
   bool isGain(const Counts &Got) const;
 
 private:
@@ -36,6 +44,9 @@ private:
   /// The leader may trade one count for the other, as the winner may not.
   std::pair<Variant, Counts> Leader, Winner;
   std::set<Variant> Proposed;
+  std::optional<Variant> Start;
+  std::map<Variant, Counts> Counted;
+  LeverSet Barred;
   /// Those that changed no count.
   LeverSet Idle = 0;
   std::mt19937 Random;

@@ -22,7 +22,7 @@ static cl::opt<std::string> File("o", cl::Required, cl::sub(Command),
 cl::SubCommand &passport::tool::getMergeCommand() { return Command; }
 
 /// As in "2/8", for the first few shards that \p T should hold and does not.
-static std::vector<std::string> findMissingShards(const TuningTable &T) {
+static std::vector<std::string> findMissingShards(const Tuning &T) {
   constexpr size_t MaxNamed = 20;
   std::vector<std::string> Missing;
   for (unsigned Parts :
@@ -39,30 +39,21 @@ static std::vector<std::string> findMissingShards(const TuningTable &T) {
   return Missing;
 }
 
-static void absorb(TuningTable &All, TuningTable One) {
-  for (const auto &[Function, Entry] : One.Functions)
-    All.add(Function, Entry);
-  All.Policies.merge(One.Policies);
-  All.Releases.merge(One.Releases);
-  All.Targets.merge(One.Targets);
-  All.Shards.merge(One.Shards);
-}
-
 Expected<Status> passport::tool::runMerge(const Llc &) {
   Expected<std::unique_ptr<OutputLock>> Lock = OutputLock::take(File);
   if (!Lock)
     return Lock.takeError();
-  TuningTable All;
+  Tuning All;
   std::vector<std::string> Absent;
   for (const std::string &Path : Paths) {
     if (!sys::fs::exists(Path)) {
       Absent.push_back(Path);
       continue;
     }
-    Expected<TuningTable> One = readTuning(Path);
+    Expected<Tuning> One = readTuning(Path);
     if (!One)
       return One.takeError();
-    absorb(All, std::move(*One));
+    All.merge(*One);
   }
   // A shard that failed has left no file.
   std::vector<std::string> Missing = findMissingShards(All);

@@ -2,6 +2,7 @@
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Tune/Climb.h"
+#include "Tuning/Identity.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 
@@ -13,6 +14,8 @@ constexpr unsigned MostFaults = 5;
 /// Nor are they, if this many have changed no count: all levers are among them.
 constexpr unsigned MostIdle = 14;
 
+using Row = std::pair<const Tuning::Key, Tuning::Entry>;
+
 namespace {
 
 class RunTuner {
@@ -23,6 +26,8 @@ public:
 
 private:
   void chooseFunctions();
+  Error startFromOld();
+  void settleWithOld();
   Error explore();
   Error confirm();
   void write(const Assignment &Chosen, const Measurement &Got);
@@ -33,6 +38,12 @@ private:
   const RunTuningOptions &Opts;
   std::map<std::string, Climb> Climbs;
   RunTuning Result;
+  /// For each function with a climb, the old entry that replay would take.
+  std::map<std::string, const Row *> Incumbents;
+  /// Whether the winners were counted together, and kept.
+  bool IsConfirmed = false;
+  /// The functions whose old variant was in a build that was wrong.
+  std::set<std::string> Suspects;
 };
 
 } // namespace
@@ -55,7 +66,7 @@ void RunTuner::chooseFunctions() {
     else
       Climbs.try_emplace(Stem, Bed.getStock().get(Stem),
                          Bed.getStockAgain().get(Stem),
-                         Opts.Policies.countPolicies());
+                         Opts.Policies.countPolicies(), Group.Barred);
   }
   if (Unoptimised)
     Opts.Note("left " + countOf(Unoptimised, "hot function") +
@@ -65,6 +76,80 @@ void RunTuner::chooseFunctions() {
               " alone for optsize; tuning by the score aims at their size");
   if (Bed.printsNothing())
     Opts.Note("the run prints nothing, so only its exit code is checked");
+}
+
+/// Of the entries with a variant for each function, the best of its own kind,
+/// or else the best.
+static std::map<std::string, const Row *>
+findIncumbents(const Tuning &File, const Testbed &Bed,
+               const std::map<std::string, Climb> &Climbs) {
+  std::map<std::string, const Row *> Best;
+  for (const Row &Each : File.Functions) {
+    std::string Stem = getStem(Each.first.first).str();
+    if (Each.second.isStock() || !Climbs.count(Stem))
+      continue;
+    auto IsOwn = [&](const Row &R) {
+      return Bed.getFunction(Stem).Forms.count(
+          Tuning::identify(R.first, R.second));
+    };
+    const Row *&Held = Best[Stem];
+    if (!Held ||
+        (IsOwn(Each) == IsOwn(*Held) ? Each.second.isBetterThan(Held->second)
+                                     : IsOwn(Each)))
+      Held = &Each;
+  }
+  return Best;
+}
+
+Error RunTuner::startFromOld() {
+  Incumbents = findIncumbents(*Opts.Old, Bed, Climbs);
+  Tuning Now;
+  Now.Policies = Opts.Old->Policies;
+  for (const Row *Entry : make_second_range(Incumbents))
+    Now.Functions.insert(*Entry);
+  // A run that goes on must take the steps that its checkpoint has.
+  Expected<Tuning> Start = Bed.recallStart(Now);
+  if (!Start)
+    return Start.takeError();
+  for (const auto &[Stem, Entry] : findIncumbents(*Start, Bed, Climbs))
+    Climbs.at(Stem).startFrom(Bed.adopt(Entry->second, *Start));
+  return Error::success();
+}
+
+/// An old entry goes only if this run has shown something better, or shown it
+/// to do harm.
+void RunTuner::settleWithOld() {
+  std::set<std::string> Judged;
+  for (const auto &[Stem, Search] : Climbs) {
+    const Testbed::Namesakes &Group = Bed.getFunction(Stem);
+    const Tuning::Entry &New =
+        Result.File.Functions.at(Group.Forms.begin()->first);
+    bool Wins = New.wasTried();
+    if (auto Found = Incumbents.find(Stem); Found != Incumbents.end()) {
+      const Tuning::Entry &Old = Found->second->second;
+      Variant Held = Bed.adopt(Old, *Opts.Old);
+      bool IsWhole =
+          !(Held.Levers & Group.Barred) &&
+          Group.Forms.count(Tuning::identify(Found->second->first, Old));
+      Held.Levers &= ~Group.Barred;
+      const Counts *Got = Search.findCounts(Held);
+      if (Got && Result.HasLearned &&
+          (IsConfirmed || Search.getWinner().first.isStock()))
+        Wins = !New.isStock() || !IsWhole ||
+               getCost(*Got) > getCost(Bed.getStock().get(Stem));
+      else if (!Held.isStock())
+        Wins = !New.isStock() && New.getRatio() < Old.getRatio();
+      Wins |= !Got && Suspects.count(Stem);
+    }
+    if (Wins)
+      Judged.insert(Stem);
+    else if (Incumbents.count(Stem))
+      for (const Tuning::Key &Key : make_first_range(Group.Forms))
+        Result.File.Functions.erase(Key);
+  }
+  for (const Tuning::Key &Key : make_first_range(Opts.Old->Functions))
+    if (Judged.count(getStem(Key.first).str()))
+      Result.Superseded.insert(Key);
 }
 
 Counts RunTuner::foreseeTotal() const {
@@ -80,6 +165,11 @@ Counts RunTuner::foreseeTotal() const {
 
 void RunTuner::noteFault(const Assignment &Chosen, const Measurement &Got) {
   Opts.Report("build " + Twine(Result.Builds) + " is wrong: " + Got.Fault);
+  for (const auto &[Stem, Entry] : Incumbents)
+    if (auto Found = Chosen.find(Stem);
+        Found != Chosen.end() &&
+        Found->second.tie() == Bed.adopt(Entry->second, *Opts.Old).tie())
+      Suspects.insert(Stem);
   if (!Result.Fault.empty())
     return;
   Result.Fault = Got.Fault;
@@ -136,12 +226,14 @@ Error RunTuner::explore() {
 void RunTuner::write(const Assignment &Chosen, const Measurement &Got) {
   Result.Tuned = Got.Total;
   Result.File = Bed.describe(Chosen);
-  for (const std::string &Stem : make_first_range(Climbs)) {
+  for (const auto &[Stem, Search] : Climbs) {
+    if (!Search.hasCounted())
+      continue;
     const Testbed::Namesakes &Group = Bed.getFunction(Stem);
     double Before = getCost(Bed.getStock().get(Stem));
     double After = Chosen.count(Stem) ? getCost(Got.get(Stem)) : Before;
     for (const Tuning::Key &Key : make_first_range(Group.Forms)) {
-      TuningTable::Entry &Entry = Result.File.Functions.at(Key);
+      Tuning::Entry &Entry = Result.File.Functions.at(Key);
       Entry.Candidates = Result.Builds - 1;
       // Namesakes share their counts.
       Entry.Before = std::round(Before / double(Group.Forms.size()));
@@ -168,6 +260,7 @@ Error RunTuner::confirm() {
     if (!Got->Fault.empty())
       return createStringError("with no variant at all, " + Got->Fault);
   } else if (getCost(Got->Total) < getCost(Result.Stock) && !Chosen.empty()) {
+    IsConfirmed = true;
     write(Chosen, *Got);
     return Error::success();
   } else if (!Chosen.empty()) {
@@ -193,10 +286,16 @@ Expected<RunTuning> RunTuner::run() && {
     write({}, Bed.getStock());
     return std::move(Result);
   }
+  if (Error E = startFromOld())
+    return E;
   if (Error E = explore())
     return E;
   if (Error E = confirm())
     return E;
+  settleWithOld();
+  if (Bed.isUnsteady())
+    Opts.Note("a build or run failed, and then passed unchanged; no variant is "
+              "blamed for that");
   return std::move(Result);
 }
 

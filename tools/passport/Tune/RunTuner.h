@@ -18,12 +18,16 @@ struct RunTuningOptions {
   /// The most, with stock's and the last.
   unsigned Builds = 0;
   absl::Time Deadline = absl::InfiniteFuture();
+  /// What the file held. Its entries are the first to be tried.
+  const Tuning *Old = nullptr;
   /// Told of each build, and of what is left out.
   std::function<void(const llvm::Twine &)> Report, Note;
 };
 
 struct RunTuning {
-  TuningTable File;
+  Tuning File;
+  /// The keys of the old file whose functions have been judged again.
+  std::set<Tuning::Key> Superseded;
   /// The whole run's, from stock's build and from the last.
   Counts Stock, Tuned;
   unsigned Builds = 0;

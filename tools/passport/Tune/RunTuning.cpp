@@ -5,9 +5,11 @@
 #include "Support/Files.h"
 #include "Tune/BuiltProgram.h"
 #include "Tune/Tuner.h"
+#include "Tuning/Identity.h"
 #include "absl/time/clock.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace passport;
@@ -61,19 +63,56 @@ static Error tuneOne(std::unique_ptr<Program> Subject, RunTuningOptions Opts,
   return Error::success();
 }
 
-static TuningTable combine(ArrayRef<Tuned> All) {
-  TuningTable Whole;
+static Tuning combine(ArrayRef<Tuned> All, Tuning Old) {
+  Tuning New;
   for (const Tuned &Each : All) {
     if (!Each.Result)
       continue;
-    const TuningTable &Part = Each.Result->File;
-    for (const auto &[Function, Entry] : Part.Functions)
-      Whole.add(Function, Entry);
-    Whole.Policies.insert(Part.Policies.begin(), Part.Policies.end());
-    set_union(Whole.Releases, Part.Releases);
-    set_union(Whole.Targets, Part.Targets);
+    New.merge(Each.Result->File);
+    for (const Tuning::Key &Key : Each.Result->Superseded)
+      Old.Functions.erase(Key);
   }
-  return Whole;
+  // What was not tried must not hide an old entry that is only alike.
+  std::set<StringRef> Held;
+  for (const auto &[Key, Entry] : Old.Functions)
+    if (!Entry.isStock())
+      Held.insert(getStem(Key.first));
+  for (auto &[Key, Entry] : make_early_inc_range(New.Functions))
+    if (!Entry.wasTried() && Held.count(getStem(Key.first)))
+      New.Functions.erase(Tuning::Key(Key));
+
+  for (auto &[Key, Entry] : make_early_inc_range(Old.Functions))
+    if (!Entry.wasTried())
+      Old.Functions.erase(Tuning::Key(Key));
+  if (!Old.Functions.empty())
+    New.merge(Old);
+  return New;
+}
+
+static std::string getOldFileKey() { return Checkpoint::makeKey({"file"}); }
+
+/// The user's build may clean the file away, and the run then be killed. So the
+/// checkpoint has a copy.
+static Expected<Tuning> readOld(StringRef File, const Checkpoint &Store) {
+  std::string Key = getOldFileKey();
+  bool Exists = sys::fs::exists(File);
+  if (Exists)
+    Store.forget(Key);
+  Expected<std::string> Text =
+      Store.get<std::string>(Key, [&]() -> Expected<json::Value> {
+        Expected<Tuning> Old = Exists ? readTuning(File) : Tuning();
+        if (!Old)
+          return Old.takeError();
+        return Old->print();
+      });
+  if (!Text)
+    return Text.takeError();
+  return Tuning::parse(*Text);
+}
+
+static Error writeTuning(StringRef File, const Tuning &Whole) {
+  (void)sys::fs::create_directories(sys::path::parent_path(File));
+  return writeFile(File, Whole.print());
 }
 
 static Expected<Status> report(ArrayRef<Tuned> All, StringRef File) {
@@ -103,21 +142,29 @@ static Expected<Status> report(ArrayRef<Tuned> All, StringRef File) {
 
 Expected<Status>
 passport::tool::tuneProgramsByRunning(const RunTuningRequest &Request,
-                                      const RunTuningOptions &Opts,
+                                      RunTuningOptions Opts,
                                       const Llc &Compiler) {
   if (Opts.Builds < LeastBuilds)
     return createStringError("--builds takes at least " + Twine(LeastBuilds));
-  // What is no tuning file was not meant to be replaced.
-  if (Error E = sys::fs::exists(Request.File)
-                    ? readTuning(Request.File).takeError()
-                    : checkWritable(Request.File))
-    return E;
   Expected<Programs> Subjects = findPrograms(Request, Compiler);
   if (!Subjects)
     return Subjects.takeError();
-  Expected<Checkpoint> Store = Checkpoint::open(Request.File + ".checkpoint");
+  Expected<Checkpoint> Store =
+      Checkpoint::openWithSpare(Request.File + ".checkpoint");
   if (!Store)
     return Store.takeError();
+  Tuning Old;
+  // The checkpoint's copy is no reason to keep the checkpoint.
+  auto Fail = [&](Error E) {
+    if (!Old.Functions.empty() && !sys::fs::exists(Request.File))
+      E = joinErrors(std::move(E), writeTuning(Request.File, Old));
+    Store->forget(getOldFileKey());
+    Store->removeIfEmpty();
+    return E;
+  };
+  if (Error E = readOld(Request.File, *Store).moveInto(Old))
+    return Fail(std::move(E));
+  Opts.Old = &Old;
 
   Notes Departures;
   std::vector<Tuned> All(Subjects->size());
@@ -128,20 +175,19 @@ passport::tool::tuneProgramsByRunning(const RunTuningRequest &Request,
       return Error(Error::success());
     return tuneOne(std::move(Subject), Opts, *Store, Departures, All[I]);
   });
-  if (Failure) {
-    Store->removeIfEmpty();
-    return Failure;
-  }
+  if (Failure)
+    return Fail(std::move(Failure));
 
-  TuningTable Whole = combine(All);
+  Tuning Whole = combine(All, Old);
   bool KeepsOld =
       sys::fs::exists(Request.File) && none_of(All, [](const Tuned &Each) {
-        return Each.Result && Each.Result->HasLearned;
+        return Each.Result &&
+               (Each.Result->HasLearned || !Each.Result->Fault.empty());
       });
   if (KeepsOld)
     Departures("nothing was learned, so " + quote(Request.File) +
                " is as it was");
-  else if (Error E = writeFile(Request.File, Whole.print()))
+  else if (Error E = writeTuning(Request.File, Whole))
     return E;
   if (all_of(All, [](const Tuned &Each) {
         return Each.Result && Each.Result->IsComplete;

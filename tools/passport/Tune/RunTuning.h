@@ -19,7 +19,7 @@ struct RunTuningRequest {
 
 /// Tunes each program, writes one file for all, and says what was gained.
 llvm::Expected<Status> tuneProgramsByRunning(const RunTuningRequest &Request,
-                                             const RunTuningOptions &Opts,
+                                             RunTuningOptions Opts,
                                              const Llc &Compiler);
 
 } // namespace passport::tool

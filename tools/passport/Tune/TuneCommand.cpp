@@ -9,6 +9,8 @@
 #include "Support/Words.h"
 #include "Tune/RunTuning.h"
 #include "Tune/TuneInputs.h"
+#include "Tuning/Identity.h"
+#include "Tuning/Levers.h"
 #include "Tuning/Search.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
@@ -26,10 +28,9 @@ static cl::list<std::string> Paths(
     cl::Positional, cl::sub(Command),
     cl::desc(
         "<.bc or .ll files, folders, corpora or manifests> -- <llc flags>"));
-static cl::opt<std::string> File(
-    "o", cl::Required, cl::sub(Command), cl::value_desc("file"),
-    cl::desc(
-        "The tuning file; tuning by the score goes on from what it holds"));
+static cl::opt<std::string>
+    File("o", cl::Required, cl::sub(Command), cl::value_desc("file"),
+         cl::desc("The tuning file; tuning goes on from what it holds"));
 static cl::opt<std::string>
     Build("p", cl::sub(Command), cl::value_desc("build"),
           cl::desc("Tune the entries of this compile_commands.json, or of the "
@@ -129,8 +130,8 @@ static std::string showName(StringRef KeyName) {
   return Name.take_front(End).str();
 }
 
-void passport::tool::printGains(const TuningTable &T) {
-  std::vector<std::pair<StringRef, const TuningTable::Entry *>> Better;
+void passport::tool::printGains(const Tuning &T) {
+  std::vector<std::pair<StringRef, const Tuning::Entry *>> Better;
   double Before = 0, After = 0;
   bool IsCounted = false;
   auto Distinct = T.listDistinct();
@@ -159,8 +160,7 @@ void passport::tool::printGains(const TuningTable &T) {
   });
   for (const auto &Row : ArrayRef(Better).take_front(MaxRows))
     outs() << absl::StrFormat(
-        "%12.4g %7.3f  %s\n", Gain(Row),
-        Row.second->Before > 0 ? Row.second->After / Row.second->Before : 1,
+        "%12.4g %7.3f  %s\n", Gain(Row), Row.second->getRatio(),
         showName(Row.first) +
             (Row.second->Levers ? "  " + printLevers(Row.second->Levers) : ""));
 }
@@ -220,12 +220,12 @@ Expected<Status> passport::tool::runTune(const Llc &Compiler) {
   if (!Lock)
     return Lock.takeError();
   if (Runs)
-    return tuneProgramsByRunning({File, Paths, Only,
-                                  splitCommandLine(LinkFlags), BuildCommand,
-                                  RunCommand, Profiled, Jobs},
-                                 {takeFirstPolicies(Opts.Candidates, Count),
-                                  Builds, Opts.Deadline, nullptr, nullptr},
-                                 Compiler);
+    return tuneProgramsByRunning(
+        {File, Paths, Only, splitCommandLine(LinkFlags), BuildCommand,
+         RunCommand, Profiled, Jobs},
+        {takeFirstPolicies(Opts.Candidates, Count), Builds, Opts.Deadline,
+         nullptr, nullptr, nullptr},
+        Compiler);
   Opts.AsSearch = AsSearch;
   if (AsSearch)
     Opts.Count = Opts.Candidates.countPolicies();

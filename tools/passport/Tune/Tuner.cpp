@@ -42,7 +42,7 @@ private:
   Expected<std::vector<TrialRecord>> readReports(StringRef Path) const;
   Error forEachInJournal(function_ref<Error(StringRef)> Visit) const;
   size_t findWinner(const TrialRecord &R) const;
-  TuningTable::Entry judge(const TrialRecord &R) const;
+  Tuning::Entry judge(const TrialRecord &R) const;
   Expected<std::vector<TrialRecord>> compile(const TuningInput &Input,
                                              std::vector<std::string> Options,
                                              const ScratchFile &Skip) const;
@@ -50,6 +50,9 @@ private:
   bool record(ArrayRef<TrialRecord> Reports);
   Error tuneInput(const TuningInput &Input, std::vector<std::string> Options);
 
+  bool isThisLLVM() const {
+    return Old.Releases.empty() || Old.Releases.count(LLVM_VERSION_STRING);
+  }
   /// It exists once the input has been tuned to the end.
   std::string getMark(const TuningInput &Input) const {
     return Journal + "/" + Prefix + Checkpoint::makeKey({Input.Name}) + ".done";
@@ -61,9 +64,9 @@ private:
   const unsigned Set;
   std::vector<std::string> Labels;
   /// The file as it was, and all that needs no more tuning.
-  TuningTable Old, Known;
+  Tuning Old, Known;
   ScratchFile KnownFile;
-  std::set<TuningTable::Identity> Tried;
+  std::set<Tuning::Identity> Tried;
   Crashes Skipped;
   std::mutex Lock;
   TuningResult Result;
@@ -71,8 +74,8 @@ private:
 
 } // namespace
 
-Expected<TuningTable> passport::readTuning(StringRef Path) {
-  Expected<TuningTable> T = TuningTable::load(Path);
+Expected<Tuning> passport::readTuning(StringRef Path) {
+  Expected<Tuning> T = Tuning::load(Path);
   if (!T)
     return fileError(Path, T.takeError());
   return T;
@@ -92,16 +95,36 @@ size_t Tuner::findWinner(const TrialRecord &R) const {
   return pickWinner(R, 1 + (Opts.AsSearch ? countSearched(R) : Opts.Count));
 }
 
-TuningTable::Entry Tuner::judge(const TrialRecord &R) const {
+Tuning::Entry Tuner::judge(const TrialRecord &R) const {
   size_t Winner = findWinner(R);
   auto Round = [&](double Score) {
     (void)absl::SimpleAtod(absl::StrFormat("%.6g", Score * R.Calls.value_or(1)),
                            &Score);
     return Score;
   };
-  return {{Winner ? Labels[Winner - 1] : Tuning::Stock.str(), Opts.Count, Set,
-           Round(R.Scores[0]), Round(R.Scores[R.Bytes.empty() ? Winner : 0])},
-          R.Code};
+  Tuning::Entry New{Winner ? Labels[Winner - 1] : Tuning::Stock.str(),
+                    Opts.Count,
+                    Set,
+                    Round(R.Scores[0]),
+                    Round(R.Scores[R.Bytes.empty() ? Winner : 0]),
+                    R.Code};
+  // The file's own winner for this very code stays, unless it was tried again
+  // or is beaten. Sizes are not stored, so one that won by its size is not
+  // beaten.
+  auto Found = Old.Functions.find(R.Key);
+  if (Found == Old.Functions.end() || !isThisLLVM() || Opts.AsSearch)
+    return New;
+  const Tuning::Entry &Former = Found->second;
+  size_t Tried = std::max(R.Scores.size(), R.Bytes.size()) - 1;
+  if (Former.isStock() || !Tried ||
+      is_contained(ArrayRef(Labels).take_front(Tried), Former.Policy) ||
+      (R.Bytes.empty() ? New.getRatio() <= Former.getRatio()
+                       : Former.getGain() > 0))
+    return New;
+  New.Policy = Former.Policy;
+  New.Levers = Former.Levers;
+  New.After = Round(R.Scores[0] * Former.getRatio());
+  return New;
 }
 
 Error Tuner::forEachInJournal(function_ref<Error(StringRef)> Visit) const {
@@ -119,9 +142,10 @@ Error Tuner::resume() {
     if (Error E = readTuning(Opts.File).moveInto(Old))
       return E;
   if (any_of(make_second_range(Old.Functions),
-             std::mem_fn(&TuningTable::Entry::IsCounted)))
-    return fileError(Opts.File, "it was tuned by running, which tuning by the "
-                                "score would undo; name another file");
+             std::mem_fn(&Tuning::Entry::IsCounted)))
+    return fileError(Opts.File,
+                     "it was tuned by running, which tuning by the "
+                     "score would undo; give --run too, or name another file");
   Tuning Offered;
   for (unsigned I : seq(Opts.Count))
     if (Error E = Offered.addPolicy(Opts.Candidates, I)
@@ -132,10 +156,8 @@ Error Tuner::resume() {
 
   Old.Policies.merge(Offered.Policies);
   Known.Policies = Result.Written.Policies = Old.Policies;
-  bool IsThisLLVM =
-      Old.Releases.empty() || Old.Releases.count(LLVM_VERSION_STRING);
   for (const auto &[Function, Entry] : Old.Functions)
-    if (IsThisLLVM && Entry.Set == Set && Entry.Candidates >= Opts.Count)
+    if (isThisLLVM() && Entry.Set == Set && Entry.Candidates >= Opts.Count)
       Known.add(Function, Entry);
   return forEachInJournal([&](StringRef Path) -> Error {
     if (!sys::path::filename(Path).starts_with(Prefix))
@@ -181,13 +203,15 @@ bool Tuner::record(ArrayRef<TrialRecord> Reports) {
     Result.Written.Targets.insert(R.Target);
     if (!R.Scores.empty()) {
       Result.Written.add(R.Key, judge(R));
-      if (Tried.insert(TuningTable::identify(R.Key, judge(R))).second &&
+      if (Tried.insert(Tuning::identify(R.Key, judge(R))).second &&
           !R.Bytes.empty())
         addSizes(R);
     } else if (auto Entry = Known.Functions.find(R.Key);
                Entry != Known.Functions.end()) {
       // This is how an entry of format 1 gets its shape.
-      Result.Written.add(R.Key, {{Entry->second}, R.Code});
+      Tuning::Entry Shaped = Entry->second;
+      Shaped.Code = R.Code;
+      Result.Written.add(R.Key, Shaped);
     } else if (!Result.Written.Functions.count(R.Key)) {
       IsComplete = Result.IsComplete = false;
     }
@@ -206,14 +230,14 @@ Error Tuner::tuneInput(const TuningInput &Input,
   // A policy that wins for llc's code may lose for clang's, so each gets its
   // own. Most functions are the same in both, and are not tried again.
   if (Input.MayBePIC && any_of(*Reports, std::mem_fn(&TrialRecord::LacksPIC))) {
-    TuningTable Done;
+    Tuning Done;
     for (const TrialRecord &R : *Reports) {
-      Done.add(R.Key, {{Tuning::Stock.str()}});
+      Done.add(R.Key, {Tuning::Stock.str()});
       for (auto Namesake = Known.Functions.lower_bound({R.Key.first, 0});
            Namesake != Known.Functions.end() &&
            Namesake->first.first == R.Key.first;
            ++Namesake)
-        Done.add(Namesake->first, {{Tuning::Stock.str()}});
+        Done.add(Namesake->first, {Tuning::Stock.str()});
     }
     ScratchFile Skip;
     Skip.write(Done.print());
@@ -268,18 +292,20 @@ Expected<TuningResult> Tuner::finish() {
         {Result.IsComplete ? Opts.Shard->first : 0, Opts.Shard->second}};
   if (!Written.empty())
     Result.Written.Releases = {LLVM_VERSION_STRING};
-  if (!Result.IsComplete || Opts.IsPartial || Skipped.any() ||
-      Written.empty()) {
-    for (const TuningTable *Earlier : {&Known, &Old})
+  // A file that is not this shard's own has the other shards' functions too.
+  bool IsPart = Opts.IsPartial ||
+                (!Result.Written.Shards.empty() && Old.Shards.size() != 1);
+  if (!Result.IsComplete || IsPart || Skipped.any() || Written.empty()) {
+    for (const Tuning *Earlier : {&Known, &Old})
       Written.insert(Earlier->Functions.begin(), Earlier->Functions.end());
     set_union(Result.Written.Releases, Old.Releases);
     set_union(Result.Written.Targets, Old.Targets);
   }
   Result.Tried = Tried.size();
   auto Distinct = Result.Written.listDistinct();
-  std::set<TuningTable::Identity> Dropped;
+  std::set<Tuning::Identity> Dropped;
   for (const auto &[Function, Entry] : Old.Functions)
-    if (auto Who = TuningTable::identify(Function, Entry);
+    if (auto Who = Tuning::identify(Function, Entry);
         !Written.count(Function) && !Distinct.count(Who))
       Dropped.insert(Who);
   Result.Dropped = Dropped.size();

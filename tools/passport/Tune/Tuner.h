@@ -5,8 +5,8 @@
 #ifndef PASSPORT_TUNE_TUNER_H
 #define PASSPORT_TUNE_TUNER_H
 
-#include "Tuning/TuningTable.h"
 #include "absl/time/time.h"
+#include "passport/Tuning.h"
 #include <functional>
 
 namespace passport {
@@ -37,7 +37,7 @@ struct TuningOptions {
 };
 
 struct TuningResult {
-  TuningTable Written;
+  Tuning Written;
   /// Functions that the inputs have, that were tried in this run, and that have
   /// left the file.
   size_t Reached = 0, Tried = 0, Dropped = 0;
@@ -55,8 +55,8 @@ struct TuningResult {
 llvm::Expected<TuningResult> tune(llvm::ArrayRef<TuningInput> Inputs,
                                   const TuningOptions &Opts);
 
-/// TuningTable::load, with the file's name in the error.
-llvm::Expected<TuningTable> readTuning(llvm::StringRef Path);
+/// Tuning::load, with the file's name in the error.
+llvm::Expected<Tuning> readTuning(llvm::StringRef Path);
 
 } // namespace passport
 

@@ -47,8 +47,9 @@ void TrainingLog::beginFunction(const Function &F) {
 
 void TrainingLog::addDecision(TensorRunner &Tensors, StringRef Extras,
                               const void *Decision) {
+  // To MLGO this is zero. Its sign tells a reader that the function goes on.
   if (std::exchange(AwaitsReward, true))
-    Writer.logReward<float>(0);
+    Writer.logReward<float>(-0.0F);
   Writer.startObservation();
   Tensors.writeInputs(Writer);
   Bytes += Extras;

@@ -1,4 +1,4 @@
-"""check_levers.py TUNING LLC-FLAGS
+"""compare_with_flags.py TUNING LLC-FLAGS
 
 Pulls each lever in every entry of a file that leaves all to stock.
 """

@@ -1,0 +1,145 @@
+#include "Compat/OptionalPasses.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace passport;
+
+StringRef compat::findHardLimit(const Function &F, const Triple &Target) {
+  // Their registers or stack are rationed, or a loader judges the code's form.
+  if (Target.isGPU() || Target.isBPF())
+    return "its target rejects code that exceeds a limit";
+  if (F.hasFnAttribute("warn-stack-size"))
+    return "the size of its frame has a limit";
+  for (const Instruction &I : instructions(F))
+    if (const auto *Call = dyn_cast<CallBase>(&I);
+        Call && Call->isInlineAsm() &&
+        (!Call->arg_empty() || !Call->getType()->isVoidTy()))
+      return "its inline assembly needs certain registers or constants";
+  return "";
+}
+
+/// The intrinsics that every selector takes as they come.
+static bool isSelectedAlone(Intrinsic::ID ID) {
+  switch (ID) {
+  case Intrinsic::abs:
+  case Intrinsic::assume:
+  case Intrinsic::bitreverse:
+  case Intrinsic::bswap:
+  case Intrinsic::copysign:
+  case Intrinsic::ctlz:
+  case Intrinsic::ctpop:
+  case Intrinsic::cttz:
+  case Intrinsic::experimental_noalias_scope_decl:
+  case Intrinsic::fabs:
+  case Intrinsic::floor:
+  case Intrinsic::fmuladd:
+  case Intrinsic::fshl:
+  case Intrinsic::fshr:
+  case Intrinsic::lifetime_end:
+  case Intrinsic::lifetime_start:
+  case Intrinsic::memcpy:
+  case Intrinsic::memmove:
+  case Intrinsic::memset:
+  case Intrinsic::prefetch:
+  case Intrinsic::sadd_sat:
+  case Intrinsic::scmp:
+  case Intrinsic::smax:
+  case Intrinsic::smin:
+  case Intrinsic::sqrt:
+  case Intrinsic::ssub_sat:
+  case Intrinsic::trap:
+  case Intrinsic::uadd_sat:
+  case Intrinsic::ucmp:
+  case Intrinsic::umax:
+  case Intrinsic::umin:
+  case Intrinsic::usub_sat:
+  case Intrinsic::vaend:
+  case Intrinsic::vastart:
+  case Intrinsic::vector_reduce_add:
+    return true;
+  default:
+    return false;
+  }
+}
+
+static bool mayNeedLowering(const Instruction &I) {
+  if (I.getType()->isScalableTy())
+    return true;
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  if (!Callee)
+    return false;
+  // A fortified call of unknown size becomes a plain one, which may be all that
+  // the program links.
+  return Callee->isIntrinsic() ? !isSelectedAlone(Callee->getIntrinsicID())
+                               : Callee->getName().ends_with("_chk");
+}
+
+/// Whether blocks would be deleted or joined here. A dead one may call what
+/// does not exist, and a joined one may end in a call to the runtime library.
+static bool isUntidy(const BasicBlock &Block) {
+  const Instruction *End = Block.getTerminator();
+  const BasicBlock *Next = Block.getUniqueSuccessor();
+  return (Next && Next->getUniquePredecessor()) ||
+         (End->getNumSuccessors() > 1 && !isa<CallBase>(End) &&
+          isa<Constant>(End->getOperand(0)->stripPointerCasts())) ||
+         any_of(Block.phis(), [](const PHINode &Phi) {
+           return isa_and_present<Constant>(Phi.hasConstantValue());
+         });
+}
+
+/// Whether it stays, and so keeps a call before it from being a tail call.
+static bool hasLastingEffect(const Instruction &I) {
+  if (isa<IntrinsicInst>(I))
+    return false;
+  return !I.isTerminator() && I.mayWriteToMemory();
+}
+
+/// Whether a call is followed, on every path, by nothing but the function's
+/// end. CodeGenPrepare may then bring the return to it.
+static bool mayEndInTailCall(const Function &F) {
+  SmallPtrSet<const BasicBlock *, 8> Quiet;
+  SmallVector<const BasicBlock *> Work;
+  for (const BasicBlock &Block : F)
+    if (succ_empty(&Block))
+      Work.push_back(&Block);
+  while (!Work.empty()) {
+    const BasicBlock *Block = Work.pop_back_val();
+    if (Quiet.contains(Block) ||
+        !all_of(successors(Block),
+                [&](const BasicBlock *Next) { return Quiet.contains(Next); }))
+      continue;
+    bool IsQuiet = true;
+    for (const Instruction &I : reverse(*Block)) {
+      if (const auto *Call = dyn_cast<CallInst>(&I); Call && Call->isTailCall())
+        if (const auto *Known = dyn_cast<IntrinsicInst>(Call);
+            !Known || isa<MemIntrinsic>(Known) ||
+            Known->getType()->isFloatingPointTy())
+          return true;
+      if (hasLastingEffect(I)) {
+        IsQuiet = false;
+        break;
+      }
+    }
+    if (IsQuiet) {
+      Quiet.insert(Block);
+      append_range(Work, predecessors(Block));
+    }
+  }
+  return false;
+}
+
+StringRef compat::findNeedForCodeGenPrepare(const Function &F) {
+  if (mayEndInTailCall(F))
+    return "it may end in a tail call";
+  if (any_of(instructions(F), mayNeedLowering))
+    return "it has an operation that may need lowering";
+  if (any_of(F, isUntidy))
+    return "it has blocks that are to be deleted or joined";
+  return "";
+}
