@@ -32,6 +32,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Compat/Forks.cpp
   CodeGen/Compat/Host.cpp
   CodeGen/Compat/LegacySchedule.cpp
+  CodeGen/Compat/MachineCodeLoan.cpp
   CodeGen/Compat/NewPassManager.cpp
   CodeGen/Compat/NumberedTables.cpp
   CodeGen/Compat/ObjectSize.cpp

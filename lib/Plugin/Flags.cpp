@@ -209,5 +209,7 @@ CommandOptions passport::readCommandFlags() {
           compat::isSwitchedOn("passport-search"),
           readValue<std::string>("passport-idle"),
           readNames("passport-idle-assume"),
-          readNames("passport-forgo")};
+          readNames("passport-forgo"),
+          compat::isSwitchedOn("passport-unaided"),
+          readValue<std::string>("passport-check-without").value_or("")};
 }

@@ -43,6 +43,8 @@ constexpr OptionInfo Table[] = {
     {"passport-check-passes", Kind::Names},
     {"passport-check-mode", Kind::Text},
     {"passport-check-optnone", Kind::Text},
+    {"passport-check-without", Kind::Text},
+    {"passport-unaided", Kind::Switch},
     {"passport-idle-assume", Kind::Names, OptionInfo::PlacesPasses},
     {"passport-activity", Kind::Text, Writes},
     {"passport-activity-passes", Kind::Names},

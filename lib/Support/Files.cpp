@@ -32,6 +32,17 @@ std::string passport::makeAbsolute(StringRef Path, StringRef Base) {
   return std::string(Full);
 }
 
+std::string passport::resolvePath(const Twine &Path) {
+  SmallString<128> Real;
+  if (!sys::fs::real_path(Path, Real))
+    return std::string(Real);
+  std::string Full = makeAbsolute(Path.str());
+  StringRef Folder = sys::path::parent_path(Full);
+  return Folder.empty()
+             ? Full
+             : makeAbsolute(sys::path::filename(Full), resolvePath(Folder));
+}
+
 Error passport::checkFile(StringRef Path) {
   bool Regular = false;
   if (std::error_code EC = sys::fs::is_regular_file(Path, Regular))

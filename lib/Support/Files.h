@@ -16,6 +16,10 @@ llvm::Error fileError(llvm::StringRef Path, llvm::Error E);
 /// which itself starts at the current folder.
 std::string makeAbsolute(llvm::StringRef Path, llvm::StringRef Base = "");
 
+/// The one name of a file, with no "..", and no symbolic link. The file, and
+/// the last of its folders, need not exist.
+std::string resolvePath(const llvm::Twine &Path);
+
 /// Fails unless \p Path is a regular file: reading a pipe may never end.
 llvm::Error checkFile(llvm::StringRef Path);
 

@@ -48,10 +48,12 @@ private:
   std::map<std::string, Activity> Passes;
   DenseMap<const Function *, uint64_t> Before;
   uint64_t GlobalsBefore = 0;
+  bool HasCode = false;
 };
 } // namespace
 
-Error ActivityCounter::begin(Module &, PMTopLevelManager &Top) {
+Error ActivityCounter::begin(Module &M, PMTopLevelManager &Top) {
+  HasCode = !all_of(M, std::mem_fn(&Function::isDeclarationForLinker));
   if (MMI)
     return Error::success();
   MMI = &compat::findImmutable<MachineModuleInfoWrapperPass>(Top)->getMMI();
@@ -62,6 +64,11 @@ Error ActivityCounter::begin(Module &, PMTopLevelManager &Top) {
 
   for (Pass *P : compat::listScheduled(Top)) {
     std::string Name = compat::nameOf(*P);
+    // A loop pass is seen only with the others of its manager.
+    if (PMDataManager *Loops = P->getAsPMDataManager())
+      for (Pass *Inner : compat::passesOf(*Loops))
+        if (is_contained(Opts.ActivityPasses, compat::nameOf(*Inner)))
+          Name = compat::nameOf(*Inner);
     if (!canProbe(*P) || !isChosen(Opts.ActivityPasses, Name, R))
       continue;
     Activity &Of = Passes[Name];
@@ -90,8 +97,9 @@ Error ActivityCounter::finish(Module &) {
         json::Object{{"ran", Of.Ran.size()},
                      {"changed", Of.Changed.size()},
                      {"changed_globals", Of.ChangedGlobals}};
-  return appendRecord(Opts.ActivityFile,
-                      json::Object{{"passes", std::move(Counts)}});
+  return appendRecord(
+      Opts.ActivityFile,
+      json::Object{{"passes", std::move(Counts)}, {"has_code", HasCode}});
 }
 
 std::unique_ptr<Inspector>

@@ -13,8 +13,10 @@ using namespace passport;
 
 using passport::detail::Declaration;
 
-Checker::Checker(RunState &State, const Schedule &Planned, CheckMode Mode)
-    : State(State), Out(State) {
+Checker::Checker(RunState &State, const Schedule &Planned,
+                 const CommandOptions &Given)
+    : State(State), Out(State), Analyses{Given.Without} {
+  CheckMode Mode = Given.Mode;
   countAnalyses();
   if (Mode != CheckMode::Claims) {
     Requests.emplace(State, Planned, Out, Mode == CheckMode::EmptyCache);
@@ -48,7 +50,8 @@ StepPass<UnitT> Checker::watchIfChosen(const Step &Planned, Pass &Legacy,
           ? json::Value(nullptr)
           : json::Value(!Twin->isRequired());
   if (Results)
-    return checkClaims(State, Out, *Results, Planned, Legacy, std::move(Twin));
+    return checkClaims(State, Out, *Results, Analyses, Planned, Legacy,
+                       std::move(Twin));
   if constexpr (!OnModule)
     if (Requests)
       return Requests->watch(Planned, Legacy, std::move(Twin));
@@ -139,9 +142,11 @@ Error Checker::finish() {
   json::Object Counts;
   for (const auto &[Name, Count] : Computed)
     Counts[toJSONText(Name)] = Count;
-  return appendRecord(State.Opts.CheckFile,
-                      json::Object{{"optional", std::move(Optional)},
-                                   {"computed", std::move(Counts)},
-                                   {"runs", Requests ? std::move(Requests->Runs)
-                                                     : json::Array()}});
+  return appendRecord(
+      State.Opts.CheckFile,
+      json::Object{
+          {"optional", std::move(Optional)},
+          {"computed", std::move(Counts)},
+          {"looked_for", json::Array(Analyses.Optional)},
+          {"runs", Requests ? std::move(Requests->Runs) : json::Array()}});
 }

@@ -4,6 +4,7 @@
 #ifndef PASSPORT_CHECK_CHECKER_H
 #define PASSPORT_CHECK_CHECKER_H
 
+#include "Check/ClaimChecks.h"
 #include "Check/CommandOptions.h"
 #include "Check/RequestChecks.h"
 #include "Check/ResultChecks.h"
@@ -13,7 +14,8 @@ namespace passport {
 
 class Checker final : public TwinWatcher {
 public:
-  Checker(RunState &State, const Schedule &Planned, CheckMode Mode);
+  Checker(RunState &State, const Schedule &Planned,
+          const CommandOptions &Given);
   Checker(const Checker &) = delete;
   Checker &operator=(const Checker &) = delete;
 
@@ -39,6 +41,7 @@ private:
 
   RunState &State;
   Findings Out;
+  Arrangement Analyses;
   /// One of the two.
   std::optional<ResultChecks> Results;
   std::optional<RequestChecks> Requests;

@@ -1,12 +1,18 @@
 #include "Check/ClaimChecks.h"
 #include "Check/Fingerprint.h"
+#include "Check/RequestChecks.h"
 #include "Check/Staleness.h"
 #include "Compat/LegacySchedule.h"
 #include "Compat/ResultProbes.h"
 #include "Port/DeclaredPass.h"
 #include "Support/Diagnostics.h"
+#include "llvm/CodeGen/LiveIntervals.h"
+#include "llvm/CodeGen/LiveVariables.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/PassInfo.h"
+#include "llvm/Support/PrettyStackTrace.h"
 
 using namespace llvm;
 using namespace passport;
@@ -38,9 +44,12 @@ template <typename UnitT>
 class Watched final : public compat::WrappingPass<UnitT> {
 public:
   Watched(RunState &State, Findings &Out, ResultChecks &Results,
-          const Step &Planned, Pass &Legacy, StepPass<UnitT> Twin)
+          Arrangement &Given, const Step &Planned, Pass &Legacy,
+          StepPass<UnitT> Twin)
       : compat::WrappingPass<UnitT>(std::move(Twin)), State(State), Out(Out),
-        Results(Results), Name(Planned.Name), Legacy(Legacy) {
+        Results(Results), Given(Given), Name(Planned.Name), Legacy(Legacy),
+        IsAdded(Planned.IsAdded),
+        Required(findRequired(Legacy, /*Lazily=*/true)) {
     Legacy.getAnalysisUsage(Usage);
   }
 
@@ -57,38 +66,86 @@ private:
     return is_contained(Usage.getPreservedSet(), ID);
   }
 
-  Judges prepare(UnitT &Unit, AnalysisManager<UnitT> &AM);
+  /// The results that were wrong already, which are not this pass's fault, and
+  /// those that the pipeline did not have.
+  struct Start {
+    Judges Stale, Added;
+  };
+
+  bool mayLookFor(const Judge<UnitT> &J) const;
+  bool isWithheld(const Judge<UnitT> &J, UnitT &Unit) const;
+  Start prepare(UnitT &Unit, AnalysisManager<UnitT> &AM);
   PreservedAnalyses runTwin(UnitT &Unit, AnalysisManager<UnitT> &AM);
   void checkResults(UnitT &Unit, AnalysisManager<UnitT> &AM,
-                    PreservedAnalyses &PA, const Judges &WereStale);
+                    PreservedAnalyses &PA, const Start &Found);
   void compareSets(UnitT &Unit, const PreservedAnalyses &PA);
 
   RunState &State;
   Findings &Out;
   ResultChecks &Results;
+  Arrangement &Given;
   StringRef Name;
   Pass &Legacy;
+  const bool IsAdded;
+  const shared::Set Required;
   AnalysisUsage Usage;
 };
 
 } // namespace
 
-/// Returns the results that are wrong already, which are not this pass's fault.
+/// Whether the legacy pass's usage says that it acts on finding the result, or
+/// keeps it up to date, and does not require it.
 template <typename UnitT>
-auto Watched<UnitT>::prepare(UnitT &Unit, AnalysisManager<UnitT> &AM)
-    -> Judges {
-  Judges Stale;
+bool Watched<UnitT>::mayLookFor(const Judge<UnitT> &J) const {
+  return J.Prepare && !(Required & shared::setOf(J.LegacyID)) &&
+         !is_contained(Usage.getRequiredSet(), J.LegacyID) &&
+         (is_contained(Usage.getUsedSet(), J.LegacyID) ||
+          legacyNames(J.LegacyID) || Usage.getPreservesAll());
+}
+
+template <typename UnitT>
+bool Watched<UnitT>::isWithheld(const Judge<UnitT> &J, UnitT &Unit) const {
+  // Live intervals bring slot indexes with them.
+  bool IsNamed =
+      J.getName() == Given.Without ||
+      (J.Key == LiveIntervalsAnalysis::ID() && Given.Without == "slotindexes");
+  if (!IsNamed || (Required & shared::setOf(J.LegacyID)) ||
+      is_contained(Usage.getRequiredSet(), J.LegacyID))
+    return false;
+  if constexpr (std::is_same_v<UnitT, MachineFunction>) {
+    // What is lost by this must be able to be computed again.
+    shared::Set Held = State.getResults<UnitT>().getShared(Unit);
+    if (Held & shared::irreplaceable())
+      return false;
+    if (J.Key == LiveVariablesAnalysis::ID() && holds(State.MFAM, Unit, J.Key))
+      return IsAdded && Unit.getRegInfo().isSSA();
+  }
+  return true;
+}
+
+template <typename UnitT>
+auto Watched<UnitT>::prepare(UnitT &Unit, AnalysisManager<UnitT> &AM) -> Start {
+  Start Found;
   for (const Judge<UnitT> &J : getJudges<UnitT>()) {
-    // "Preserves the CFG" names more than control flow to the legacy manager.
-    const PassInfo *Info = Pass::lookupPassInfo(J.LegacyID);
-    bool IsNamed = legacyNames(J.LegacyID) && !(Info && Info->isCFGOnlyPass());
-    if (holds(AM, Unit, J.Key) && J.IsStale(Unit, AM))
-      Stale.push_back(&J);
+    bool WasHeld = holds(AM, Unit, J.Key);
+    if (WasHeld && J.IsStale(Unit, AM))
+      Found.Stale.push_back(&J);
+    if (!WasHeld)
+      Found.Added.push_back(&J);
+    bool IsWanted =
+        J.Is == Judge<UnitT>::OfLiveness
+            ? !Given.Without.empty() && mayLookFor(J) && !isWithheld(J, Unit)
+            : J.Is == Judge<UnitT>::OfCFG || mayLookFor(J) || WasHeld;
     // What is computed from a wrong result would be wrong too.
-    else if (J.Prepare && Stale.empty() && (J.IsAboutCFG || IsNamed))
+    if (J.Prepare && IsWanted && Found.Stale.empty())
       J.Prepare(Unit, AM);
   }
-  return Stale;
+  if constexpr (std::is_same_v<UnitT, MachineFunction>)
+    for (const Declaration *A : Results.Analyses)
+      if (A->IsCurrent && Found.Stale.empty() && !Given.Without.empty() &&
+          legacyNames(A->LegacyID))
+        A->FromManager(Unit, AM);
+  return Found;
 }
 
 template <typename UnitT>
@@ -131,18 +188,21 @@ Watched<MachineFunction>::runTwin(MachineFunction &MF,
 
 template <typename UnitT>
 void Watched<UnitT>::checkResults(UnitT &Unit, AnalysisManager<UnitT> &AM,
-                                  PreservedAnalyses &PA,
-                                  const Judges &WereStale) {
+                                  PreservedAnalyses &PA, const Start &Found) {
   auto ReportStale = [&](StringRef Analysis) {
     report("stale-analysis", Unit,
            "claims to preserve " + quote(Analysis) +
                ", which differs when recomputed");
   };
   SmallVector<AnalysisKey *> Stale;
-  bool Sound = WereStale.empty();
+  bool Sound = Found.Stale.empty();
   for (const Judge<UnitT> &J : getJudges<UnitT>()) {
-    if (!holds(AM, Unit, J.Key) || is_contained(WereStale, &J) ||
-        !claims<UnitT>(PA, J.Key, J.LegacyID) || !J.IsStale(Unit, AM))
+    // "Preserves the CFG" names more than control flow to the legacy manager.
+    bool IsByCFG =
+        J.Is == Judge<UnitT>::OfCFG || !is_contained(Found.Added, &J);
+    if (!holds(AM, Unit, J.Key) || is_contained(Found.Stale, &J) ||
+        !claims<UnitT>(PA, J.Key, IsByCFG ? J.LegacyID : nullptr) ||
+        !J.IsStale(Unit, AM))
       continue;
     ReportStale(J.getName());
     Stale.push_back(J.Key);
@@ -179,6 +239,11 @@ void Watched<UnitT>::compareSets(UnitT &Unit, const PreservedAnalyses &PA) {
     if (claims<UnitT>(PA, shared::keyOf(I), shared::legacyIDOf(I)) != ByLegacy)
       (ByLegacy ? OnlyLegacy : OnlyTwin).push_back(quote(shared::nameOf(I)));
   }
+  if constexpr (std::is_same_v<UnitT, MachineFunction>)
+    for (const Declaration *A : Results.Analyses)
+      if (A->LegacyID && !Usage.getPreservesAll() &&
+          !legacyNames(A->LegacyID) && PA.getChecker(A->Key).preserved())
+        OnlyTwin.push_back(quote(A->Name));
   if (!OnlyTwin.empty())
     report("preserved-sets", Unit,
            "the twin preserves " + join(OnlyTwin, ", ") +
@@ -208,17 +273,47 @@ PreservedAnalyses Watched<UnitT>::run(UnitT &Unit, AnalysisManager<UnitT> &AM) {
   PreservedAnalyses PA;
   if constexpr (std::is_same_v<UnitT, Module>) {
     RunAndCompare(PA);
+    if (IsAdded && !asLegacyFace(Legacy) && compat::freesMachineCode(PA) &&
+        any_of(Unit,
+               [&](Function &F) { return State.MMI.getMachineFunction(F); })) {
+      report("frees-machine-code", Unit,
+             "the twin does not preserve the functions' analyses, and machine "
+             "code is one");
+      PA = PreservedAnalyses::all();
+    }
   } else {
     // GlobalISel can give up before it has made a block.
     if (Unit.empty())
       return runTwin(Unit, AM);
-    Judges WereStale = prepare(Unit, AM);
+    Start Found = prepare(Unit, AM);
     unsigned Epoch = Unit.getBlockNumberEpoch();
-    bool Changed = RunAndCompare(PA);
+    Judges Unseen;
+    bool Changed = false;
+    {
+      compat::HiddenResults<UnitT> Hidden(AM, Unit, [](AnalysisKey *) {});
+      for (const Judge<UnitT> &J : getJudges<UnitT>())
+        if (holds(AM, Unit, J.Key) && isWithheld(J, Unit))
+          Hidden.hide(J.Key);
+      // `passport check` reads this line if the twin crashes.
+      PrettyStackTraceFormat Trace("Passport is watching: %s",
+                                   Name.str().c_str());
+      Changed = RunAndCompare(PA);
+      for (const Judge<UnitT> &J : getJudges<UnitT>())
+        if (Hidden.isHidden(J.Key))
+          Unseen.push_back(&J);
+    }
+    State.getResults<UnitT>().forget();
     if (Changed && !PA.areAllPreserved())
       compareSets(Unit, PA);
-    if (Changed || Unit.getBlockNumberEpoch() != Epoch)
-      checkResults(Unit, AM, PA, WereStale);
+    if (!Changed && Unit.getBlockNumberEpoch() == Epoch)
+      return PA;
+    // What it could not see it could not update.
+    for (const Judge<UnitT> *J : Unseen)
+      PA.abandon(J->Key);
+    checkResults(Unit, AM, PA, Found);
+    for (const Judge<UnitT> &J : getJudges<UnitT>())
+      if (mayLookFor(J))
+        Given.Optional.insert(J.getName().str());
   }
   return PA;
 }
@@ -227,8 +322,9 @@ namespace passport {
 
 template <typename UnitT>
 StepPass<UnitT> checkClaims(RunState &State, Findings &Out,
-                            ResultChecks &Results, const Step &Planned,
-                            Pass &Legacy, StepPass<UnitT> Twin) {
+                            ResultChecks &Results, Arrangement &Given,
+                            const Step &Planned, Pass &Legacy,
+                            StepPass<UnitT> Twin) {
   const Registry::PassEntry *Entry =
       State.Extensions.findPass(Legacy.getPassID());
   if (Entry && Entry->Declared->AddTwin && Entry->Declared->isFull()) {
@@ -240,18 +336,19 @@ StepPass<UnitT> checkClaims(RunState &State, Findings &Out,
                  "the legacy pass requires the properties " + OfLegacy +
                      ", and the twin " + OfTwin);
   }
-  return std::make_unique<Watched<UnitT>>(State, Out, Results, Planned, Legacy,
-                                          std::move(Twin));
+  return std::make_unique<Watched<UnitT>>(State, Out, Results, Given, Planned,
+                                          Legacy, std::move(Twin));
 }
 
 template StepPass<Module> checkClaims(RunState &, Findings &, ResultChecks &,
-                                      const Step &, Pass &, StepPass<Module>);
+                                      Arrangement &, const Step &, Pass &,
+                                      StepPass<Module>);
 template StepPass<Function> checkClaims(RunState &, Findings &, ResultChecks &,
-                                        const Step &, Pass &,
+                                        Arrangement &, const Step &, Pass &,
                                         StepPass<Function>);
 template StepPass<MachineFunction> checkClaims(RunState &, Findings &,
-                                               ResultChecks &, const Step &,
-                                               Pass &,
+                                               ResultChecks &, Arrangement &,
+                                               const Step &, Pass &,
                                                StepPass<MachineFunction>);
 
 } // namespace passport

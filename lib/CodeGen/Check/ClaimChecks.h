@@ -7,14 +7,24 @@
 
 #include "Check/ResultChecks.h"
 #include "NewPM/FunctionSteps.h"
+#include <set>
 
 namespace passport {
+
+/// Which analyses twins find. One compilation tries one arrangement.
+struct Arrangement {
+  /// As in CommandOptions.
+  llvm::StringRef Without;
+  /// Those that a twin which changed something could have gone without.
+  std::set<std::string> Optional = {};
+};
 
 /// \p Twin, under watch. UnitT is Module, Function or MachineFunction.
 template <typename UnitT>
 StepPass<UnitT> checkClaims(RunState &State, Findings &Out,
-                            ResultChecks &Results, const Step &Planned,
-                            llvm::Pass &Legacy, StepPass<UnitT> Twin);
+                            ResultChecks &Results, Arrangement &Given,
+                            const Step &Planned, llvm::Pass &Legacy,
+                            StepPass<UnitT> Twin);
 
 } // namespace passport
 

@@ -38,6 +38,11 @@ struct CommandOptions {
   /// The values of -passport-idle, -passport-idle-assume and -passport-forgo.
   std::optional<std::string> Idle = std::nullopt;
   std::vector<std::string> AssumedIdle = {}, Forgone = {};
+  /// See Scrutiny.
+  bool IsUnaided = false;
+  /// For the claims: "" to add no analysis that changes what a pass does,
+  /// "none" to add every one, or the name of one to keep from the pass.
+  std::string Without = "";
   BuildOptions Build = {};
 };
 

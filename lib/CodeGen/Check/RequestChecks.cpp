@@ -11,8 +11,7 @@
 using namespace llvm;
 using namespace passport;
 
-/// The shared analyses that \p P requires, directly or not.
-static shared::Set findRequired(const Pass &P, bool Lazily) {
+shared::Set passport::findRequired(const Pass &P, bool Lazily) {
   AnalysisUsage AU;
   P.getAnalysisUsage(AU);
   shared::Set Required = shared::setOf(AU.getRequiredSet());

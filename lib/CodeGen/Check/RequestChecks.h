@@ -9,6 +9,10 @@
 
 namespace passport {
 
+/// The shared analyses that \p P requires, directly or not; with \p Lazily,
+/// also those that it has computed on demand.
+shared::Set findRequired(const llvm::Pass &P, bool Lazily);
+
 class RequestChecks {
 public:
   /// With \p Hides, each twin finds in the cache nothing that its legacy pass

@@ -1,5 +1,6 @@
 #include "Check/Inspector.h"
 #include "Check/SavedForm.h"
+#include "Compat/ForeignPass.h"
 #include "Compat/LegacySchedule.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
@@ -89,7 +90,7 @@ Error Saver::watch(StringRef Name, PMTopLevelManager &Top) {
   std::vector<std::string> Known;
   unsigned Instance = 0;
   for (Pass *P : compat::listScheduled(Top)) {
-    if (!dynamic_cast<MachineFunctionPass *>(P) ||
+    if (!compat::isMachinePass(*P) ||
         Known.emplace_back(compat::nameOf(*P)) != Name)
       continue;
     std::string Label = toFileName(Name);

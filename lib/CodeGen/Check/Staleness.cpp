@@ -1,5 +1,6 @@
 #include "Check/Staleness.h"
 #include "Compat/NumberedTables.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -273,17 +274,41 @@ static void require(UnitT &Unit, AnalysisManager<UnitT> &AM) {
   AM.template getResult<AnalysisT>(Unit);
 }
 
-template <typename AnalysisT, typename WrapperT, typename UnitT>
-static Judge<UnitT> ofCFG(bool (*IsStale)(UnitT &, AnalysisManager<UnitT> &)) {
-  return {AnalysisT::ID(), &WrapperT::ID, IsStale, require<AnalysisT, UnitT>,
-          /*IsAboutCFG=*/true};
+/// Liveness is computed only of sound code, all of which can be reached.
+static bool canHaveLiveness(MachineFunction &MF) {
+  auto Reached = depth_first(&MF);
+  return MF.getProperties().hasTracksLiveness() &&
+         !MF.getProperties().hasFailedISel() &&
+         size_t(std::distance(Reached.begin(), Reached.end())) == MF.size() &&
+         all_of(getVirtualRegisters(MF),
+                [&](Register Reg) {
+                  return MF.getRegInfo().getRegClassOrNull(Reg);
+                }) &&
+         MF.verify(static_cast<Pass *>(nullptr), /*Banner=*/nullptr, &nulls(),
+                   /*AbortOnError=*/false);
+}
+
+static void fillVariables(MachineFunction &MF, MFAnalyses &AM) {
+  if (MF.getRegInfo().isSSA() && canHaveLiveness(MF))
+    AM.getResult<LiveVariablesAnalysis>(MF);
+}
+
+static void fillIntervals(MachineFunction &MF, MFAnalyses &AM) {
+  if (canHaveLiveness(MF))
+    AM.getResult<LiveIntervalsAnalysis>(MF);
+}
+
+static void fillUniformity(MachineFunction &MF, MFAnalyses &AM) {
+  if (MF.getRegInfo().isSSA())
+    AM.getResult<MachineUniformityAnalysis>(MF);
 }
 
 template <typename AnalysisT, typename WrapperT, typename UnitT>
-static Judge<UnitT> ofCode(bool (*IsStale)(UnitT &, AnalysisManager<UnitT> &),
-                           decltype(Judge<UnitT>::Prepare) Prepare = nullptr) {
-  return {AnalysisT::ID(), &WrapperT::ID, IsStale, Prepare,
-          /*IsAboutCFG=*/false};
+static Judge<UnitT>
+judge(typename Judge<UnitT>::Sort Is,
+      bool (*IsStale)(UnitT &, AnalysisManager<UnitT> &),
+      decltype(Judge<UnitT>::Prepare) Prepare = require<AnalysisT, UnitT>) {
+  return {AnalysisT::ID(), &WrapperT::ID, IsStale, Prepare, Is};
 }
 
 namespace passport {
@@ -297,42 +322,53 @@ template struct Judge<Function>;
 template struct Judge<MachineFunction>;
 
 template <> ArrayRef<Judge<Function>> getJudges() {
-  static const Judge<Function> All[] = {
-      ofCFG<DominatorTreeAnalysis, DominatorTreeWrapperPass>(staleTree),
-      ofCFG<PostDominatorTreeAnalysis, PostDominatorTreeWrapperPass>(
-          stalePostTree),
-      ofCFG<LoopAnalysis, LoopInfoWrapperPass>(staleLoops),
-      ofCode<BranchProbabilityAnalysis, BranchProbabilityInfoWrapperPass>(
-          staleProbabilities, require<BranchProbabilityAnalysis, Function>),
-      ofCode<BlockFrequencyAnalysis, BlockFrequencyInfoWrapperPass>(
-          staleFrequencies, require<BlockFrequencyAnalysis, Function>)};
+  using Of = Judge<Function>;
+  static const Of All[] = {
+      judge<DominatorTreeAnalysis, DominatorTreeWrapperPass>(Of::OfCFG,
+                                                             staleTree),
+      judge<PostDominatorTreeAnalysis, PostDominatorTreeWrapperPass>(
+          Of::OfCFG, stalePostTree),
+      judge<LoopAnalysis, LoopInfoWrapperPass>(Of::OfCFG, staleLoops),
+      judge<BranchProbabilityAnalysis, BranchProbabilityInfoWrapperPass>(
+          Of::OfCode, staleProbabilities),
+      judge<BlockFrequencyAnalysis, BlockFrequencyInfoWrapperPass>(
+          Of::OfCode, staleFrequencies)};
   return All;
 }
 
 template <> ArrayRef<Judge<MachineFunction>> getJudges() {
-  static const Judge<MachineFunction> All[] = {
-      ofCFG<MachineDominatorTreeAnalysis, MachineDominatorTreeWrapperPass>(
-          staleMachineTree<MachineDominatorTreeAnalysis>),
-      ofCFG<MachinePostDominatorTreeAnalysis,
+  using Of = Judge<MachineFunction>;
+  static const Of All[] = {
+      judge<MachineDominatorTreeAnalysis, MachineDominatorTreeWrapperPass>(
+          Of::OfCFG, staleMachineTree<MachineDominatorTreeAnalysis>),
+      judge<MachinePostDominatorTreeAnalysis,
             MachinePostDominatorTreeWrapperPass>(
-          staleMachineTree<MachinePostDominatorTreeAnalysis>),
-      ofCFG<MachineLoopAnalysis, MachineLoopInfoWrapperPass>(staleMachineLoops),
-      ofCFG<MachineCycleAnalysis, MachineCycleInfoWrapperPass>(staleCycles),
-      ofCFG<MachineBlockFrequencyAnalysis,
-            MachineBlockFrequencyInfoWrapperPass>(staleMachineFrequencies),
-      ofCFG<EdgeBundlesAnalysis, EdgeBundlesWrapperLegacy>(staleBundles),
-      ofCode<SpillPlacementAnalysis, SpillPlacementWrapperLegacy>(
-          stalePlacement, require<SpillPlacementAnalysis, MachineFunction>),
-      ofCode<MachineTraceMetricsAnalysis, MachineTraceMetricsWrapperPass>(
-          staleTraces, fillTraces),
-      ofCode<ReachingDefAnalysis, ReachingDefInfoWrapperPass>(staleDefinitions,
-                                                              fillDefinitions),
-      ofCode<MachineUniformityAnalysis, MachineUniformityAnalysisPass>(
-          staleUniformity),
-      ofCode<LiveVariablesAnalysis, LiveVariablesWrapperPass>(staleVariables),
-      ofCode<SlotIndexesAnalysis, SlotIndexesWrapperPass>(staleIndexes),
-      ofCode<LiveIntervalsAnalysis, LiveIntervalsWrapperPass>(staleIntervals),
-      ofCode<LiveRegMatrixAnalysis, LiveRegMatrixWrapperLegacy>(staleMatrix)};
+          Of::OfCFG, staleMachineTree<MachinePostDominatorTreeAnalysis>),
+      judge<MachineLoopAnalysis, MachineLoopInfoWrapperPass>(Of::OfCFG,
+                                                             staleMachineLoops),
+      judge<MachineCycleAnalysis, MachineCycleInfoWrapperPass>(Of::OfCFG,
+                                                               staleCycles),
+      judge<MachineBlockFrequencyAnalysis,
+            MachineBlockFrequencyInfoWrapperPass>(Of::OfCFG,
+                                                  staleMachineFrequencies),
+      judge<EdgeBundlesAnalysis, EdgeBundlesWrapperLegacy>(Of::OfCFG,
+                                                           staleBundles),
+      judge<SpillPlacementAnalysis, SpillPlacementWrapperLegacy>(
+          Of::OfCode, stalePlacement),
+      judge<MachineTraceMetricsAnalysis, MachineTraceMetricsWrapperPass>(
+          Of::OfCode, staleTraces, fillTraces),
+      judge<ReachingDefAnalysis, ReachingDefInfoWrapperPass>(
+          Of::OfCode, staleDefinitions, fillDefinitions),
+      judge<MachineUniformityAnalysis, MachineUniformityAnalysisPass>(
+          Of::OfCode, staleUniformity, fillUniformity),
+      judge<LiveVariablesAnalysis, LiveVariablesWrapperPass>(
+          Of::OfLiveness, staleVariables, fillVariables),
+      judge<SlotIndexesAnalysis, SlotIndexesWrapperPass>(Of::OfLiveness,
+                                                         staleIndexes),
+      judge<LiveIntervalsAnalysis, LiveIntervalsWrapperPass>(
+          Of::OfLiveness, staleIntervals, fillIntervals),
+      judge<LiveRegMatrixAnalysis, LiveRegMatrixWrapperLegacy>(
+          Of::OfDecisions, staleMatrix, nullptr)};
   return All;
 }
 

@@ -14,10 +14,17 @@ template <typename UnitT> struct Judge {
   /// Whether the result that the manager holds is wrong.
   bool (*IsStale)(UnitT &, llvm::AnalysisManager<UnitT> &);
   /// Has the manager hold a filled result, as a false claim shows only on one
-  /// that is there to go stale. Null where computing one would change the code.
+  /// that is there to go stale. It does nothing where the code can have none.
   void (*Prepare)(UnitT &, llvm::AnalysisManager<UnitT> &);
-  /// Whether to prepare it even if the legacy pass does not name it.
-  bool IsAboutCFG;
+  enum Sort {
+    /// It follows from the control flow.
+    OfCFG,
+    OfCode,
+    /// Computing it edits the code's flags, and passes act on finding it.
+    OfLiveness,
+    /// It records what earlier passes decided, so it cannot be prepared.
+    OfDecisions,
+  } Is;
 
   llvm::StringRef getName() const;
 };

@@ -77,6 +77,23 @@ void slipIn(Pass *P, Pass &Neighbour, bool After) {
   Passes.insert(find(Passes, &Neighbour) + (After ? 1 : 0), P);
 }
 
+AbsentPasses::AbsentPasses(ArrayRef<Pass *> Passes) {
+  for (Pass *P : Passes) {
+    SmallVectorImpl<Pass *> &Siblings = passesOf(managerOf(*P));
+    if (auto *Place = find(Siblings, P); Place != Siblings.end()) {
+      Places.emplace_back(P, Place - Siblings.begin());
+      Siblings.erase(Place);
+    }
+  }
+}
+
+AbsentPasses::~AbsentPasses() {
+  for (auto [P, Place] : reverse(Places)) {
+    SmallVectorImpl<Pass *> &Siblings = passesOf(managerOf(*P));
+    Siblings.insert(Siblings.begin() + Place, P);
+  }
+}
+
 std::unique_ptr<Pass> installImmutable(PMTopLevelManager &Top,
                                        ImmutablePass *P) {
   std::unique_ptr<Pass> Replaced;

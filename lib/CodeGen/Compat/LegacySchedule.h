@@ -46,6 +46,18 @@ std::vector<llvm::Pass *> listScheduled(llvm::PMTopLevelManager &Top);
 /// may need immutable passes only, and must preserve all analyses.
 void slipIn(llvm::Pass *P, llvm::Pass &Neighbour, bool After);
 
+/// Takes passes out of their managers for as long as it lives.
+class AbsentPasses {
+public:
+  explicit AbsentPasses(llvm::ArrayRef<llvm::Pass *> Passes);
+  AbsentPasses(const AbsentPasses &) = delete;
+  AbsentPasses &operator=(const AbsentPasses &) = delete;
+  ~AbsentPasses();
+
+private:
+  std::vector<std::pair<llvm::Pass *, size_t>> Places;
+};
+
 /// Gives \p Top an immutable pass. One that had the same ID is no longer found
 /// or initialised, and is returned: it must outlive the compilation.
 [[nodiscard]] std::unique_ptr<llvm::Pass>

@@ -1,5 +1,6 @@
 #include "Compat/TakeOver.h"
 #include "Compat/Assumptions.h"
+#include "Compat/ForeignPass.h"
 #include "Compat/LegacySchedule.h"
 
 using namespace llvm;
@@ -32,11 +33,18 @@ private:
 // As an empty manager, it is not timed or blamed for what its passes do.
 class TakeOver final : public FPPassManager {
 public:
-  explicit TakeOver(compat::ScheduleRunner Run) : Run(std::move(Run)) {}
+  TakeOver(compat::ScheduleRunner Run, std::vector<Pass *> Withheld)
+      : Run(std::move(Run)), Withheld(std::move(Withheld)) {}
 
   StringRef getPassName() const override { return "New Pass Manager"; }
 
+  bool doInitialization(Module &) override {
+    Absent.emplace(Withheld);
+    return false;
+  }
+
   bool runOnModule(Module &M) override {
+    Absent.reset();
     SmallVectorImpl<Pass *> &Scheduled =
         compat::passesOf(compat::managerOf(*this));
     Taken.assign(Scheduled.begin() + 1, Scheduled.end());
@@ -46,8 +54,11 @@ public:
   }
 
   bool doFinalization(Module &M) override {
+    Absent.emplace(Withheld);
     for (Pass *P : reverse(getHostPasses()))
-      P->doFinalization(M);
+      if (!is_contained(Withheld, P))
+        P->doFinalization(M);
+    Absent.reset();
     // The host owns these again, but does not revisit them.
     append_range(compat::passesOf(compat::managerOf(*this)), Taken);
     Taken.clear();
@@ -60,6 +71,8 @@ private:
   }
 
   compat::ScheduleRunner Run;
+  std::vector<Pass *> Withheld;
+  std::optional<compat::AbsentPasses> Absent;
   /// The tripwire, and then the host's passes.
   std::vector<Pass *> Taken;
 };
@@ -67,16 +80,18 @@ private:
 } // namespace
 
 Error compat::takeOver(PMTopLevelManager &Legacy, ScheduleRunner Run,
-                       std::function<void(Error)> OnError) {
+                       std::function<void(Error)> OnError,
+                       std::vector<Pass *> Withheld) {
   PMDataManager *Modules = getModuleManager(Legacy);
   if (!Modules)
     return createStringError("the new pass manager needs a host that generates "
                              "code for a whole module");
   SmallVectorImpl<Pass *> &Scheduled = passesOf(*Modules);
   // A host may run one schedule more than once.
-  if (!Scheduled.empty() && dynamic_cast<TakeOver *>(Scheduled.front()))
+  if (!Scheduled.empty() && castToOwn<TakeOver>(Scheduled.front()))
     return Error::success();
-  Modules->add(new TakeOver(std::move(Run)), /*ProcessAnalysis=*/false);
+  Modules->add(new TakeOver(std::move(Run), std::move(Withheld)),
+               /*ProcessAnalysis=*/false);
   Modules->add(new Tripwire(std::move(OnError)), /*ProcessAnalysis=*/false);
   std::rotate(Scheduled.begin(), Scheduled.end() - 2, Scheduled.end());
   return Error::success();

@@ -26,9 +26,10 @@ using ScheduleRunner =
 /// Puts a pass at the head of \p Legacy's finished schedule that hands all the
 /// rest to \p Run. The host still starts and ends each pass, so its streams
 /// open and close as usual. \p OnError is told if the host touches the
-/// tripwire.
+/// tripwire. The passes of \p Withheld are neither started nor ended.
 llvm::Error takeOver(llvm::PMTopLevelManager &Legacy, ScheduleRunner Run,
-                     std::function<void(llvm::Error)> OnError);
+                     std::function<void(llvm::Error)> OnError,
+                     std::vector<llvm::Pass *> Withheld = {});
 
 } // namespace passport::compat
 

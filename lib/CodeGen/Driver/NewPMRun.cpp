@@ -2,8 +2,10 @@
 #include "Check/Checker.h"
 #include "Check/Fingerprint.h"
 #include "Compat/AnalysisLoan.h"
+#include "Compat/LegacySchedule.h"
 #include "Compat/PassArguments.h"
 #include "Compat/TakeOver.h"
+#include "Port/DeclaredPass.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -24,7 +26,8 @@ static void printSavings(RunState &State) {
 }
 
 static Error run(Module &M, PMTopLevelManager &Legacy,
-                 ArrayRef<Pass *> TopLevel, const Registry &R, const Setup &S) {
+                 ArrayRef<Pass *> TopLevel, const Registry &R, const Setup &S,
+                 ArrayRef<Pass *> Withheld) {
   const PipelineOptions &Opts = S.Pipeline;
   Expected<Schedule> Planned = readSchedule(TopLevel, R);
   if (!Planned)
@@ -41,10 +44,13 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
     return Of.Code ? fingerprint(*Of.Code) : fingerprint(Of.IR);
   };
 
-  RunState State(M, Legacy, R, Opts, std::move(*Saving));
+  RunState State(M, Legacy, R, Opts, std::move(*Saving),
+                 {Given.IsUnaided,
+                  !Opts.CheckFile.empty() && Given.Mode == CheckMode::Claims,
+                  Withheld});
   std::optional<Checker> Checks;
   if (!Opts.CheckFile.empty())
-    Checks.emplace(State, *Planned, Given.Mode);
+    Checks.emplace(State, *Planned, Given);
   if (Error E = runPlan(M, *Planned, State, Checks ? &*Checks : nullptr))
     return E;
   if (Error E = Checks ? Checks->finish() : Error::success())
@@ -60,17 +66,41 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
   return Error::success();
 }
 
+/// The legacy passes whose hand-made twins will run in their place.
+static Expected<std::vector<Pass *>> listReplaced(PMTopLevelManager &Legacy,
+                                                  const Registry &R,
+                                                  const PipelineOptions &Opts) {
+  std::vector<Pass *> Replaced;
+  PMDataManager *Modules = compat::getModuleManager(Legacy);
+  if (!Modules || R.passes().empty())
+    return Replaced;
+  Expected<Schedule> Planned = readSchedule(compat::passesOf(*Modules), R);
+  if (!Planned)
+    return Planned.takeError();
+  for (auto [S, P, Placed] :
+       zip(Planned->Steps, Planned->Passes, place(Planned->Steps, Opts, {})))
+    if (S.HasOwnTwin && Placed.On == Placement::Side::Native &&
+        !asLegacyFace(*P))
+      Replaced.push_back(P);
+  return Replaced;
+}
+
 Error passport::runUnderNewPM(PMTopLevelManager &Legacy, const Registry &R,
                               const Setup &S) {
   if (Error E = compat::checkLoans())
     return E;
   if (Error E = compat::checkPassArguments())
     return E;
+  std::vector<Pass *> Withheld;
+  if (Error E = S.ForCommand.IsUnaided
+                    ? listReplaced(Legacy, R, S.Pipeline).moveInto(Withheld)
+                    : Error::success())
+    return E;
   return compat::takeOver(
       Legacy,
-      [&](Module &M, ArrayRef<Pass *> TopLevel) {
-        if (Error E = run(M, Legacy, TopLevel, R, S))
+      [&, Withheld](Module &M, ArrayRef<Pass *> TopLevel) {
+        if (Error E = run(M, Legacy, TopLevel, R, S, Withheld))
           R.fail(std::move(E));
       },
-      [&R](Error E) { R.fail(std::move(E)); });
+      [&R](Error E) { R.fail(std::move(E)); }, Withheld);
 }

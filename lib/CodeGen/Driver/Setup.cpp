@@ -2,6 +2,7 @@
 #include "Compat/Assumptions.h"
 #include "Model/ModelFiles.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,29 +40,20 @@ static Error checkEffects(const Options &Opts) {
 /// Starting an output empties it, so it must be no other file in use.
 static Error checkDistinct(const Options &Opts,
                            ArrayRef<std::string> HostFiles) {
-  auto Canonical = [](StringRef Path) {
-    SmallString<128> Full;
-    if (sys::fs::real_path(Path, Full)) {
-      Full = Path;
-      (void)sys::fs::make_absolute(Full);
-      sys::path::remove_dots(Full, /*remove_dot_dot=*/true);
-    }
-    return Full;
-  };
   StringSet<> Taken;
   for (const std::string &Path : HostFiles)
-    Taken.insert(Canonical(Path));
+    Taken.insert(resolvePath(Path));
   for (const std::string &Path :
        {Opts.Eviction.Model, Opts.Priority.Model, Opts.TuningFile})
     if (!Path.empty())
       for (const std::string &File : listModelFiles(Path))
-        Taken.insert(Canonical(File));
+        Taken.insert(resolvePath(File));
   for (const std::string &Path :
        {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile, Opts.Trials.File,
         Opts.Pipeline.PlanFile, Opts.Pipeline.CheckFile,
         Opts.Inspect.TraceFile})
     if (!Path.empty() && Path != "/dev/null" &&
-        !Taken.insert(Canonical(Path)).second)
+        !Taken.insert(resolvePath(Path)).second)
       return createStringError(quote(Path) + " is named by two options; each "
                                              "output needs a file of its own");
   return Error::success();

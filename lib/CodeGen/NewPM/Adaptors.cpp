@@ -1,6 +1,7 @@
 #include "NewPM/Adaptors.h"
 #include "Compat/LegacySchedule.h"
 #include "NewPM/ChangeReports.h"
+#include "Port/DeclaredPass.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -82,6 +83,7 @@ PreservedAnalyses FunctionGroupPassManager::run(Function &F,
   State->getResults<Function>().forget();
   State->Idle = {};
   State->Idle.IsVerified = State->Verified.take(F);
+  State->Sizes.begin(F);
   runPasses(*State, getPasses(State->Plain.with(F)), F, AM);
   if (State->Idle.IsVerified)
     State->Verified.add(F);
@@ -120,9 +122,11 @@ PreservedAnalyses CallGraphPassAdaptor::run(Module &M,
     CallGraph &Graph =
         Manager->getAnalysis<CallGraphWrapperPass>().getCallGraph();
     // The legacy call-graph manager starts and ends its passes only now.
+    std::optional<compat::AbsentPasses> Absent(State->Judged.Withheld);
     for (Member &Of : Members)
       Of.Functions ? Of.Legacy->doInitialization(M)
                    : AsSCCPass(Of)->doInitialization(Graph);
+    Absent.reset();
     scc_iterator<CallGraph *> Next = scc_begin(&Graph);
     CallGraphSCC SCC(Graph, &Next);
     while (!Next.isAtEnd()) {
@@ -131,6 +135,7 @@ PreservedAnalyses CallGraphPassAdaptor::run(Module &M,
       for (Member &Of : Members)
         runScheduled(*Of.Legacy, [&] { return RunOn(Of, SCC); });
     }
+    Absent.emplace(State->Judged.Withheld);
     for (Member &Of : Members)
       Of.Functions ? Of.Legacy->doFinalization(M)
                    : AsSCCPass(Of)->doFinalization(Graph);
@@ -171,7 +176,7 @@ public:
     runScheduled(Legacy, [&] {
       bool Changed = true;
       if (!Planned.isGroup())
-        reportChanges(Legacy, M, [&] {
+        State.Sizes.reportChanges(Legacy, M, [&] {
           Changed =
               State.Verified.follow(Planned, M, [&] { return execute(M, AM); });
         });
@@ -194,7 +199,12 @@ private:
     PassManagerPrettyStackEntry Trace(&Legacy, M);
     if (Twin) {
       ++State.Counts.Native;
-      return !Twin->run(M, AM).areAllPreserved();
+      PreservedAnalyses PA = Twin->run(M, AM);
+      if (State.Judged.IsUnaided && Planned.HasOwnTwin &&
+          !asLegacyFace(Legacy) && compat::freesMachineCode(PA))
+        for (Function &F : M)
+          State.MMI.deleteMachineFunctionFor(F);
+      return !PA.areAllPreserved();
     }
     State.Counts.Adapted += !Planned.IsAnalysis;
     return static_cast<ModulePass &>(Legacy).runOnModule(M);

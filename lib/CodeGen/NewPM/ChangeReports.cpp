@@ -6,24 +6,32 @@
 using namespace llvm;
 using namespace passport;
 
-using FunctionSizes = StringMap<std::pair<unsigned, unsigned>>;
-
-void passport::reportChanges(Pass &Legacy, Module &M,
-                             function_ref<void()> Run) {
-  if (!M.shouldEmitInstrCountChangedRemark())
-    return Run();
-  PMDataManager &Manager = compat::managerOf(Legacy);
-  FunctionSizes Sizes;
-  unsigned Before = Manager.initSizeRemarkInfo(M, Sizes);
-  Run();
-  if (int64_t Delta = int64_t(M.getInstructionCount()) - Before)
-    Manager.emitInstrCountChangedRemark(&Legacy, M, Delta, Before, Sizes);
+ReportedSizes::ReportedSizes(Module &M)
+    : IsWanted(M.shouldEmitInstrCountChangedRemark()) {
+  if (IsWanted)
+    for (Function &F : M)
+      InModule[F.getName()] = {F.getInstructionCount(), 0};
 }
 
-void passport::reportChanges(Pass &Legacy, Function &F,
-                             function_ref<void()> Run) {
-  Module &M = *F.getParent();
-  if (!M.shouldEmitInstrCountChangedRemark())
+void ReportedSizes::begin(Function &F) {
+  if (IsWanted)
+    OfFunction = F.getInstructionCount();
+}
+
+void ReportedSizes::reportChanges(Pass &Legacy, Module &M,
+                                  function_ref<void()> Run) {
+  if (!IsWanted)
+    return Run();
+  unsigned Before = M.getInstructionCount();
+  Run();
+  if (int64_t Delta = int64_t(M.getInstructionCount()) - Before)
+    compat::managerOf(Legacy).emitInstrCountChangedRemark(&Legacy, M, Delta,
+                                                          Before, InModule);
+}
+
+void ReportedSizes::reportChanges(Pass &Legacy, Function &F,
+                                  function_ref<void()> Run) {
+  if (!IsWanted)
     return Run();
   unsigned Before = F.getInstructionCount();
   Run();
@@ -31,12 +39,12 @@ void passport::reportChanges(Pass &Legacy, Function &F,
   if (!Delta)
     return;
   // Counting the whole module is slow, so it waits for a change.
-  PMDataManager &Manager = compat::managerOf(Legacy);
-  FunctionSizes Sizes;
-  unsigned Total = Manager.initSizeRemarkInfo(M, Sizes);
-  Sizes[F.getName()].first = Before;
-  Manager.emitInstrCountChangedRemark(&Legacy, M, Delta, Total - Delta, Sizes,
-                                      &F);
+  Module &M = *F.getParent();
+  StringMap<std::pair<unsigned, unsigned>> Own = {
+      {F.getName(), {OfFunction, 0}}};
+  compat::managerOf(Legacy).emitInstrCountChangedRemark(
+      &Legacy, M, Delta, M.getInstructionCount() - Delta, Own, &F);
+  OfFunction = Own[F.getName()].first;
 }
 
 namespace {
@@ -70,8 +78,8 @@ private:
 
 } // namespace
 
-void passport::reportChanges(Pass &Legacy, MachineFunction &MF,
-                             function_ref<void()> Run) {
+void ReportedSizes::reportChanges(Pass &Legacy, MachineFunction &MF,
+                                  function_ref<void()> Run) {
   Impersonator Reporter(Legacy, Run);
   static_cast<FunctionPass &>(Reporter).runOnFunction(MF.getFunction());
 }

@@ -100,7 +100,7 @@ protected:
         Unit.getProperties().set(this->Properties.Sets);
     };
     if (this->State.ReportsChanges)
-      reportChanges(*this->Lifetimes.Legacy, Unit, Run);
+      this->State.Sizes.reportChanges(*this->Lifetimes.Legacy, Unit, Run);
     else
       Run();
   }
@@ -229,9 +229,8 @@ PreservedAnalyses PlannedStep<UnitT>::runFully(UnitT &Unit,
   PreservedAnalyses PA = execute(Unit, AM);
   if (!Lifetimes.Idle.IsPure)
     Idle.forget();
-  // A plugin's pass may deny a change, and the verifier is there to catch it.
   if constexpr (IsIR)
-    Idle.IsVerified = Verifies || (Idle.IsVerified && !Planned.IsAdded);
+    Idle.IsVerified |= Verifies;
   return PA;
 }
 
@@ -366,7 +365,7 @@ PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
   Manager.initializeAnalysisImpl(&Legacy);
 
   if (PlannedStep<UnitT>::IsIR && State.ReportsChanges)
-    reportChanges(Legacy, F, [&] { Legacy.runOnFunction(F); });
+    State.Sizes.reportChanges(Legacy, F, [&] { Legacy.runOnFunction(F); });
   else if (Legacy.runOnFunction(F))
     State.Idle.IsVerified = false;
 

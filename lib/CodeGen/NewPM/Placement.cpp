@@ -14,7 +14,7 @@ using Side = Placement::Side;
 constexpr StringLiteral Every = "all";
 
 FunctionTraits FunctionTraits::with(const Function &F) const {
-  return {F.hasOptNone(), F.hasGC(), IsBisected, HasBlockProfile};
+  return {F.hasOptNone(), F.hasGC(), IsBisected, HasBlockProfile, WantsHotness};
 }
 
 static Error checkForced(StringRef Name, bool Native, const Plan &Steps) {
@@ -190,6 +190,9 @@ void Placer::keepWithDecisions(unsigned I) {
 }
 
 bool Placer::isUnneeded(unsigned I) const {
+  // It also takes the threshold for hot remarks from the profile.
+  if (Traits.WantsHotness && Steps[I].Name == "opt-remark-emitter")
+    return false;
   return !Steps[I].Shared && !Touchers[I].empty() &&
          none_of(Touchers[I],
                  [&](unsigned J) { return isOn(J, Side::Adapted); });

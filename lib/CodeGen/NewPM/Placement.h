@@ -31,9 +31,10 @@ struct FunctionTraits {
 
   bool OptNone = false;
   bool HasCollector = false;
-  // These two are the same for all of a module's functions.
+  // These three are the same for all of a module's functions.
   bool IsBisected = false;
   bool HasBlockProfile = false;
+  bool WantsHotness = false;
 
   FunctionTraits with(const llvm::Function &F) const;
   unsigned getKind() const {

@@ -1,4 +1,5 @@
 #include "NewPM/Plan.h"
+#include "Compat/ForeignPass.h"
 #include "Compat/LegacySchedule.h"
 #include "NewPM/SharedAnalyses.h"
 #include "Port/DeclaredPass.h"
@@ -104,7 +105,7 @@ void GroupReader::findLosses(Step &S, Pass *P) {
 }
 
 void GroupReader::add(Pass *P) {
-  bool IsMachine = dynamic_cast<MachineFunctionPass *>(P);
+  bool IsMachine = compat::isMachinePass(*P);
   Passes.push_back(P);
   Step &S = Steps.emplace_back(
       describe(P, IsMachine ? Kind::MachinePass : Kind::FunctionPass));

@@ -1,6 +1,7 @@
 #include "NewPM/RunState.h"
 #include "Compat/HostOptions.h"
 #include "Compat/LegacySchedule.h"
+#include "Compat/VerifiedInput.h"
 #include "Port/AnalysisRegistration.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
@@ -70,7 +71,24 @@ static bool showsFrequencies() {
                 [](StringRef Flag) { return compat::findGivenOption(Flag); });
 }
 
-static SavingOptions settle(SavingOptions Asked, bool ShowsEachPass) {
+/// A pass that changes nothing may still say why.
+static bool wantsRemarks(const LLVMContext &Ctx) {
+  return Ctx.getLLVMRemarkStreamer() ||
+         Ctx.getDiagHandlerPtr()->isAnyRemarkEnabled() ||
+         any_of(std::array{"pass-remarks", "pass-remarks-missed",
+                           "pass-remarks-analysis"},
+                [](StringRef Flag) { return compat::findGivenOption(Flag); });
+}
+
+static SavingOptions settle(SavingOptions Asked, bool ShowsEachPass,
+                            const Registry &R) {
+  // Another's pass may deny a change, to any function, and the verifier is
+  // there to catch it.
+  if (!compat::hasOnlyLLVMsPasses() ||
+      any_of(R.passes(), [](const Registry::PassEntry &P) {
+        return !P.Declared->Name.starts_with("passport-");
+      }))
+    Asked.Forgone.emplace_back("verify");
   if (showsFrequencies()) {
     Asked.Forgone.emplace_back(KeptResults);
     ShowsEachPass = true;
@@ -81,21 +99,25 @@ static SavingOptions settle(SavingOptions Asked, bool ShowsEachPass) {
 }
 
 RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
-                   const PipelineOptions &Opts, SavingOptions Asked)
-    : Code(M), Extensions(R), Opts(Opts),
+                   const PipelineOptions &Opts, SavingOptions Asked,
+                   Scrutiny Judged)
+    : Code(M), Extensions(R), Opts(Opts), Judged(std::move(Judged)),
       Config(*compat::findImmutable<TargetPassConfig>(Legacy)),
       MMI(compat::findImmutable<MachineModuleInfoWrapperPass>(Legacy)
               ->getMMI()),
       Plain{/*OptNone=*/false, /*HasCollector=*/false,
             M.getContext().getOptPassGate().isEnabled(),
             compat::findImmutable<BasicBlockSectionsProfileReaderWrapperPass>(
-                Legacy) != nullptr},
+                Legacy) != nullptr,
+            M.getContext().getDiagnosticsHotnessRequested()},
       ReportsChanges(M.shouldEmitInstrCountChangedRemark() ||
                      PrintChanged != ChangePrinter::None),
       IsWatched(Opts.DebugLogging || TimePassesIsEnabled ||
                 timeTraceProfilerEnabled() || !Opts.CheckFile.empty()),
       Saving(settle(std::move(Asked),
-                    IsWatched || ReportsChanges || Plain.IsBisected)),
+                    IsWatched || ReportsChanges || Plain.IsBisected ||
+                        wantsRemarks(M.getContext()),
+                    R)),
       // With hotness, the remark emitter points to block frequencies.
       DropsQuietly(!IsWatched &&
                    !M.getContext().getDiagnosticsHotnessRequested()),

@@ -3,6 +3,7 @@
 #ifndef PASSPORT_NEWPM_RUNSTATE_H
 #define PASSPORT_NEWPM_RUNSTATE_H
 
+#include "NewPM/ChangeReports.h"
 #include "NewPM/IRLoans.h"
 #include "NewPM/Idleness.h"
 #include "NewPM/ResultTracker.h"
@@ -29,10 +30,21 @@ struct RunCounts {
   uint64_t KeptSchedulers = 0;
 };
 
+/// How `passport diff` and `check` have plugins' twins run.
+struct Scrutiny {
+  /// They get nothing that LLVM's own new manager would not give them.
+  bool IsUnaided = false;
+  /// A declared pass's optional analyses are those in the cache, not the
+  /// plan's.
+  bool AsksCache = false;
+  /// The legacy passes that are then neither started nor ended.
+  std::vector<llvm::Pass *> Withheld = {};
+};
+
 class RunState {
 public:
   RunState(llvm::Module &M, llvm::PMTopLevelManager &Legacy, const Registry &R,
-           const PipelineOptions &Opts, SavingOptions Asked);
+           const PipelineOptions &Opts, SavingOptions Asked, Scrutiny Judged);
   RunState(const RunState &) = delete;
   RunState &operator=(const RunState &) = delete;
   ~RunState();
@@ -53,6 +65,7 @@ public:
   llvm::Module &Code;
   const Registry &Extensions;
   const PipelineOptions &Opts;
+  const Scrutiny Judged;
   const llvm::TargetPassConfig &Config;
   llvm::MachineModuleInfo &MMI;
   /// Those of a function with no attributes.
@@ -66,7 +79,6 @@ public:
   /// Whether results can be dropped without asking the others, or telling.
   const bool DropsQuietly;
 
-  HandPortedRunner HandPorted{[this](llvm::Error E) { fail(std::move(E)); }};
   llvm::PassInstrumentationCallbacks PIC;
   llvm::PassBuilder PB;
   // Inner managers come first, as the outer ones' proxies clear them.
@@ -75,6 +87,9 @@ public:
   llvm::FunctionAnalysisManager FAM;
   llvm::CGSCCAnalysisManager CGAM;
   llvm::ModuleAnalysisManager MAM;
+
+  HandPortedRunner HandPorted{[this](llvm::Error E) { fail(std::move(E)); },
+                              MMI, FAM, Judged.IsUnaided};
 
   /// Where a lent machine analysis's pointer rests; see shared::lend.
   void *Loans[shared::Capacity] = {};
@@ -86,6 +101,7 @@ public:
   Idleness Idle;
   VerifiedFunctions Verified{Code};
   RunCounts Counts;
+  ReportedSizes Sizes{Code};
   bool Failed = false;
 
 private:

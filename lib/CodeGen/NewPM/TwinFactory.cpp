@@ -41,7 +41,8 @@ static StepPass<UnitT> makeOwnTwin(RunState &State, const Schedule &Planned,
   for (ImmutablePass *P :
        compat::managerOf(Legacy).getTopLevelManager()->getImmutablePasses())
     AtHand.push_back(P->getPassID());
-  return makeDeclaredTwin<UnitT>(Legacy, std::move(AtHand));
+  return makeDeclaredTwin<UnitT>(Legacy, std::move(AtHand),
+                                 State.Judged.AsksCache);
 }
 
 /// Null unless \p Entry is a machine pass with a twin.

@@ -38,8 +38,7 @@ bool VerifiedFunctions::follow(const Step &Planned, const Module &M,
     return true;
   }
   bool Changed = Run();
-  // A plugin's pass may deny a change, and the verifier is there to catch it.
-  if (Changed || Planned.IsAdded)
+  if (Changed)
     Members.clear();
   return Changed;
 }

@@ -1,4 +1,5 @@
 #include "Port/DeclaredPass.h"
+#include "Compat/ForeignPass.h"
 #include "Compat/WholeSet.h"
 #include "Port/IRAnalyses.h"
 #include "Support/Diagnostics.h"
@@ -182,10 +183,10 @@ protected:
 
 template <typename UnitT> class Twin final : public compat::AnyPass<UnitT> {
 public:
-  Twin(Pass &Scheduled, std::vector<AnalysisID> AtHand)
+  Twin(Pass &Scheduled, std::vector<AnalysisID> AtHand, bool AsksCache)
       : Declared(asLegacyFace(Scheduled)->Declared),
         Body(asLegacyFace(Scheduled)->Body), Scheduled(&Scheduled),
-        AtHand(std::move(AtHand)) {}
+        AtHand(std::move(AtHand)), AsksCache(AsksCache) {}
   Twin(const Registry::PassEntry &Entry, Module &M)
       : Declared(*Entry.Declared), Body(Entry.Body), Unscheduled(&M) {
     startBody(Declared, Body.get(), M);
@@ -228,17 +229,18 @@ private:
   std::shared_ptr<PassBody> Body;
   Pass *Scheduled = nullptr;
   std::vector<AnalysisID> AtHand;
+  bool AsksCache = false;
   Module *Unscheduled = nullptr;
 };
 
 } // namespace
 
 LegacyFace *passport::asLegacyFace(Pass &P) {
-  if (auto *Machine = dynamic_cast<MachineFace *>(&P))
+  if (auto *Machine = compat::castToOwn<MachineFace>(&P))
     return &Machine->Own;
-  if (auto *OnFunction = dynamic_cast<FunctionFace *>(&P))
+  if (auto *OnFunction = compat::castToOwn<FunctionFace>(&P))
     return &OnFunction->Own;
-  auto *OnModule = dynamic_cast<ModuleFace *>(&P);
+  auto *OnModule = compat::castToOwn<ModuleFace>(&P);
   return OnModule ? &OnModule->Own : nullptr;
 }
 
@@ -274,6 +276,14 @@ void Face<BaseT>::getAnalysisUsage(AnalysisUsage &AU) const {
 template <typename UnitT>
 bool Twin<UnitT>::isAtHand(const Declaration &R, [[maybe_unused]] UnitT &Unit,
                            [[maybe_unused]] AnalysisManager<UnitT> &AM) const {
+  if constexpr (IsMachine) {
+    if (AsksCache && R.Key && R.Is != Kind::Provider && !asIRAnalysis(R))
+      return compat::holds(AM, Unit, R.Key);
+  } else if constexpr (std::is_same_v<UnitT, Function>) {
+    if (const IRDeclaration *IR = asIRAnalysis(R);
+        AsksCache && IR && IR->FunctionKey)
+      return compat::holds(AM, Unit, IR->FunctionKey);
+  }
   if (Scheduled)
     return is_contained(AtHand, R.LegacyID);
   if constexpr (IsMachine) {
@@ -328,16 +338,18 @@ namespace passport {
 
 template <typename UnitT>
 std::unique_ptr<compat::AnyPass<UnitT>>
-makeDeclaredTwin(Pass &Scheduled, std::vector<AnalysisID> AtHand) {
-  return std::make_unique<::Twin<UnitT>>(Scheduled, std::move(AtHand));
+makeDeclaredTwin(Pass &Scheduled, std::vector<AnalysisID> AtHand,
+                 bool AsksCache) {
+  return std::make_unique<::Twin<UnitT>>(Scheduled, std::move(AtHand),
+                                         AsksCache);
 }
 
 template std::unique_ptr<compat::AnyPass<Module>>
-makeDeclaredTwin(Pass &, std::vector<AnalysisID>);
+makeDeclaredTwin(Pass &, std::vector<AnalysisID>, bool);
 template std::unique_ptr<compat::AnyPass<Function>>
-makeDeclaredTwin(Pass &, std::vector<AnalysisID>);
+makeDeclaredTwin(Pass &, std::vector<AnalysisID>, bool);
 template std::unique_ptr<compat::AnyPass<MachineFunction>>
-makeDeclaredTwin(Pass &, std::vector<AnalysisID>);
+makeDeclaredTwin(Pass &, std::vector<AnalysisID>, bool);
 
 std::unique_ptr<compat::AnyPass<MachineFunction>>
 makeDeclaredTwin(const Registry::PassEntry &Entry, Module &M) {

@@ -25,10 +25,12 @@ bool isSkipped(llvm::StringRef Name, const llvm::MachineFunction &MF);
 bool isSkipped(llvm::StringRef Name, const llvm::Module &M);
 
 /// The twin of a scheduled legacy face. \p AtHand are the analyses that the
-/// legacy manager would have for it.
+/// legacy manager would have for it; with \p AsksCache, those that the new
+/// manager can hold count only if it does.
 template <typename UnitT>
 std::unique_ptr<compat::AnyPass<UnitT>>
-makeDeclaredTwin(llvm::Pass &Scheduled, std::vector<llvm::AnalysisID> AtHand);
+makeDeclaredTwin(llvm::Pass &Scheduled, std::vector<llvm::AnalysisID> AtHand,
+                 bool AsksCache);
 
 /// The twin of a machine pass that is named in pipeline text, and so has no
 /// legacy face. Its life begins and ends the pass's work on \p M.

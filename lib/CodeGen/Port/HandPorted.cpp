@@ -66,9 +66,18 @@ public:
     PreservedAnalyses PA = PreservedAnalyses::all();
     if (!isRequired() && isSkipped(D.Name, Unit))
       return PA;
-    if (auto Unknown = Runner.Traps.run([&] { PA = Twin->run(Unit, AM); }))
-      Runner.OnError(
-          unregistered(D.Name, *Unknown, "add it with Registry::addAnalysis"));
+    auto Run = [&] {
+      if (auto Unknown = Runner.Traps.run([&] { PA = Twin->run(Unit, AM); }))
+        Runner.OnError(unregistered(D.Name, *Unknown,
+                                    "add it with Registry::addAnalysis"));
+    };
+    if constexpr (std::is_same_v<UnitT, Module>)
+      Runner.Code.lendFor(Unit, nullptr, Run);
+    else if constexpr (std::is_same_v<UnitT, Function>)
+      Runner.Code.lendFor(*Unit.getParent(), &Unit, Run);
+    else
+      Runner.Code.lendFor(*Unit.getFunction().getParent(), &Unit.getFunction(),
+                          Run);
     if constexpr (std::is_same_v<UnitT, MachineFunction>)
       if (D.isFull() && !PA.areAllPreserved())
         compat::preserveEach(PA, Unit, AM, [&](AnalysisKey *Key) {

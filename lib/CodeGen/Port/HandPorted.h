@@ -6,6 +6,7 @@
 #define PASSPORT_PORT_HANDPORTED_H
 
 #include "Compat/AnalysisTrap.h"
+#include "Compat/MachineCodeLoan.h"
 #include "Compat/NewPassManager.h"
 #include "passport/MachinePass.h"
 
@@ -18,8 +19,11 @@ llvm::Error checkLegacyAnalyses(const Registry &R);
 /// Runs hand-made twins, and stops one that asks for an unknown analysis.
 class HandPortedRunner {
 public:
-  explicit HandPortedRunner(ErrorHandler OnError)
-      : OnError(std::move(OnError)) {}
+  /// With \p IsUnaided, a twin finds machine code only where LLVM's own manager
+  /// has it.
+  HandPortedRunner(ErrorHandler OnError, llvm::MachineModuleInfo &MMI,
+                   llvm::FunctionAnalysisManager &FAM, bool IsUnaided)
+      : OnError(std::move(OnError)), Code(MMI, FAM, IsUnaided) {}
 
   /// Call once all analyses are registered. It covers each key that \p R's
   /// hand-made twins might ask for.
@@ -38,6 +42,7 @@ private:
   template <typename UnitT> class GatedTwin;
 
   ErrorHandler OnError;
+  compat::MachineCodeLoan Code;
   compat::AnalysisTraps Traps;
   llvm::DenseMap<const llvm::Pass *, std::shared_ptr<void>> Twins;
 };

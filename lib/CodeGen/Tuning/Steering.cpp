@@ -63,6 +63,21 @@ private:
 
 } // namespace
 
+/// Splitting an edge makes every operand of a PHI live on it, even one that is
+/// undefined.
+static void forgetUndefined(LiveVariables &Live, MachineBasicBlock &Edge,
+                            MachineBasicBlock &Block) {
+  SmallVector<Register> Undefined, Read;
+  for (MachineInstr &Phi : Block.phis())
+    for (unsigned I = 1; I != Phi.getNumOperands(); I += 2)
+      if (const MachineOperand &Value = Phi.getOperand(I);
+          Phi.getOperand(I + 1).getMBB() == &Edge)
+        (Value.readsReg() ? Read : Undefined).push_back(Value.getReg());
+  for (Register Reg : Undefined)
+    if (!is_contained(Read, Reg) && !Live.isLiveIn(Reg, Block))
+      Live.getVarInfo(Reg).AliveBlocks.reset(Edge.getNumber());
+}
+
 bool EdgeSplitter::runOnMachineFunction(MachineFunction &MF) {
   auto *Live = getAnalysisIfAvailable<LiveVariablesWrapperPass>();
   if (!Live || !Applies(MF.getFunction()) || skipFunction(MF.getFunction()))
@@ -88,6 +103,8 @@ bool EdgeSplitter::runOnMachineFunction(MachineFunction &MF) {
         MachineBasicBlock *Edge =
             From.SplitCriticalEdge(&Block, *this, nullptr, &Trees);
         Changed |= Edge != nullptr;
+        if (Edge)
+          forgetUndefined(Live->getLV(), *Edge, Block);
         if (Edge && Frequencies)
           Frequencies->getMBFI().onEdgeSplit(From, *Edge,
                                              MachineBranchProbabilityInfo());

@@ -9,7 +9,7 @@ using namespace passport::tool;
 std::vector<std::string> Activity::getFlags(StringRef Chosen,
                                             const ScratchFile &File) {
   if (Chosen.empty())
-    return {};
+    return {"-passport-activity=" + File.getPath()};
   return {"-passport-activity=" + File.getPath(),
           "-passport-activity-passes=" + Chosen.str()};
 }
@@ -18,6 +18,7 @@ Error Activity::read(const ScratchFile &File) {
   Expected<json::Object> Record = File.readLastRecord();
   if (!Record)
     return Record.takeError();
+  HasCode = Record->getBoolean("has_code").value_or(false);
   if (const json::Object *Listed = Record->getObject("passes"))
     for (const auto &[Name, Value] : *Listed)
       if (const json::Object *Fields = Value.getAsObject())

@@ -13,12 +13,15 @@ struct Activity {
   struct Counts {
     int64_t Ran = 0, Changed = 0;
     bool ChangedGlobals = false;
+    bool hasRun() const { return Ran || ChangedGlobals; }
     bool hasActed() const { return Changed || ChangedGlobals; }
   };
   std::map<std::string, Counts> Passes;
+  /// Whether the input defines a function.
+  bool HasCode = false;
 
   /// The options that have the plugin count \p Chosen, a list of passes, in \p
-  /// File.
+  /// File. The list may be empty.
   static std::vector<std::string> getFlags(llvm::StringRef Chosen,
                                            const ScratchFile &File);
   llvm::Error read(const ScratchFile &File);

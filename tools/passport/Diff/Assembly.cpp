@@ -1,6 +1,7 @@
 #include "Diff/Assembly.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 using namespace passport::tool;
@@ -32,16 +33,36 @@ static bool isNumberedLabel(StringRef Name) {
                       Stem);
 }
 
+/// The printer's own labels. A user's symbol may be called "tmp1" or "Ltmp1",
+/// but it is declared by a directive, or is not defined here, or starts with
+/// "_".
+static StringSet<> findOwnLabels(StringRef Text) {
+  StringSet<> Labels, Declared;
+  for (StringRef Line : split(Text, '\n')) {
+    auto [First, Rest] = getToken(Line);
+    if (First.consume_back(":") && isNumberedLabel(First) &&
+        (First.contains('L') || First[0] == '$') && First[0] != '_')
+      Labels.insert(First);
+    else if (is_contained({".globl", ".weak", ".type", ".local", ".def"},
+                          First))
+      Declared.insert(Rest.ltrim().take_while(isNameCharacter));
+  }
+  for (StringRef Name : Declared.keys())
+    if (!Name.starts_with(".L"))
+      Labels.erase(Name);
+  return Labels;
+}
+
 namespace {
 struct Part {
   std::string Text;
   StringMap<size_t> Labels;
 
-  void add(StringRef Line, StringRef Mark);
+  void add(StringRef Line, StringRef Mark, const StringSet<> &Own);
 };
 } // namespace
 
-void Part::add(StringRef Line, StringRef Mark) {
+void Part::add(StringRef Line, StringRef Mark, const StringSet<> &Own) {
   std::string Kept;
   while (!Line.empty() && (Mark.empty() || !Line.starts_with(Mark))) {
     size_t Length = 1;
@@ -54,8 +75,12 @@ void Part::add(StringRef Line, StringRef Mark) {
     }
     StringRef Word = Line.take_front(Length);
     Line = Line.substr(Length);
-    // A function of the user's may be called "tmp1", but not ".Ltmp1".
-    if ((Word.contains('L') || Word[0] == '$') && isNumberedLabel(Word))
+    // On x86 a dollar marks an immediate.
+    if (Word[0] == '$' && Own.contains(Word.drop_front())) {
+      Kept += '$';
+      Word = Word.drop_front();
+    }
+    if (Own.contains(Word))
       Kept += Word.rtrim("0123456789_").str() +
               utostr(Labels.try_emplace(Word, Labels.size()).first->second);
     else
@@ -69,19 +94,26 @@ void Part::add(StringRef Line, StringRef Mark) {
 Assembly Assembly::parse(StringRef Text) {
   StringRef Mark = findCommentMark(Text);
   Assembly All;
-  Part Outside, Inside;
+  StringSet<> Own = findOwnLabels(Text);
+  Part Outside, Inside, Whole;
   bool IsInside = false;
   for (StringRef Line : split(Text, '\n')) {
     if (!IsInside && Line.contains((Mark + Begin).str())) {
       All.Functions.emplace_back(Line.split(Begin).second.trim(), "");
       IsInside = true;
     }
-    (IsInside ? Inside : Outside).add(Line, Mark);
+    (IsInside ? Inside : Outside).add(Line, Mark, Own);
+    Whole.add(Line, Mark, Own);
     if (IsInside && Line.contains((Mark + End).str())) {
       All.Functions.back().second = std::exchange(Inside, {}).Text;
       IsInside = false;
     }
   }
   All.Rest = Outside.Text + Inside.Text;
+  All.Whole = std::move(Whole.Text);
   return All;
+}
+
+bool Assembly::hasCode(StringRef Text) {
+  return Text.contains(Text.starts_with("--- |") ? "\nbody:" : Begin);
 }

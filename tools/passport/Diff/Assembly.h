@@ -14,8 +14,13 @@ struct Assembly {
   std::vector<std::pair<std::string, std::string>> Functions;
   /// All that is in no function.
   std::string Rest;
+  /// The file as one part, in which a label of one function shows in the
+  /// others.
+  std::string Whole;
 
   static Assembly parse(llvm::StringRef Text);
+  /// Whether verbose assembly, or MIR, has a function.
+  static bool hasCode(llvm::StringRef Text);
 };
 
 } // namespace passport::tool

@@ -25,18 +25,22 @@ struct Totals {
   void printCounts() const;
   json::Object toJSON();
 
-  std::set<std::string> Checked, Shown, Blamed;
+  std::set<std::string> Checked, WithTwin, Shown, Blamed;
   std::map<std::string, std::pair<int64_t, int64_t>> Computed;
   json::Array Mistakes;
+  /// Whether a case failed, and no mistake accounts for that.
+  bool HasTrouble = false;
 };
 } // namespace
 
 void Totals::add(const Case &C, const MistakeReport &Own, Verdict &V) {
   Checked.insert(Own.Checked.begin(), Own.Checked.end());
+  WithTwin.insert(Own.WithTwin.begin(), Own.WithTwin.end());
   for (const auto &[Name, Times] : Own.Computed) {
     Computed[Name].first += Times.first;
     Computed[Name].second += Times.second;
   }
+  HasTrouble |= V.Is == Verdict::Trouble && Own.Mistakes.empty();
   if (!Own.Mistakes.empty() && V.Is == Verdict::Passed)
     V.Is = Verdict::Failed;
 
@@ -117,15 +121,20 @@ Expected<Status> passport::tool::runCheck(const Llc &Compiler) {
                  Twine(Sum.Shown.size()) + " mistakes",
              Sum.toJSON());
 
+  if (Sum.HasTrouble)
+    return Trouble;
   if (!Sum.Shown.empty() || All.Counts[Verdict::Crash] ||
       All.Counts[Verdict::Hang])
     return Found;
-  if (All.Counts[Verdict::Trouble])
-    return Trouble;
   for (const std::string &Name : Opts.Passes)
     if (Name != "all" && !Sum.Checked.count(Name))
       return createStringError("no twin of " + quote(Name) +
                                " ran on these inputs, with these flags");
+  for (const auto &[Name, Of] : All.Watched.Passes)
+    if (Search.Watched == "added" && Of.hasRun() && !Sum.Checked.count(Name) &&
+        Sum.WithTwin.count(Name))
+      return createStringError("the twin of " + quote(Name) +
+                               " did not run; name it with --pass");
   if (Sum.Checked.empty())
     return createStringError("no pass to check ran on these inputs");
   return Clean;

@@ -1,4 +1,5 @@
 #include "Diff/Comparison.h"
+#include "Diff/Assembly.h"
 #include "Diff/Difference.h"
 #include "Diff/TextDiff.h"
 #include "Plugin/OptionTable.h"
@@ -13,6 +14,8 @@ using namespace passport;
 using namespace passport::tool;
 
 constexpr size_t MaxNames = 10;
+/// How often a side is run to learn whether its own output varies.
+constexpr unsigned Reruns = 24;
 
 /// MIR shows metadata that has no number by its address, as in "<0x5570a6c0>".
 static std::string numberAddresses(StringRef Text) {
@@ -28,20 +31,43 @@ static std::string numberAddresses(StringRef Text) {
   return Result + Text.str();
 }
 
-/// All that the compiler writes, split DWARF included.
-static Expected<std::string> compile(Side On, const Case &C,
-                                     ArrayRef<std::string> Extra) {
+/// The warnings and remarks, which are part of what a pass does.
+static std::string listDiagnostics(StringRef Errors) {
+  std::string Lines;
+  for (StringRef Line : split(Errors, '\n'))
+    if ((Line.contains("warning: ") || Line.contains("remark: ")) &&
+        !Line.starts_with("passport: "))
+      Lines += Line.str() + '\n';
+  return Lines;
+}
+
+namespace {
+struct Compiled {
+  /// All that the compiler writes, split DWARF included.
+  std::string Code;
+  std::string Diagnostics;
+};
+} // namespace
+
+static Expected<Compiled> compile(Side On, const Case &C,
+                                  ArrayRef<std::string> Extra) {
   ScratchFile Dwarf;
   if (On.Compiler && On.Compiler->hasFlag("split-dwarf-output"))
     On.Compiler->Flags.push_back("-split-dwarf-output=" + Dwarf.getPath());
   Expected<Output> Result = On.run(C, Extra);
   if (!Result)
     return Result.takeError();
-  if (Result->Out.empty())
+  StringRef Code = Result->Out;
+  if (Code.empty())
     return createStringError("the compiler wrote nothing to compare");
-  if (StringRef(Result->Out).starts_with("--- |"))
-    return numberAddresses(Result->Out);
-  return Result->Out + Dwarf.read();
+  if (On.IsClang && Code.starts_with("; ModuleID"))
+    return createStringError(On.Phrase +
+                             ": clang wrote IR and generated no code; leave "
+                             "out -flto and -emit-llvm");
+  // Two compilers word theirs in their own ways.
+  return Compiled{Code.starts_with("--- |") ? numberAddresses(Code)
+                                            : Result->Out + Dwarf.read(),
+                  On.Compiler ? listDiagnostics(Result->Errors) : ""};
 }
 
 static std::string describe(const Side &Left, const Side &Right,
@@ -87,18 +113,17 @@ static Error explain(const Side &Left, StringRef LeftCode, const Side &Right,
     return E;
   if (!D)
     return Error::success();
-  if (D->Functions.empty()) {
-    Expected<std::string> Again = compile(Left, C, {});
-    if (!Again)
+  // Some of LLVM's printers list things in the order of their addresses.
+  bool Varies = false;
+  for (unsigned Run = 0; Run != Reruns && D->Functions.empty(); ++Run) {
+    Expected<Compiled> Again = compile(Left, C, {});
+    if (!Again || Again->Code == RightCode)
       return Again.takeError();
-    if (*Again != LeftCode) {
-      V.fail(createStringError(Left.Phrase +
-                               ": the output differs from run to run"),
-             C, /*IsFirst=*/true);
-      return Error::success();
-    }
+    Varies |= Again->Code != LeftCode;
   }
-
+  if (Varies)
+    return createStringError(Left.Phrase +
+                             ": the output differs from run to run");
   V.Is = Verdict::Failed;
   V.Message = describe(Left, Right, *D);
   V.Fields = json::Object{
@@ -116,26 +141,83 @@ static Error explain(const Side &Left, StringRef LeftCode, const Side &Right,
   return Error::success();
 }
 
+static Error explainDiagnostics(const Side &Left, StringRef LeftText,
+                                const Side &Right, StringRef RightText,
+                                Verdict &V) {
+  V.Is = Verdict::Failed;
+  V.Message = "the code is the same, but the warnings or remarks differ";
+  if (Error E = diffTexts(Left.Label, LeftText, Right.Label, RightText)
+                    .moveInto(V.Details))
+    return E;
+  V.Fields = json::Object{{"sides", json::Array{Left.Label, Right.Label}},
+                          {"pass", ""},
+                          {"functions", json::Array()},
+                          {"diff", toJSONText(V.Details)}};
+  return Error::success();
+}
+
+/// Where the legacy pass runs under both managers, nothing is learned of its
+/// twin.
+static Error checkTwinsRan(const ScratchFile &PlanFile,
+                           const Activity &Watched) {
+  Expected<json::Object> Plan = PlanFile.readLastRecord();
+  if (!Plan)
+    return Plan.takeError();
+  for (const json::Value &Step : *Plan->getArray("steps")) {
+    const json::Object &S = *Step.getAsObject();
+    std::string Name = textOf(S, "name").str();
+    if (Watched.Passes.count(Name) && S.getBoolean("has_twin") == true &&
+        textOf(S, "side") == "adapted" &&
+        !textOf(S, "reason").starts_with("-passport-legacy"))
+      return createStringError("the twin of " + quote(Name) +
+                               " did not run, as " + textOf(S, "reason") +
+                               "; give -passport-native=" + Name + " after --");
+  }
+  return Error::success();
+}
+
 Verdict Comparison::judge(const Case &C) const {
   Verdict V;
-  std::string First;
+  Compiled First;
+  bool AsksTwins =
+      !Watched.empty() && !is_contained(split(Watched, ','), "all");
   for (auto [I, On] : enumerate(Sides)) {
     // Counting adds passes, so the new manager's compilation is left without.
-    bool Counts = On.Label == "legacy" && !Watched.empty();
-    ScratchFile Counted;
-    std::string Code;
-    Error E = compile(On, C, Activity::getFlags(Counts ? Watched : "", Counted))
-                  .moveInto(Code);
-    if (!E && Counts)
-      E = V.Watched.read(Counted);
-    if (!E && I && Code != First)
-      E = explain(Sides.front(), First, On, Code, C, WithTexts, V);
+    bool Counts = On.Label == "legacy", Plans = On.Label == "new" && AsksTwins;
+    ScratchFile Report;
+    std::vector<std::string> Extra;
+    if (Counts)
+      Extra = Activity::getFlags(Watched, Report);
+    else if (Plans)
+      Extra = {"-passport-plan=" + Report.getPath()};
+    Compiled Own;
+    if (Error E = compile(On, C, Extra).moveInto(Own)) {
+      V.fail(std::move(E),
+             /*MaySkip=*/C.Line && I == 0 &&
+                 all_of(Sides, [&](const Side &S) { return S.refuses(C); }));
+      return V;
+    }
+    Error E = Counts ? V.Watched.read(Report) : Error::success();
+    if (!E && I && Own.Code != First.Code)
+      E = explain(Sides.front(), First.Code, On, Own.Code, C, WithTexts, V);
+    else if (!E && I && Own.Diagnostics != First.Diagnostics)
+      E = explainDiagnostics(Sides.front(), First.Diagnostics, On,
+                             Own.Diagnostics, V);
+    else if (!E && Plans)
+      E = checkTwinsRan(Report, V.Watched);
     if (E)
-      V.fail(std::move(E), C, /*IsFirst=*/I == 0);
+      V.fail(std::move(E));
     if (V.Is != Verdict::Passed)
-      break;
+      return V;
     if (I == 0)
-      First = std::move(Code);
+      First = std::move(Own);
+  }
+  bool HasCode = Sides.front().Compiler ? V.Watched.HasCode
+                                        : Assembly::hasCode(First.Code);
+  if (!HasCode && none_of(make_second_range(V.Watched.Passes),
+                          std::mem_fn(&Activity::Counts::hasActed))) {
+    V.Is = Verdict::Skipped;
+    V.Message = "it defines no function";
   }
   return V;
 }

@@ -111,6 +111,17 @@ static Error reduceCase(const Llc &Compiler, const Side &First, const Case &C,
   return Error::success();
 }
 
+/// Each pass that was named must have run, and some pass of the plugins.
+static Error checkWatchedRan(const Activity &Watched) {
+  auto HasRun = [](const auto &Pass) { return Pass.second.hasRun(); };
+  for (const auto &Pass : Watched.Passes)
+    if (!HasRun(Pass) && (is_contained(Opts.Passes, Pass.first) ||
+                          none_of(Watched.Passes, HasRun)))
+      return createStringError(
+          quote(Pass.first) + " did not run on these inputs, with these flags");
+  return Error::success();
+}
+
 Expected<Status> passport::tool::runDiff(const Llc &Given) {
   Llc Compiler = Given;
   append_range(Compiler.Flags, LlcFlags);
@@ -138,7 +149,7 @@ Expected<Status> passport::tool::runDiff(const Llc &Given) {
                       ? reduceCase(Compiler, How.Sides.front(), C, V)
                       : Error::success()) {
       V.Details = C.getLabel() + ": " + V.Message + '\n' + V.Details;
-      V.fail(std::move(E), C, /*IsFirst=*/false);
+      V.fail(std::move(E));
     }
     return V;
   });
@@ -149,11 +160,14 @@ Expected<Status> passport::tool::runDiff(const Llc &Given) {
                  Twine(Counts[Verdict::Trouble]) + " not compared");
 
   if (Counts[Verdict::Skipped] == Cases->size())
-    return createStringError("every line was skipped, so nothing was compared");
+    return createStringError(Twine(Opts.Lit ? "every line" : "every input") +
+                             " was skipped, so nothing was compared");
   if (Counts[Verdict::Trouble])
     return Trouble;
-  return Counts[Verdict::Failed] || Counts[Verdict::Crash] ||
-                 Counts[Verdict::Hang]
-             ? Found
-             : Clean;
+  if (Counts[Verdict::Failed] || Counts[Verdict::Crash] ||
+      Counts[Verdict::Hang])
+    return Found;
+  if (Error E = checkWatchedRan(All.Watched))
+    return E;
+  return Clean;
 }

@@ -12,9 +12,11 @@ using namespace passport;
 using namespace passport::tool;
 
 /// The pass in a line such as "# *** IR Dump After Name (name) ***:", or "; ***
-/// IR Dump After NamePass on f ***".
+/// IR Dump After NamePass on f ***". It is empty for a dump before a pass.
 static std::optional<StringRef> parseBanner(StringRef Line) {
   Line = Line.ltrim("#; ");
+  if (Line.starts_with("*** IR Dump Before "))
+    return "";
   if (!Line.consume_front("*** IR Dump After "))
     return std::nullopt;
   Line = Line.rsplit(" ***").first;
@@ -26,18 +28,28 @@ static std::optional<StringRef> parseBanner(StringRef Line) {
 /// What -print-after-all shows of one function. It is empty unless that
 /// includes machine code, which not every compiler prints.
 static History readDumps(const Side &On, const Case &C, StringRef Function) {
-  std::optional<Output> Said = expectedToOptional(
-      On.run(C, {"-print-after-all", "-filter-print-funcs=" + Function.str()}));
+  std::optional<Output> Said =
+      expectedToOptional(On.run(C, {"-print-before-all", "-print-after-all",
+                                    "-filter-print-funcs=" + Function.str()}));
   if (!Said || !StringRef(Said->Errors).contains("# Machine code for function"))
     return {};
   History H;
   std::string Pass, Code;
+  // A module pass among machine passes prints the IR, which both sides have in
+  // common. What it did shows just before the next pass.
+  std::string Unseen;
+  bool IsSelected = false;
   auto EndDump = [&] {
     // A loop pass prints only its loop.
-    if (StringRef(Code).starts_with("define ") ||
-        StringRef(Code).starts_with("bb.")) {
-      H.Passes.push_back(Pass);
+    bool IsIR = StringRef(Code).starts_with("define "),
+         IsMachine = StringRef(Code).starts_with("bb.");
+    IsSelected |= IsMachine;
+    if (IsIR && IsSelected) {
+      Unseen = Pass.empty() ? Unseen : Pass;
+    } else if ((IsIR || IsMachine) && !(Pass.empty() && Unseen.empty())) {
+      H.Passes.push_back(Pass.empty() ? Unseen : Pass);
       H.Prints.push_back(int64_t(xxh3_64bits(Code)));
+      Unseen.clear();
     }
     Code.clear();
   };
@@ -68,7 +80,7 @@ std::optional<Difference> passport::tool::explainByAssembly(const Side &Left,
                                                             StringRef RightCode,
                                                             const Case &C) {
   Assembly L = Assembly::parse(LeftCode), R = Assembly::parse(RightCode);
-  if (L.Functions == R.Functions && L.Rest == R.Rest)
+  if (L.Whole == R.Whole)
     return std::nullopt;
 
   std::map<StringRef, std::pair<StringRef, StringRef>> Both;

@@ -1,5 +1,6 @@
 #include "Diff/MistakeSearch.h"
 #include "NewPM/TwinTable.h"
+#include "Support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -35,6 +36,11 @@ StringRef Mistake::getRemedy() const {
             "do not ask for it, or use getCachedResult() where the legacy pass "
             "has getAnalysisIfAvailable()")
       .Case("cached-only", "ask for it with getResult(), not getCachedResult()")
+      .Case("needs-optional",
+            "test what getCachedResult() gives, or require the analysis")
+      .Case("frees-machine-code",
+            "preserve FunctionAnalysisManagerModuleProxy, or return "
+            "PreservedAnalyses::all()")
       .Case("wrong-key", "name the analysis itself in PA.getChecker<>()")
       .Case("never-expires",
             "have its invalidate() return true unless it is preserved")
@@ -57,6 +63,7 @@ private:
   void compareManagers(const json::Object &Plan, const json::Object &Summary);
   bool answersOptNone(const std::string &Pass) const;
   Error checkCache(const json::Object &Usual);
+  Error checkClaims();
 
   const MistakeSearch &How;
   const Case &C;
@@ -125,8 +132,11 @@ bool Searcher::answersOptNone(const std::string &Pass) const {
 void Searcher::compareManagers(const json::Object &Plan,
                                const json::Object &Summary) {
   const json::Object &Optional = *Summary.getObject("optional");
+  // A twin that is in the pipeline may yet meet no function.
   for (const auto &Entry : Optional)
-    Report.Checked.insert(Entry.first.str());
+    if (auto Seen = Report.Outcome.Watched.Passes.find(Entry.first.str());
+        Seen != Report.Outcome.Watched.Passes.end() && Seen->second.hasRun())
+      Report.Checked.insert(Seen->first);
   for (const auto &[Name, Count] : *Summary.getObject("computed"))
     Report.Computed[Name.str()].second = Count.getAsInteger().value_or(0);
 
@@ -134,6 +144,8 @@ void Searcher::compareManagers(const json::Object &Plan,
   for (const json::Value &Step : *Plan.getArray("steps")) {
     const json::Object &S = *Step.getAsObject();
     std::string Name = textOf(S, "name").str();
+    if (S.getBoolean("has_twin") == true)
+      Report.WithTwin.insert(Name);
     int64_t Ran = Runs[textOf(S, "description").str()];
     if (!Ran || !Seen.insert(Name).second)
       continue;
@@ -151,17 +163,65 @@ void Searcher::compareManagers(const json::Object &Plan,
   }
 }
 
+/// The twin that was running, if that is why llc broke down.
+static StringRef findWatched(const Breakdown &B) {
+  return StringRef(B.Errors)
+      .split("Passport is watching: ")
+      .second.take_until([](char C) { return C == '\n' || C == '\0'; });
+}
+
+/// First with the pipeline's own liveness, then with every analysis that a twin
+/// may look for, and then with all of those but one.
+Error Searcher::checkClaims() {
+  Expected<json::Object> First = watch("claims");
+  if (!First)
+    return First.takeError();
+  std::vector<std::string> Arrangements;
+  for (const json::Value &Name : *First->getArray("looked_for"))
+    Arrangements.emplace_back(Name.getAsString().value_or(""));
+  if (!Arrangements.empty())
+    Arrangements.insert(Arrangements.begin(), "none");
+  for (const std::string &Without : Arrangements) {
+    size_t Known = Report.Mistakes.size();
+    Error E =
+        watch("claims", {"-passport-check-without=" + Without}).takeError();
+    // Only staleness depends on what is at hand, and each is said once.
+    std::vector<Mistake> New(Report.Mistakes.begin() + ptrdiff_t(Known),
+                             Report.Mistakes.end());
+    Report.Mistakes.resize(Known);
+    for (Mistake &M : New) {
+      if ((M.Kind != "stale-analysis" && M.Kind != "never-expires") ||
+          any_of(Report.Mistakes, [&](const Mistake &Old) {
+            return Old.Pass == M.Pass &&
+                   StringRef(Old.Message).starts_with(M.Message);
+          }))
+        continue;
+      if (Without != "none")
+        M.Message += ", if " + quote(Without) + " is absent";
+      Report.Mistakes.push_back(std::move(M));
+    }
+    E = handleErrors(std::move(E), [&](std::unique_ptr<Breakdown> B) -> Error {
+      if (Without == "none" || findWatched(*B).empty())
+        return Error(std::move(B));
+      Report.Mistakes.push_back(
+          {"needs-optional", findWatched(*B).str(), "",
+           "the twin crashes without " + quote(Without) +
+               ", which the legacy pass does not require"});
+      return Error::success();
+    });
+    if (E)
+      return E;
+  }
+  return Error::success();
+}
+
 /// A twin that asks for what it needs does the same with an empty cache.
 Error Searcher::checkCache(const json::Object &Usual) {
   Expected<json::Object> Emptied = watch("empty-cache");
   if (!Emptied)
     return handleErrors(
         Emptied.takeError(), [&](std::unique_ptr<Breakdown> B) -> Error {
-          StringRef Pass = StringRef(B->Errors)
-                               .split("Passport is watching: ")
-                               .second.take_until([](char C) {
-                                 return C == '\n' || C == '\0';
-                               });
+          StringRef Pass = findWatched(*B);
           if (Pass.empty())
             return Error(std::move(B));
           Report.Mistakes.push_back({"cached-only", Pass.str(), "",
@@ -187,7 +247,7 @@ Error Searcher::checkCache(const json::Object &Usual) {
 }
 
 Error Searcher::compileNew() {
-  if (Error E = watch("claims").takeError())
+  if (Error E = checkClaims())
     return E;
   ScratchFile PlanFile;
   Expected<json::Object> Usual =
@@ -205,9 +265,9 @@ MistakeReport MistakeSearch::run(const Case &C) const {
   MistakeReport Report;
   Searcher S(*this, C, Report);
   if (Error E = S.compileLegacy())
-    Report.Outcome.fail(std::move(E), C, /*IsFirst=*/true);
+    Report.Outcome.fail(std::move(E), /*MaySkip=*/C.Line && New.refuses(C));
   else if (Error Later = S.compileNew())
-    Report.Outcome.fail(std::move(Later), C, /*IsFirst=*/false);
+    Report.Outcome.fail(std::move(Later));
 
   // A twin that edits the IR in some function is right to give its analyses up.
   std::set<std::string> Editors;

@@ -19,8 +19,8 @@ struct Mistake {
 
 struct MistakeReport {
   std::vector<Mistake> Mistakes;
-  /// The passes whose twins were in the pipeline.
-  std::set<std::string> Checked;
+  /// The passes whose twins ran, and all in the pipeline that have one.
+  std::set<std::string> Checked, WithTwin;
   /// For each analysis, how often it was computed: legacy, then new.
   std::map<std::string, std::pair<int64_t, int64_t>> Computed;
   Verdict Outcome;
@@ -32,7 +32,8 @@ struct MistakeSearch {
   std::string Watched;
   bool ForcesTwins = false;
 
-  /// It compiles four times.
+  /// It compiles four times, and once more for each analysis that a twin may
+  /// look for.
   MistakeReport run(const Case &C) const;
 };
 

@@ -48,6 +48,8 @@ static std::vector<std::string> getWords(const Side &S, const Case &C,
     // The user's flags come after the test's, and so win.
     Llc Own = *S.Compiler;
     Own.Flags.insert(Own.Flags.begin(), C.Flags.begin(), C.Flags.end());
+    if (S.Under == Manager::New)
+      Own.Flags.emplace_back("-passport-unaided");
     return Own.getCommand(S.Under, C.Input, Extra);
   }
   std::vector<std::string> Words =
@@ -85,4 +87,11 @@ Expected<Output> Side::run(const Case &C, ArrayRef<std::string> Extra) const {
   if (Compiler && !IsStock && !hasRun(Under, *Result))
     return createStringError(Phrase + ": llc compiled nothing");
   return Result;
+}
+
+bool Side::refuses(const Case &C) const {
+  Error E = run(C).takeError();
+  bool IsRefusal = E && !E.isA<Breakdown>();
+  consumeError(std::move(E));
+  return IsRefusal;
 }

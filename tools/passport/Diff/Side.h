@@ -46,6 +46,9 @@ struct Side {
                                          llvm::StringRef Text,
                                          llvm::ArrayRef<std::string> Flags);
 
+  /// Whether the compiler ends with an error, and does not break down.
+  bool refuses(const Case &C) const;
+
   /// \p Extra are LLVM's options. It fails unless the compiler succeeds.
   llvm::Expected<Output> run(const Case &C,
                              llvm::ArrayRef<std::string> Extra = {}) const;

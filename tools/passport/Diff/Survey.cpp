@@ -61,7 +61,7 @@ std::string CaseOptions::getWatched(const Llc &Compiler,
   return HasPlugin ? "added" : Otherwise.str();
 }
 
-void Verdict::fail(Error E, const Case &C, bool IsFirst) {
+void Verdict::fail(Error E, bool MaySkip) {
   handleAllErrors(
       std::move(E),
       [&](const Breakdown &B) {
@@ -69,7 +69,7 @@ void Verdict::fail(Error E, const Case &C, bool IsFirst) {
         Message = B.Message;
       },
       [&](const ErrorInfoBase &Other) {
-        Is = C.Line && IsFirst ? Skipped : Trouble;
+        Is = MaySkip ? Skipped : Trouble;
         Message = Other.message();
       });
 }

@@ -32,9 +32,9 @@ struct Verdict {
   llvm::json::Object Fields;
   Activity Watched;
 
-  /// Settles it for a compilation that failed. A RUN: line whose very first
-  /// compilation is refused is only skipped: it was written for another LLVM.
-  void fail(llvm::Error E, const Case &C, bool IsFirst);
+  /// Settles it for a compilation that failed. A RUN: line that every side
+  /// refuses may be skipped: it was written for another LLVM.
+  void fail(llvm::Error E, bool MaySkip = false);
 };
 
 class Survey {

@@ -16,19 +16,23 @@ add_executable(passport-port
   Frontend.cpp
   Harness.cpp
   HeaderClass.cpp
+  HiddenCode.cpp
   ImplClass.cpp
   Inputs.cpp
   LegacyPass.cpp
+  ModuleHooks.cpp
   PassRegistryFile.cpp
   PortCommand.cpp
   PortPlan.cpp
   Proof.cpp
   Renames.cpp
+  Repository.cpp
   RunMethods.cpp
   SkipGuard.cpp
   Source.cpp
   TestTwins.cpp
   TextFile.cpp
+  Transaction.cpp
   Tree.cpp
   UpstreamStyle.cpp
   Usage.cpp

@@ -19,6 +19,9 @@ static bool mayWrite(const Source &S, const Expr &Use) {
   if (const CXXRecordDecl *Class = Use.getType()->getAsCXXRecordDecl();
       Class && Class->hasDefinition() && Class->hasMutableFields())
     return true;
+  if (const auto *Cast = dyn_cast_or_null<ExplicitCastExpr>(Above);
+      Cast && Cast->isGLValue())
+    return true;
   if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Above))
     return Cast->getCastKind() != CK_LValueToRValue && mayWrite(S, *Cast);
   if (const auto *Part = dyn_cast_or_null<MemberExpr>(Above);
@@ -108,6 +111,33 @@ const FieldDecl *Walker::fieldOf(const Expr *E) const {
   return Field && P.owns(*Field) ? Field : nullptr;
 }
 
+/// Whether it is the standard library's, or in LLVM's ADT. The names of their
+/// methods say what they do, as a user's own need not.
+static bool isContainer(const Source &S, const CXXRecordDecl &Class) {
+  const CXXRecordDecl *Written = Class.getTemplateInstantiationPattern();
+  return Class.isInStdNamespace() ||
+         S.SM.getFilename(S.SM.getExpansionLoc(
+                              (Written ? Written : &Class)->getLocation()))
+             .contains("llvm/ADT/");
+}
+
+static bool isContainer(const Source &S, const CXXMethodDecl &Method) {
+  return isContainer(S, *Method.getParent());
+}
+
+/// Whether it leaves nothing of one of LLVM's helpers as it was.
+static bool startsAfresh(const CXXMethodDecl &Method) {
+  constexpr std::pair<StringRef, StringRef> Known[] = {
+      {"LivePhysRegs", "init"},
+      {"LiveRegUnits", "init"},
+      {"TargetSchedModel", "init"},
+      {"RegisterClassInfo", "runOnMachineFunction"}};
+  return llvm::any_of(Known, [&](const auto &Each) {
+    return isLLVM(Method.getParent(), Each.first) &&
+           nameOf(&Method) == Each.second;
+  });
+}
+
 /// The member of `while (!Member.empty())`, if nothing breaks out of a loop
 /// there.
 const FieldDecl *Walker::findDrained(const Stmt &Loop) const {
@@ -121,7 +151,7 @@ const FieldDecl *Walker::findDrained(const Stmt &Loop) const {
                          ? dyn_cast<CXXMemberCallExpr>(Not->getSubExpr())
                          : nullptr;
   if (!Call || nameOf(Call->getMethodDecl()) != "empty" ||
-      S.has(*Call->getMethodDecl()) ||
+      !isContainer(S, *Call->getMethodDecl()) ||
       Call->getImplicitObjectArgument()->getType()->isPointerType() ||
       anyIn<BreakStmt>(&Loop, [](const BreakStmt &) { return true; }))
     return nullptr;
@@ -197,6 +227,8 @@ bool Walker::walkControl(const Stmt &Node, Frame &F) {
       F.Now.Changed.reset(Drained->getFieldIndex());
     }
   } else if (const auto *Lambda = dyn_cast<LambdaExpr>(&Node)) {
+    for (const Expr *Value : Lambda->capture_inits())
+      walk(isa_and_nonnull<CXXThisExpr>(Value) ? nullptr : Value, F);
     Flow AtExit = F.Result.AtExit;
     walkMaybe(Lambda->getBody(), F);
     F.Now.join(std::exchange(F.Result.AtExit, AtExit));
@@ -213,7 +245,7 @@ bool Walker::walkControl(const Stmt &Node, Frame &F) {
 }
 
 /// Whether this is a clear() that clears each member of its class.
-static bool clearsAll(const CXXMethodDecl &Method) {
+static bool clearsAll(const Source &S, const CXXMethodDecl &Method) {
   const CXXRecordDecl &Class = *Method.getParent();
   return nameOf(&Method) == "clear" && Method.getBody() &&
          !Class.getNumBases() &&
@@ -225,10 +257,24 @@ static bool clearsAll(const CXXMethodDecl &Method) {
                         const auto *Call = dyn_cast<CXXMemberCallExpr>(Each);
                         return Call &&
                                nameOf(Call->getMethodDecl()) == "clear" &&
+                               isContainer(S, *Call->getMethodDecl()) &&
+                               !Field->getType()->isPointerType() &&
                                referent(Call->getImplicitObjectArgument()) ==
                                    Field;
                       });
          });
+}
+
+static bool replacesAll(const Source &S, const FunctionDecl *Assignment) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Assignment);
+  return Method && (Method->isTrivial() || isContainer(S, *Method));
+}
+
+static bool hasOwnFieldsBeside(const Source &S, const FieldDecl &Field,
+                               const Expr &Part) {
+  const CXXRecordDecl *Whole = Field.getType()->getAsCXXRecordDecl();
+  return Whole && Whole != Part.getType()->getAsCXXRecordDecl() &&
+         !isContainer(S, *Whole);
 }
 
 /// An assignment, or a method by which one of LLVM's classes starts afresh.
@@ -241,24 +287,27 @@ bool Walker::walkReset(const Stmt &Node, Frame &F) {
     Target = Set->getLHS();
     Values = {Set->getRHS()};
   } else if (const auto *Set = dyn_cast<CXXOperatorCallExpr>(&Node);
-             Set && Set->getOperator() == OO_Equal) {
+             Set && Set->getOperator() == OO_Equal &&
+             replacesAll(S, Set->getDirectCallee())) {
     Target = Set->getArg(0);
     Values = {Set->getArg(1)};
   } else if (const auto *Call = dyn_cast<CXXMemberCallExpr>(&Node);
              Call && Call->getMethodDecl() &&
-             (!S.has(*Call->getMethodDecl()) ||
-              clearsAll(*Call->getMethodDecl())) &&
              !Call->getImplicitObjectArgument()->getType()->isPointerType()) {
-    StringRef Name = nameOf(Call->getMethodDecl());
-    Empties = Name == "clear" || (Name == "reset" && !Call->getNumArgs() &&
-                                  Call->getRecordDecl()->isInStdNamespace());
-    if (Empties ||
-        llvm::is_contained({"init", "assign", "runOnMachineFunction"}, Name))
+    const CXXMethodDecl &Method = *Call->getMethodDecl();
+    StringRef Name = nameOf(&Method);
+    bool IsKnown = isContainer(S, Method);
+    Empties = clearsAll(S, Method) || (IsKnown && Name == "clear") ||
+              (Name == "reset" && !Call->getNumArgs() &&
+               Method.getParent()->isInStdNamespace());
+    if (Empties || startsAfresh(Method) || (IsKnown && Name == "assign"))
       Target = Call->getImplicitObjectArgument();
     llvm::append_range(Values, Call->arguments());
   }
   const FieldDecl *Field = Target ? fieldOf(Target) : nullptr;
-  if (!Field)
+  // A base class's method resets only that part.
+  if (!Field || Field->getType()->isReferenceType() ||
+      hasOwnFieldsBeside(S, *Field, *Target))
     return false;
   for (const Expr *Value : Values)
     walk(Value, F);
@@ -326,6 +375,47 @@ static bool startsFilled(const LegacyPass &P, const FieldDecl &Field) {
          });
 }
 
+/// Whether a lambda, a pointer or a reference may change it behind the walker's
+/// back.
+static bool escapes(const Source &S, const FieldDecl &Field) {
+  return llvm::any_of(S.Functions, [&](const FunctionDecl *F) {
+    return anyIn<MemberExpr>(F->getBody(), [&](const MemberExpr &Use) {
+      if (Use.getMemberDecl() != &Field || !mayWrite(S, Use))
+        return false;
+      const Stmt *User = S.parentOf(Use);
+      for (const Stmt *Above = User; Above; Above = S.parentOf(*Above))
+        if (isa<LambdaExpr>(Above))
+          return true;
+      const auto *Call = dyn_cast_or_null<CallExpr>(User);
+      if (isa_and_nonnull<DeclStmt>(User))
+        return !isa_and_nonnull<CXXForRangeStmt>(S.parentOf(*User));
+      return !isa_and_nonnull<MemberExpr, CXXOperatorCallExpr>(User) &&
+             !(Call && (Call->getType()->isVoidType() ||
+                        Call->getType()->isArithmeticType()));
+    });
+  });
+}
+
+/// Whether it is made with a way to another member, which hides their uses.
+static bool startsAsAlias(const LegacyPass &P, const FieldDecl &Field) {
+  auto NamesObject = [](const Stmt *Value) {
+    return anyIn<CXXThisExpr>(Value, [](const CXXThisExpr &) { return true; });
+  };
+  if (Field.getType()->isArithmeticType() || Field.getType()->isEnumeralType())
+    return false;
+  return NamesObject(Field.getInClassInitializer()) ||
+         llvm::any_of(P.Class->ctors(), [&](const CXXConstructorDecl *C) {
+           const auto *Defined =
+               cast_or_null<CXXConstructorDecl>(C->getDefinition());
+           return Defined && (mentions(Defined->getBody(), &Field) ||
+                              llvm::any_of(Defined->inits(),
+                                           [&](const CXXCtorInitializer *I) {
+                                             return I->getMember() == &Field &&
+                                                    NamesObject(I->getInit());
+                                           }));
+         });
+}
+
 std::vector<const FieldDecl *> porter::findCarriedState(const Source &S,
                                                         const LegacyPass &P) {
   Walker Methods(S, P);
@@ -340,9 +430,11 @@ std::vector<const FieldDecl *> porter::findCarriedState(const Source &S,
   std::vector<const FieldDecl *> Carried;
   for (const FieldDecl *Field : P.Class->fields())
     if (unsigned Index = Field->getFieldIndex();
-        Run.Exposed[Index] && !Field->getType()->isReferenceType() &&
-        countWrites(S, *Field) &&
-        (Run.AtExit.Changed[Index] || startsFilled(P, *Field)))
+        startsAsAlias(P, *Field) ||
+        (Run.Exposed[Index] && !Field->getType()->isReferenceType() &&
+         countWrites(S, *Field) &&
+         (Run.AtExit.Changed[Index] || startsFilled(P, *Field) ||
+          escapes(S, *Field))))
       Carried.push_back(Field);
   return Carried;
 }

@@ -1,5 +1,6 @@
 #include "Porter/Constructors.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace passport;
@@ -113,6 +114,21 @@ Constructors::getStatements(const CXXConstructorDecl &Ctor,
   return Found;
 }
 
+static bool isConstant(const VarDecl &Variable) {
+  QualType Type = Variable.getType();
+  return isOption(Variable) ||
+         (Type.isConstant(Variable.getASTContext()) && !Type->isPointerType());
+}
+
+/// The standard library's classes, and LLVM's own, are made and destroyed with
+/// no effect but on themselves.
+static bool isOfLibrary(const Source &S, const CXXRecordDecl &Class) {
+  StringRef File = S.SM.getFilename(S.SM.getExpansionLoc(Class.getLocation()));
+  return Class.isInStdNamespace() ||
+         llvm::Regex("llvm/(ADT|Analysis|CodeGen|IR|MC|Support|Target)/")
+             .match(File);
+}
+
 /// Whether running \p Node again could be noticed, or give another value.
 static bool hasEffects(const Source &S, const Stmt *Node) {
   if (!Node)
@@ -122,6 +138,11 @@ static bool hasEffects(const Source &S, const Stmt *Node) {
     const auto *Local = dyn_cast_or_null<VarDecl>(D);
     return isa_and_nonnull<FieldDecl>(D) || (Local && Local->hasLocalStorage());
   };
+  // A global may have changed since the pass was made, but for an option.
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
+    if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+        Variable && Variable->hasGlobalStorage() && !isConstant(*Variable))
+      return true;
   if (const auto *Set = dyn_cast<BinaryOperator>(Node);
       Set && Set->isAssignmentOp() && !IsOwn(Set->getLHS()))
     return true;
@@ -137,15 +158,21 @@ static bool hasEffects(const Source &S, const Stmt *Node) {
     if (!IsQuiet && !(Callee && Callee->isConstexpr()))
       return true;
   }
-  if (const auto *Made = dyn_cast<CXXConstructExpr>(Node))
-    if (const auto *Ctor = cast_or_null<CXXConstructorDecl>(
-            Made->getConstructor()->getDefinition());
-        Ctor && S.has(*Ctor) &&
-        (hasEffects(S, Ctor->getBody()) ||
-         llvm::any_of(Ctor->inits(), [&](const CXXCtorInitializer *Init) {
-           return hasEffects(S, Init->getInit());
-         })))
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(Node);
+      Made && !isOfLibrary(S, *Made->getConstructor()->getParent())) {
+    const CXXConstructorDecl &Used = *Made->getConstructor();
+    const auto *Ctor = cast_or_null<CXXConstructorDecl>(Used.getDefinition());
+    const CXXDestructorDecl *End = Used.getParent()->getDestructor();
+    // The bodies in a header are not read.
+    if ((Used.isUserProvided() && !(Ctor && Ctor->getBody())) ||
+        (End && End->isUserProvided() && !End->hasTrivialBody()) ||
+        (Ctor &&
+         (hasEffects(S, Ctor->getBody()) ||
+          llvm::any_of(Ctor->inits(), [&](const CXXCtorInitializer *Init) {
+            return hasEffects(S, Init->getInit());
+          }))))
       return true;
+  }
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Node))
     return hasEffects(S, Default->getExpr());
   return isa<CXXNewExpr>(Node) ||

@@ -49,6 +49,15 @@ void Edits::replace(Span S, std::string With) {
   List.push_back({S, std::move(With), Count++});
 }
 
+std::optional<size_t> Edits::findOverlap() const {
+  for (const Edit &A : List)
+    for (const Edit &B : List)
+      if (A.Old.Begin < B.Old.Begin && B.Old.Begin < A.Old.End &&
+          A.Old.End < B.Old.End)
+        return B.Old.Begin;
+  return std::nullopt;
+}
+
 /// Removed lines leave no blank line doubled, or at either end of a block.
 /// Returns how much of \p Rest to skip.
 static size_t closeGap(std::string &Done, StringRef Rest) {

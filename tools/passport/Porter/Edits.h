@@ -5,6 +5,7 @@
 #define PASSPORT_PORTER_EDITS_H
 
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,9 @@ public:
   void insert(size_t At, std::string New) { replace({At, At}, std::move(New)); }
   /// Takes the lines with it, if nothing else is on them.
   void remove(Span S) { replace(wholeLines(Text, S), ""); }
+
+  /// Where an edit starts inside another and ends beyond it, if one does.
+  std::optional<size_t> findOverlap() const;
 
   /// The edited text of \p Part. \p Changed gets the new parts of the result.
   std::string apply(Span Part, std::vector<Span> *Changed = nullptr) const;

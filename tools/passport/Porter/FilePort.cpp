@@ -1,4 +1,5 @@
 #include "Porter/FilePort.h"
+#include "Porter/HiddenCode.h"
 #include "Porter/Tree.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -12,11 +13,7 @@ static std::vector<std::string> findOptions(const Source &S) {
   std::vector<std::string> Names;
   for (const Decl *D : S.TopLevel) {
     const auto *Variable = dyn_cast<VarDecl>(D);
-    const CXXRecordDecl *Type =
-        Variable ? Variable->getType()->getAsCXXRecordDecl() : nullptr;
-    if (Type &&
-        nameOf(dyn_cast<NamespaceDecl>(Type->getDeclContext())) == "cl" &&
-        Variable->hasInit())
+    if (Variable && isOption(*Variable) && Variable->hasInit())
       if (const auto *Made =
               dyn_cast<CXXConstructExpr>(Variable->getInit()->IgnoreImplicit()))
         for (const Expr *Argument : Made->arguments())
@@ -30,10 +27,11 @@ static std::vector<std::string> findOptions(const Source &S) {
 namespace {
 class FilePorter {
 public:
-  FilePorter(TextFile File, const CompileFlags &How, const PortRequest &Request)
+  FilePorter(TextFile File, StringRef Name, const CompileFlags &How,
+             const PortRequest &Request)
       : File(std::move(File)), How(How), Request(Request) {
     if (!Request.IsAlone && Request.As == Style::Upstream)
-      Around = Tree::find(this->File.Path);
+      Around = Tree::find(Name);
     Made.Root = Around ? Around->Root
                        : llvm::sys::path::parent_path(this->File.Path).str();
   }
@@ -104,6 +102,8 @@ Error FilePorter::read(const Source &S) {
     return fileError(S.Name, "it has no pass " + quote(Missed.front()) +
                                  suggest(Missed.front(), Known));
   Made.ForProof.Options = findOptions(S);
+  if (!Port.Passes.empty())
+    llvm::append_range(Port.Notes, describeHiddenCode(S));
   return Error::success();
 }
 
@@ -127,7 +127,8 @@ Error FilePorter::verify(TextFile Ported) {
     WithNew.Flags.insert(WithNew.Flags.begin(), "-I" + Elsewhere.str());
     for (TextFile &Changed : Around->getChangedFiles()) {
       if (StringRef Path = Changed.Path;
-          !Changed.Original && Path.consume_front(Around->Root + "/include"))
+          !Changed.Original &&
+          Path.consume_front(resolvePath(Around->Root + "/include")))
         Changed.Path = (Elsewhere + Path).str();
       if (Vacated && Changed.Original == Vacated->Original)
         Changed.Path = Vacated->Path;
@@ -144,7 +145,19 @@ Error FilePorter::verify(TextFile Ported) {
       if (Error E = renameWords(Header, Port.Renames))
         return E;
   }
-  return checkCompiles(Shown, WithNew);
+  if (Error E = checkCompiles(Shown, WithNew))
+    return E;
+  // Code that is for debug builds alone may have been all that used a name.
+  CompileFlags Release = How;
+  Release.IsRelease = WithNew.IsRelease = true;
+  if (!StringRef(File.Text).contains("NDEBUG"))
+    return Error::success();
+  Error E = checkCompiles(Shown, WithNew);
+  if (E && errorToBool(checkCompiles(File, Release))) {
+    consumeError(std::move(E));
+    return Error::success();
+  }
+  return E;
 }
 
 static bool isRefused(const PassOutcome &P) { return P.Refused.has_value(); }
@@ -155,7 +168,7 @@ Expected<FilePort> FilePorter::retryAfterMove(StringRef Name,
                                               const HeaderClass &Class) {
   TextFile Moved = File;
   Moved.Text = Class.SourceText;
-  FilePorter Again(std::move(Moved), How, Request);
+  FilePorter Again(std::move(Moved), Name, How, Request);
   Again.Vacated = Class.Header;
   Expected<bool> IsFree =
       Again.Around ? Again.Around->vacate(Class, File.Path) : false;
@@ -225,5 +238,5 @@ Expected<FilePort> porter::portFile(StringRef Path, const CompileFlags &How,
   Expected<TextFile> File = TextFile::read(Path);
   if (!File)
     return File.takeError();
-  return FilePorter(std::move(*File), How, Request).run(Path);
+  return FilePorter(std::move(*File), Path, How, Request).run(Path);
 }

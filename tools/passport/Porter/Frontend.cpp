@@ -8,6 +8,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -170,17 +171,53 @@ struct Collector : TextDiagnosticPrinter {
   SmallString<128> First;
 };
 
+/// The disk, but for some files, by whichever name the compiler comes to them.
+class ChangedFileSystem final : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit ChangedFileSystem(ArrayRef<TextFile> Files)
+      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()) {
+    for (const TextFile &File : Files) {
+      Memory.addFile(File.Path, 0,
+                     llvm::MemoryBuffer::getMemBufferCopy(File.Text));
+      Names.insert(llvm::sys::path::filename(File.Path));
+    }
+  }
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override {
+    llvm::ErrorOr<llvm::vfs::Status> OnDisk = ProxyFileSystem::status(Path);
+    if (OnDisk && !mayBeChanged(Path))
+      return OnDisk;
+    llvm::ErrorOr<llvm::vfs::Status> Own = Memory.status(resolve(Path));
+    return Own ? llvm::vfs::Status::copyWithNewName(*Own, Path) : OnDisk;
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    if (mayBeChanged(Path))
+      if (auto Own = Memory.openFileForRead(resolve(Path)))
+        return llvm::vfs::File::getWithPath(std::move(Own), Path);
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+
+private:
+  bool mayBeChanged(const Twine &Path) const {
+    return Names.contains(llvm::sys::path::filename(Path.str()));
+  }
+  std::string resolve(const Twine &Path) const {
+    SmallString<128> Full(Path.str());
+    (void)makeAbsolute(Full);
+    return resolvePath(Full);
+  }
+
+  llvm::vfs::InMemoryFileSystem Memory;
+  llvm::StringSet<> Names;
+};
+
 } // namespace
 
 static Error run(std::unique_ptr<FrontendAction> Action,
                  ArrayRef<TextFile> Files, const CompileFlags &How) {
-  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (const TextFile &File : Files)
-    Memory->addFile(File.Path, 0,
-                    llvm::MemoryBuffer::getMemBufferCopy(File.Text));
-  auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      llvm::vfs::createPhysicalFileSystem());
-  Both->pushOverlay(Memory);
+  auto Both = llvm::makeIntrusiveRefCnt<ChangedFileSystem>(Files);
   if (std::error_code EC = Both->setCurrentWorkingDirectory(How.Folder))
     return fileError(How.Folder, EC);
   auto Manager =
@@ -189,7 +226,8 @@ static Error run(std::unique_ptr<FrontendAction> Action,
   std::vector<std::string> Command = {How.Driver};
   llvm::append_range(Command, How.Flags);
   // Without carets, clang prints no count of errors behind our back.
-  llvm::append_values(Command, "-fsyntax-only", "-UNDEBUG", "-w",
+  llvm::append_values(Command, "-fsyntax-only",
+                      How.IsRelease ? "-DNDEBUG" : "-UNDEBUG", "-w",
                       "-fno-caret-diagnostics", "-xc++", Files.front().Path);
 
   auto Errors = std::make_unique<CompileErrors>();

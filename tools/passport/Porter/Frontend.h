@@ -20,6 +20,8 @@ struct CompileFlags {
   std::string Folder;
   /// With no compiler, input or output.
   std::vector<std::string> Flags;
+  /// Whether NDEBUG is defined, whatever the flags say.
+  bool IsRelease = false;
 };
 
 /// Flags from a build's compile_commands.json, or the same for each file.

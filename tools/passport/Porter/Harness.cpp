@@ -28,8 +28,16 @@ Expected<std::string> porter::parsePosition(StringRef Text) {
 }
 
 /// LLVM may hold this very pass. Its options then give way to the source's, and
-/// the source's pass takes another name.
+/// the source's pass takes another name. The source may also place its pass,
+/// and then only the proof does.
 constexpr char Head[] = R"(#include "passport/Plugin.h"
+#include "llvm/Target/RegisterTargetPassConfigCallback.h"
+namespace llvm {
+struct PassportUnusedHook {
+  PassportUnusedHook(PassConfigCallback) {}
+};
+}
+#define RegisterTargetPassConfigCallback PassportUnusedHook
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Support/CommandLine.h"
 static const bool PassportHasFreedOptions = [] {

@@ -103,6 +103,11 @@ void ClassRewriter::removeSpecifiers(const CXXMethodDecl &Method) {
       E.replace({S.Tokens[I - 1].End, S.Tokens[I].End}, "");
 }
 
+static bool namesPassMember(const UsingDecl &Using) {
+  const CXXRecordDecl *Base = Using.getQualifier().getAsRecordDecl();
+  return Base && (isLLVM(Base, "Pass") || derivesFrom(*Base, "Pass"));
+}
+
 void ClassRewriter::removeLegacyMembers(StringRef Class) {
   bool IsDeclared = As == Style::Declared;
   Edits Moved = E;
@@ -110,6 +115,10 @@ void ClassRewriter::removeLegacyMembers(StringRef Class) {
     StringRef Name = nameOf(dyn_cast<NamedDecl>(D));
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
     const auto *Ctor = dyn_cast<CXXConstructorDecl>(D);
+    // It names a member of the base class that is going.
+    if (const auto *Using = dyn_cast<UsingDecl>(D);
+        Using && namesPassMember(*Using))
+      remove(*D);
     if (D->isImplicit() ||
         !(Ctor || (Name == "ID" && isa<VarDecl>(D)) ||
           (Method && Method->size_overridden_methods() && isDescription(Name))))

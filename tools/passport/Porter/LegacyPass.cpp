@@ -1,4 +1,5 @@
 #include "Porter/LegacyPass.h"
+#include "Porter/HiddenCode.h"
 #include "Support/Diagnostics.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/Sequence.h"
@@ -200,7 +201,9 @@ static Error checkMembers(const Source &S, const LegacyPass &P) {
 static Error checkVariant(const Source &S, const LegacyPass &Variant) {
   for (const Decl *D : Variant.Class->decls()) {
     StringRef Name = nameOf(dyn_cast<NamedDecl>(D));
-    if (!D->isImplicit() && !isa<AccessSpecDecl, CXXConstructorDecl>(D) &&
+    if (!D->isImplicit() &&
+        !isa<AccessSpecDecl, CXXConstructorDecl, UsingDecl, StaticAssertDecl>(
+            D) &&
         Name != "ID" && (!isDescription(Name) || Name == "getAnalysisUsage"))
       return S.refuse(D->getLocation(), "inheritance",
                       Variant.getName() +
@@ -208,21 +211,6 @@ static Error checkVariant(const Source &S, const LegacyPass &Variant) {
                       "make the difference an argument of the base's "
                       "constructor, or port these passes by hand");
   }
-  return Error::success();
-}
-
-/// Nothing is known of code that these flags leave out, but its words.
-static Error checkSkippedCode(const Source &S) {
-  for (Span Skipped : S.Skipped)
-    for (size_t I : llvm::seq(S.tokenAt(Skipped.Begin), S.tokenAt(Skipped.End)))
-      if (StringRef Word = S.token(I);
-          Word == "skipFunction" || Word.starts_with("getAnalysis") ||
-          Word.starts_with("addRequired") || Word.starts_with("addPreserved") ||
-          Word.starts_with("setPreserves"))
-        return S.refuse(
-            S.SM.getComposedLoc(S.SM.getMainFileID(), S.Tokens[I].Begin),
-            "conditional-code", "these flags leave out code that calls " + Word,
-            "make the #if an ordinary if, or port this pass by hand");
   return Error::success();
 }
 
@@ -285,5 +273,5 @@ Error porter::checkShape(const Source &S, const LegacyPass &P) {
                     "port the file that defines it");
   if (Error E = checkMembers(S, P))
     return E;
-  return checkSkippedCode(S);
+  return checkHiddenCode(S, P);
 }

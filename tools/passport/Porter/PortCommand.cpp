@@ -3,6 +3,8 @@
 
 #include "Porter/FolderSurvey.h"
 #include "Porter/Proof.h"
+#include "Porter/Transaction.h"
+#include "Porter/Tree.h"
 #include "Process/Startup.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -98,13 +100,15 @@ static Expected<ProofRequest> readProofRequest() {
 }
 
 static Error printPatch(const FilePort &Port) {
-  // git apply takes no path that leaves its folder.
-  std::string Base = makeAbsolute(".");
-  if (any_of(Port.Files, [&](const TextFile &F) {
-        return !StringRef(F.Path).starts_with(StringRef(Base).rtrim('/').str() +
-                                              "/");
-      })) {
-    Base = Port.Root;
+  // git apply takes no path that leaves its folder, or follows a link.
+  auto HoldsAll = [&](StringRef Folder) {
+    return all_of(Port.Files,
+                  [&](const TextFile &F) { return isUnder(F.Path, Folder); });
+  };
+  std::string Base = resolvePath(".");
+  if (!HoldsAll(Base)) {
+    for (Base = Port.Root; !HoldsAll(Base);)
+      Base = sys::path::parent_path(Base).str();
     note("apply the patch in " + quote(Base));
   }
   Expected<std::string> Patch = makePatch(Port.Files, Base);
@@ -112,26 +116,6 @@ static Error printPatch(const FilePort &Port) {
     return Patch.takeError();
   outs() << *Patch;
   outs().flush();
-  return Error::success();
-}
-
-static Error writeAll(const FilePort &Port) {
-  for (const TextFile &File : Port.Files) {
-    if (!File.Original)
-      (void)sys::fs::create_directories(sys::path::parent_path(File.Path));
-    if (Error E = checkWritable(File.Path))
-      return E;
-  }
-  for (auto [Index, File] : enumerate(Port.Files))
-    if (Error E = writeFile(File.Path, File.getBytes())) {
-      // Half a port would not compile.
-      for (const TextFile &Done : ArrayRef(Port.Files).take_front(Index))
-        E = joinErrors(std::move(E),
-                       Done.Original
-                           ? writeFile(Done.Path, *Done.Original)
-                           : fileError(Done.Path, sys::fs::remove(Done.Path)));
-      return E;
-    }
   return Error::success();
 }
 
@@ -196,6 +180,21 @@ static Expected<Status> port(const FlagSource &Flags,
   Expected<CompileFlags> How = Flags.find(Path);
   if (!How)
     return How.takeError();
+  // What is to be replaced is read first, so that an edit meanwhile is seen.
+  if (Error E = checkFile(Path))
+    return E;
+  std::unique_ptr<Transaction> Writing;
+  TextFile Output{OutputPath.empty() ? "" : resolvePath(OutputPath), "",
+                  std::nullopt};
+  if (InPlace || !OutputPath.empty())
+    if (Error E = Transaction::begin(
+                      InPlace ? findRoot(Path)
+                              : sys::path::parent_path(Output.Path).str())
+                      .moveInto(Writing))
+      return E;
+  if (sys::fs::exists(Output.Path))
+    if (Error E = readFile(Output.Path).moveInto(Output.Original))
+      return E;
   Expected<FilePort> Port =
       portFile(Path, *How,
                {As, Only, /*IsAlone=*/!OutputPath.empty(),
@@ -227,10 +226,10 @@ static Expected<Status> port(const FlagSource &Flags,
   }
 
   bool PrintsPatch = !InPlace && OutputPath.empty();
+  Output.Text = Port->Files.front().getBytes();
   if (Error E = PrintsPatch ? printPatch(*Port)
-                : InPlace
-                    ? writeAll(*Port)
-                    : writeFile(OutputPath, Port->Files.front().getBytes()))
+                            : Writing->commit(InPlace ? ArrayRef(Port->Files)
+                                                      : ArrayRef(Output)))
     return E;
   for (const std::string &Text : Port->Notes)
     note(Text);

@@ -1,5 +1,6 @@
 #include "Porter/PortPlan.h"
 #include "Porter/CarriedState.h"
+#include "Porter/HiddenCode.h"
 #include "Porter/SkipGuard.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,10 +19,17 @@ static std::string explainKeeping(const Source &S, const LegacyPass &P,
     return "its members must be made only once";
   for (const CXXBaseSpecifier &B : P.Class->bases())
     if (const CXXRecordDecl *Base = B.getType()->getAsCXXRecordDecl();
-        !derivesFrom(*Base, "Pass") && !Base->field_empty())
+        !derivesFrom(*Base, "Pass") &&
+        (!Base->field_empty() ||
+         !Base->forallBases(std::mem_fn(&CXXRecordDecl::field_empty))))
       return Base->getNameAsString() + " may carry state between functions";
 
+  if (hasHiddenMembers(S, P))
+    return "code under #if may carry state between functions";
   std::vector<const FieldDecl *> Carried = findCarriedState(S, P);
+  if (const FieldDecl *Field =
+          Carried.empty() ? findConditionalMember(S, P) : nullptr)
+    Carried = {Field};
   if (Carried.empty())
     return "";
   return Carried.front()->getNameAsString() +

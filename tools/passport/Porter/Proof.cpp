@@ -37,9 +37,22 @@ static Error buildPlugin(const ProofSources &Sources, bool IsNew,
                            Built->getHeadline());
 }
 
-static Expected<json::Object> runJudge(std::vector<std::string> Command,
-                                       const ProofRequest &Request,
-                                       const tool::Llc &Compiler) {
+namespace {
+struct Judgement {
+  json::Object Report;
+  int Status;
+  std::string Why;
+
+  /// Call it once the report shows nothing wrong.
+  Error checkClean() const {
+    return Status ? createStringError(Why) : Error::success();
+  }
+};
+} // namespace
+
+static Expected<Judgement> runJudge(std::vector<std::string> Command,
+                                    const ProofRequest &Request,
+                                    const tool::Llc &Compiler) {
   Command.insert(Command.begin(), Compiler.Self);
   for (const std::string &Plugin : Compiler.Plugins)
     Command.push_back("--plugin=" + Plugin);
@@ -53,12 +66,13 @@ static Expected<json::Object> runJudge(std::vector<std::string> Command,
   Expected<Output> Said = execute(Command);
   if (!Said)
     return Said.takeError();
+  std::string Why =
+      StringRef(Said->getHeadline()).split("error: ").second.str();
   if (std::optional<json::Value> Report =
           expectedToOptional(parseJSON(Said->Out)))
     if (json::Object *Fields = Report->getAsObject())
-      return std::move(*Fields);
-  std::string Why = Said->getHeadline();
-  return createStringError(StringRef(Why).split("error: ").second);
+      return Judgement{std::move(*Fields), Said->Status, Why};
+  return createStringError(Why);
 }
 
 static auto objectsOf(const json::Object &Report, StringRef Key) {
@@ -76,7 +90,9 @@ static Expected<unsigned> readCases(const json::Object &Report,
     StringRef Result = textOf(Case, "result");
     std::string Line =
         (textOf(Case, "input") + ": " + textOf(Case, "message")).str();
-    if (Result == "trouble")
+    // Nothing can be learned of a port where the old pass breaks down.
+    if (Result == "trouble" ||
+        textOf(Case, "message").starts_with("with the reference: "))
       return createStringError(Line);
     if (!is_contained({"different", "crash", "hang"}, Result))
       continue;
@@ -125,10 +141,11 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
 
   ProofResult Result;
   std::string Plugin = "--plugin=" + New.getPath();
-  Expected<json::Object> Compared = runJudge(
+  Expected<Judgement> Compared = runJudge(
       {"diff", Plugin, "--reference=" + Old.getPath()}, Request, Compiler);
-  Expected<unsigned> Failed =
-      Compared ? readCases(*Compared, Result.Details) : Compared.takeError();
+  Expected<unsigned> Failed = Compared
+                                  ? readCases(Compared->Report, Result.Details)
+                                  : Compared.takeError();
   if (!Failed)
     return Failed.takeError();
   if (*Failed) {
@@ -136,16 +153,18 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
                      countOf(*Failed, "input");
     return Result;
   }
-  readActivity(*Compared, Result);
+  readActivity(Compared->Report, Result);
   if (!Result.IsProven)
     return Result;
+  if (Error E = Compared->checkClean())
+    return E;
 
-  Expected<json::Object> Checked =
-      runJudge({"check", Plugin}, Request, Compiler);
-  Failed = Checked ? readCases(*Checked, Result.Details) : Checked.takeError();
+  Expected<Judgement> Checked = runJudge({"check", Plugin}, Request, Compiler);
+  Failed = Checked ? readCases(Checked->Report, Result.Details)
+                   : Checked.takeError();
   if (!Failed)
     return Failed.takeError();
-  for (const json::Object &Mistake : objectsOf(*Checked, "mistakes")) {
+  for (const json::Object &Mistake : objectsOf(Checked->Report, "mistakes")) {
     ++*Failed;
     Result.Details +=
         (textOf(Mistake, "input") + ": " + textOf(Mistake, "kind") + ": " +
@@ -158,6 +177,8 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
     Result.Verdict = "not proven: the code is the same, but check finds " +
                      countOf(*Failed, "mistake") +
                      ", which the old pass may make too";
+  } else if (Error E = Checked->checkClean()) {
+    return E;
   }
   return Result;
 }

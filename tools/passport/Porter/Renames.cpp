@@ -68,7 +68,7 @@ static bool findDeclarers(const Source &S, const FunctionDecl &F,
       SmallString<128> Path(
           S.SM.getFilename(S.SM.getExpansionLoc(Each->getLocation())));
       S.SM.getFileManager().makeAbsolutePath(Path);
-      Out.Declarers.push_back(makeAbsolute(Path));
+      Out.Declarers.push_back(resolvePath(Path));
     }
   return Out.Declarers.size() != Before;
 }

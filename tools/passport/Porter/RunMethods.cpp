@@ -201,8 +201,7 @@ const CXXMethodDecl *RunWriter::findMethod(const LegacyPass &Face,
 bool RunWriter::isRequired(const LegacyPass &Face) const {
   // The legacy manager does these even for a function that the pass skips.
   return !Plan.Guard || findMethod(Face, "getSetProperties") ||
-         findMethod(Face, "getClearedProperties") ||
-         findMethod(Face, "doFinalization");
+         findMethod(Face, "getClearedProperties");
 }
 
 std::string RunWriter::writeLegacy(StringRef Class) const {
@@ -222,25 +221,21 @@ std::string RunWriter::writeLegacy(StringRef Class) const {
 static std::string writeState(const RunWriter &W, const std::string &Class) {
   Method M(W);
   const LegacyPass &P = W.Plan.Pass;
-  if (!P.findOverride("doInitialization") && !P.findOverride("doFinalization"))
-    return M.format("struct $0::State : $1 {\nusing $1::$1;\n};\n\n", Class,
-                    W.ImplName);
-
-  M.add(
-      "// The new pass manager calls nothing before a module's first function, "
-      "or after\n// its last.\nstruct $0::State : $1 {",
-      Class, W.ImplName);
-  M.add(W.getSettings().empty()
-            ? "explicit State(@Module &M) : Owner(M) {"
-            : "template <typename... Ts>\nState(@Module &M, Ts &...Settings) : "
-              "$0(Settings...), Owner(M) {",
-        W.ImplName);
-  if (P.findOverride("doInitialization"))
-    M.add("doInitialization(Owner);");
-  M.add("}");
-  if (P.findOverride("doFinalization"))
-    M.add("~State() { doFinalization(Owner); }");
-  M.add("\n@Module &Owner;\n};\n");
+  bool Starts = P.findOverride("doInitialization"),
+       Ends = P.findOverride("doFinalization");
+  M.add("struct $0::State : $1 {\nusing $1::$1;", Class, W.ImplName);
+  if (Starts || Ends)
+    M.add("\n// The new pass manager calls nothing before a module's first "
+          "function, or\n// after its last.\n"
+          "void enter(@Module &M) {\nif (Owner == &M)\nreturn;\n$0Owner = "
+          "&M;\n$1}\n$2\n@Module *Owner = nullptr;",
+          Ends ? "leave();\n" : "", Starts ? "doInitialization(M);\n" : "",
+          Ends ? "void leave() {\nif "
+                 "(Owner)\ndoFinalization(*Owner);\n}\n~State() { leave(); }\n"
+               : "");
+  M.add("};\n\nauto $0::makeState() -> std::shared_ptr<State> {\nreturn "
+        "std::make_shared<State>($1);\n}\n",
+        Class, W.getSettings());
   return M.Text;
 }
 
@@ -253,11 +248,7 @@ std::string RunWriter::writeNew(const LegacyPass &Face, StringRef Class) const {
     M.add("@MFPropsModifier _(*this, MF);");
   if (Plan.Pass.findOverride("doInitialization") ||
       Plan.Pass.findOverride("doFinalization"))
-    M.add("@Module &M = *%F.getParent();\nif (!Impl || &Impl->Owner != &M)\n"
-          "Impl = std::make_shared<State>(M$0);",
-          getSettings().empty() ? "" : ", " + getSettings());
-  else if (Plan.isKept())
-    M.add("if (!Impl)\nImpl = std::make_shared<State>($0);", getSettings());
+    M.add("Impl->enter(*%F.getParent());");
   if (Plan.Guard && isRequired(Face))
     M.add("if (%F.hasOptNone())\nreturn @PreservedAnalyses::all();\n");
 

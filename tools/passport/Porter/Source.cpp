@@ -28,6 +28,12 @@ bool porter::derivesFrom(const CXXRecordDecl &Class, StringRef LLVMBase) {
          });
 }
 
+bool porter::isOption(const VarDecl &Variable) {
+  const CXXRecordDecl *Type = Variable.getType()->getAsCXXRecordDecl();
+  return Type &&
+         nameOf(dyn_cast<NamespaceDecl>(Type->getDeclContext())) == "cl";
+}
+
 const ValueDecl *porter::referent(const Expr *E) {
   E = E->IgnoreUnlessSpelledInSource()->IgnoreParenImpCasts();
   if (const auto *Member = dyn_cast<MemberExpr>(E))

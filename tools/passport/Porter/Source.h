@@ -39,6 +39,9 @@ StringRef nameOf(const clang::NamedDecl *D);
 /// Whether \p D is llvm::\p Name.
 bool isLLVM(const clang::NamedDecl *D, StringRef Name);
 bool derivesFrom(const clang::CXXRecordDecl &Class, StringRef LLVMBase);
+/// Whether it is a cl::opt, or one of its kin.
+bool isOption(const clang::VarDecl &Variable);
+
 /// The variable or member that \p E names, or null.
 const clang::ValueDecl *referent(const clang::Expr *E);
 bool mentions(const clang::Stmt *S, const clang::ValueDecl *D);

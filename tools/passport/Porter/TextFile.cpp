@@ -17,7 +17,7 @@ Expected<TextFile> TextFile::read(StringRef Path) {
   // With mixed line ends, each line is left as it is.
   size_t Lines = count(*Bytes, '\n');
   bool IsCRLF = Lines && StringRef(*Bytes).count("\r\n") == Lines;
-  return TextFile{makeAbsolute(Path),
+  return TextFile{resolvePath(Path),
                   IsCRLF ? absl::StrReplaceAll(*Bytes, {{"\r\n", "\n"}})
                          : *Bytes,
                   *Bytes, IsCRLF};
@@ -70,6 +70,11 @@ static std::string reindent(StringRef Lines, size_t Indent) {
 }
 
 Error TextFile::applyAndFormat(const Edits &E) {
+  if (std::optional<size_t> At = E.findOverlap())
+    return fileError(
+        Path, "two of the port's edits overlap at line " +
+                  Twine(1 + StringRef(Text).take_front(*At).count('\n')) +
+                  "; port this pass by hand");
   std::vector<Span> Changed;
   Text = E.apply({0, Text.size()}, &Changed);
   if (Changed.empty())
@@ -146,4 +151,8 @@ Expected<std::string> porter::makePatch(ArrayRef<TextFile> Files,
     Patch += *Diff;
   }
   return Patch;
+}
+
+bool porter::isUnder(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) && Path.starts_with('/');
 }

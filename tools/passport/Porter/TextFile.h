@@ -10,7 +10,7 @@
 namespace passport::porter {
 
 struct TextFile {
-  /// Absolute.
+  /// As resolvePath gives it, so that a file has one name.
   std::string Path;
   std::string Text;
   /// What is on disk; nothing for a new file.
@@ -28,6 +28,9 @@ struct TextFile {
   /// Adds `#include "Header"` in its sorted place, unless it is there.
   llvm::Error include(llvm::StringRef Header);
 };
+
+/// Both must be absolute.
+bool isUnder(llvm::StringRef Path, llvm::StringRef Folder);
 
 /// What `git apply` takes in the folder \p Base.
 llvm::Expected<std::string> makePatch(llvm::ArrayRef<TextFile> Files,

@@ -1,5 +1,6 @@
 #include "Porter/Tree.h"
 #include "Porter/PassRegistryFile.h"
+#include "Porter/Repository.h"
 #include "Porter/TestTwins.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -10,6 +11,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace llvm;
 using namespace passport;
@@ -18,37 +20,53 @@ using namespace passport::porter;
 constexpr StringLiteral MachineRegistry =
     "/include/llvm/Passes/MachinePassRegistry.def";
 constexpr StringLiteral IRRegistry = "/lib/Passes/PassRegistry.def";
-constexpr StringRef CodeFolders[] = {"examples", "include", "lib", "tools",
-                                     "unittests"};
-constexpr StringRef CodeExtensions[] = {".cpp", ".h", ".inc"};
+constexpr StringRef CodeExtensions[] = {
+    ".c++", ".cc",  ".cpp", ".cppm", ".cu",  ".cxx", ".def",
+    ".h",   ".h++", ".hh",  ".hpp",  ".hxx", ".in",  ".inc",
+    ".inl", ".ipp", ".ixx", ".mm",   ".tcc", ".td",  ".C"};
 
 std::optional<Tree> Tree::find(StringRef SourcePath) {
-  for (StringRef Root = sys::path::parent_path(SourcePath); Root.size() > 1;
-       Root = sys::path::parent_path(Root)) {
-    StringRef Rest = SourcePath.drop_front(Root.size());
-    if (!Rest.starts_with("/lib/") ||
-        (!sys::fs::exists(Root + MachineRegistry) &&
-         !sys::fs::exists(Root + IRRegistry)))
+  // A backend may be a link into the tree, so the user's name for it comes
+  // first.
+  SmallString<128> Named(makeAbsolute(SourcePath));
+  sys::path::remove_dots(Named, /*remove_dot_dot=*/true);
+  std::string Real = resolvePath(SourcePath);
+  for (StringRef Path : {Named.str(), StringRef(Real)}) {
+    if (resolvePath(Path) != Real)
       continue;
-    Tree Found;
-    Found.Root = Root;
-    if (Rest.consume_front("/lib/Target/") && Rest.contains('/')) {
-      Found.Target = Rest.split('/').first;
-      Found.TargetFolder = (Root + "/lib/Target/" + Found.Target + "/").str();
+    for (StringRef Root = sys::path::parent_path(Path); Root.size() > 1;
+         Root = sys::path::parent_path(Root)) {
+      StringRef Rest = Path.drop_front(Root.size());
+      if (!Rest.consume_front("/lib/") || !isTree(Root))
+        continue;
+      Tree Found;
+      Found.Root = resolvePath(Root);
+      Found.SourceStem = Rest.rsplit('.').first;
+      if (Rest.consume_front("Target/") && Rest.contains('/')) {
+        Found.Target = Rest.split('/').first;
+        Found.TargetFolder = Found.Root + "/lib/Target/" + Found.Target + "/";
+      }
+      return Found;
     }
-    return Found;
   }
   return std::nullopt;
 }
 
+std::string porter::findRoot(StringRef SourcePath) {
+  std::optional<Tree> Around = Tree::find(SourcePath);
+  return Around ? Around->Root
+                : sys::path::parent_path(resolvePath(SourcePath)).str();
+}
+
 Expected<TextFile *> Tree::open(const Twine &Path) {
-  auto Known = Files.find(Path.str());
+  auto Known = Files.find(resolvePath(Path));
   if (Known != Files.end())
     return &Known->second;
   Expected<TextFile> Read = TextFile::read(Path.str());
   if (!Read)
     return Read.takeError();
-  return &(Files[Path.str()] = std::move(*Read));
+  TextFile &Slot = Files[Read->Path];
+  return &(Slot = std::move(*Read));
 }
 
 std::vector<std::string> Tree::getRegistries(Unit On) const {
@@ -110,17 +128,18 @@ Error Tree::declare(const Rendering &Port, TextFile &Source) {
   Header = Target + ".h";
   std::string Path = TargetFolder + Header;
   if (Target.empty() || !sys::fs::exists(Path)) {
-    StringRef Stem =
-        StringRef(Source.Path).drop_front(Root.size()).rsplit('.').first;
-    Stem.consume_front("/lib/");
+    StringRef Stem = SourceStem;
     std::string Base = Target.empty() ? Root + "/include/" : TargetFolder;
     Header =
         Target.empty() ? "llvm/" + Stem.str() : sys::path::filename(Stem).str();
     // A header that was vacated is open, and free for the new class.
     std::string Usual = Base + Header + ".h";
-    Header += sys::fs::exists(Usual) && !Files.count(Usual) ? "Pass.h" : ".h";
+    Header += sys::fs::exists(Usual) && !Files.count(resolvePath(Usual))
+                  ? "Pass.h"
+                  : ".h";
     Path = Base + Header;
   }
+  Path = resolvePath(Path);
   if (!sys::fs::exists(Path)) {
     std::string Guard =
         absl::StrReplaceAll(StringRef(Header).upper(),
@@ -154,6 +173,21 @@ Error Tree::declare(const Rendering &Port, TextFile &Source) {
   return Source.include(Header);
 }
 
+/// Another pass calls an initializer by a macro, which pastes its name
+/// together.
+static std::map<std::string, std::string>
+withPastedNames(std::map<std::string, std::string> Renames) {
+  auto Paste = [](StringRef Name) {
+    return Name.consume_front("initialize") && Name.consume_back("Pass")
+               ? ("INITIALIZE_PASS_DEPENDENCY(" + Name + ")").str()
+               : "";
+  };
+  for (const auto &[Old, New] : std::map(Renames))
+    if (!Paste(Old).empty())
+      Renames[Paste(Old)] = Paste(New);
+  return Renames;
+}
+
 Error porter::renameWords(TextFile &File,
                           const std::map<std::string, std::string> &Renames) {
   StringRef Text = File.Text;
@@ -161,7 +195,7 @@ Error porter::renameWords(TextFile &File,
     return At < Text.size() && clang::isAsciiIdentifierContinue(Text[At]);
   };
   Edits E(Text);
-  for (const auto &[Old, New] : Renames)
+  for (const auto &[Old, New] : withPastedNames(Renames))
     for (size_t At = 0; (At = Text.find(Old, At)) != StringRef::npos;
          At += Old.size())
       if (!IsInWord(At - 1) && !IsInWord(At + Old.size()))
@@ -169,37 +203,47 @@ Error porter::renameWords(TextFile &File,
   return File.applyAndFormat(E);
 }
 
-Error Tree::forEachFile(ArrayRef<StringRef> Folders,
-                        ArrayRef<StringRef> Extensions,
+Error Tree::forEachFile(StringRef Folder, ArrayRef<StringRef> Extensions,
                         ArrayRef<std::string> Words,
-                        function_ref<Error(TextFile &)> Visit) {
-  for (StringRef Folder : Folders) {
-    std::string Start = Root + "/" + Folder.str();
-    if (Words.empty() || !sys::fs::exists(Start))
-      continue;
-    std::error_code EC;
-    for (sys::fs::recursive_directory_iterator
-             Entry(Start, EC, /*follow_symlinks=*/false),
-         End;
-         !EC && Entry != End; Entry.increment(EC)) {
-      if (!is_contained(Extensions, sys::path::extension(Entry->path())) ||
-          Entry->type() != sys::fs::file_type::regular_file)
-        continue;
-      auto Bytes = MemoryBuffer::getFile(Entry->path(), false,
-                                         /*RequiresNullTerminator=*/false);
-      if (!Bytes)
-        return fileError(Entry->path(), Bytes.getError());
-      if (none_of(Words, [&](StringRef W) {
-            return (*Bytes)->getBuffer().contains(W);
+                        function_ref<Error(TextFile &, bool IsOwn)> Visit) {
+  auto Look = [&](StringRef Path, bool IsOwn) -> Error {
+    if (!is_contained(Extensions, sys::path::extension(Path)))
+      return Error::success();
+    auto Bytes =
+        MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
+    if (!Bytes)
+      return IsOwn ? fileError(Path, Bytes.getError()) : Error::success();
+    if (none_of(Words,
+                [&](StringRef W) { return (*Bytes)->getBuffer().contains(W); }))
+      return Error::success();
+    Expected<TextFile *> File = open(Path);
+    return File ? Visit(**File, IsOwn) : File.takeError();
+  };
+  if (Words.empty())
+    return Error::success();
+  return Folder.empty() ? visitRepository(Root, Look)
+                        : visitFolder(Root, Root + "/" + Folder.str(), Look);
+}
+
+Error Tree::renameCallers(const Rendering &Port,
+                          std::vector<std::string> &Notes) {
+  std::set<std::string> Others;
+  if (Error E = forEachFile(
+          "", CodeExtensions,
+          to_vector(make_first_range(withPastedNames(Port.Renames))),
+          [&](TextFile &File, bool IsOwn) -> Error {
+            if (IsOwn)
+              return renameWords(File, Port.Renames);
+            Others.insert(File.Path);
+            return Error::success();
           }))
-        continue;
-      Expected<TextFile *> File = open(Entry->path());
-      if (Error E = File ? Visit(**File) : File.takeError())
-        return E;
-    }
-    if (EC)
-      return fileError(Start, EC);
-  }
+    return E;
+  for (const std::string &Path : Others)
+    for (const auto &[Old, New] : withPastedNames(Port.Renames))
+      if (StringRef(Files.at(Path).Text).contains(Old))
+        Notes.push_back(quote(Path) +
+                        " is outside this repository, and still has " + Old +
+                        "; make that " + New);
   return Error::success();
 }
 
@@ -208,10 +252,10 @@ Expected<bool> Tree::vacate(const HeaderClass &Moved, StringRef SourcePath) {
   std::string Own;
   bool IsShared = false;
   if (Error E = forEachFile(
-          CodeFolders, CodeExtensions, Moved.Name, [&](TextFile &File) {
-            if (Own.empty() && File.Original == Moved.Header.Original)
+          "", CodeExtensions, Moved.Name, [&](TextFile &File, bool IsOwn) {
+            if (IsOwn && Own.empty() && File.Original == Moved.Header.Original)
               Own = File.Path;
-            else if (File.Path != SourcePath)
+            else if (File.Path != SourcePath && File.Path != Own)
               IsShared |= hasIdentifier(File.Text, Moved.Name);
             return Error::success();
           }))
@@ -241,7 +285,9 @@ Error Tree::enter(const PortedPass &P, StringRef Registry) {
 }
 
 Error Tree::includeWhereUsed(const PortedPass &P) {
-  auto Include = [&](TextFile &File) { return File.include(Header); };
+  auto Include = [&](TextFile &File, bool = true) {
+    return File.include(Header);
+  };
   if (!Target.empty())
     return forEachFile(
         StringRef(TargetFolder).drop_front(Root.size() + 1).drop_back(),
@@ -262,10 +308,7 @@ Error Tree::includeWhereUsed(const PortedPass &P) {
 }
 
 Error Tree::connect(const Rendering &Port, std::vector<std::string> &Notes) {
-  if (Error E = forEachFile(
-          CodeFolders, CodeExtensions,
-          to_vector(make_first_range(Port.Renames)),
-          [&](TextFile &File) { return renameWords(File, Port.Renames); }))
+  if (Error E = renameCallers(Port, Notes))
     return E;
 
   for (const PortedPass &P : Port.Passes) {
@@ -285,10 +328,11 @@ Error Tree::connect(const Rendering &Port, std::vector<std::string> &Notes) {
     if (P.On != Unit::MachineFunction)
       continue;
     unsigned Twins = 0;
-    if (Error E = forEachFile(StringRef("test"), StringRef(".mir"), P.Argument,
-                              [&](TextFile &File) {
-                                Twins += addTestTwins(File.Text, P.Argument,
-                                                      P.NeedsProfile);
+    if (Error E = forEachFile("test", StringRef(".mir"), P.Argument,
+                              [&](TextFile &File, bool IsOwn) {
+                                if (IsOwn)
+                                  Twins += addTestTwins(File.Text, P.Argument,
+                                                        P.NeedsProfile);
                                 return Error::success();
                               }))
       return E;

@@ -34,17 +34,24 @@ private:
   std::vector<std::string> getRegistries(Unit On) const;
   Error enter(const PortedPass &P, StringRef Registry);
   Error includeWhereUsed(const PortedPass &P);
-  Error forEachFile(llvm::ArrayRef<StringRef> Folders,
-                    llvm::ArrayRef<StringRef> Extensions,
+  Error renameCallers(const Rendering &Port, std::vector<std::string> &Notes);
+  /// Those that have one of \p Words; with no \p Folder, in the whole
+  /// repository.
+  Error forEachFile(StringRef Folder, llvm::ArrayRef<StringRef> Extensions,
                     llvm::ArrayRef<std::string> Words,
-                    llvm::function_ref<Error(TextFile &)> Visit);
+                    llvm::function_ref<Error(TextFile &, bool IsOwn)> Visit);
 
   /// The target's name and folder, for a pass in one.
   std::string Target, TargetFolder;
+  /// The source's path from "lib", less its extension.
+  std::string SourceStem;
   /// The header of the new classes, as #include names it.
   std::string Header;
   std::map<std::string, TextFile> Files;
 };
+
+/// The folder of the tree that the file is in, or else its own.
+std::string findRoot(StringRef SourcePath);
 
 /// Renames each whole word, in code and in comments.
 Error renameWords(TextFile &File,

@@ -1,5 +1,6 @@
 // LLVM's own pattern: an Impl, a thin legacy wrapper, and a new-PM pass.
 
+#include "Porter/ModuleHooks.h"
 #include "Porter/Renames.h"
 #include "Porter/RunMethods.h"
 #include "absl/strings/substitute.h"
@@ -27,42 +28,6 @@ static size_t findEnd(const Source &S, const Decl *D) {
         !Space || Space->isAnonymousNamespace())
       D = cast<Decl>(Scope);
   return endOfLine(S.Text, S.spanOf(*D).End);
-}
-
-static bool mayChangeModule(const FunctionDecl &Callee) {
-  StringRef Name = nameOf(&Callee);
-  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
-  if (Method && !Method->isConst() &&
-      (isLLVM(Method->getParent(), "Module") ||
-       derivesFrom(*Method->getParent(), "Value")))
-    for (StringRef Verb : {"getOrInsert", "set", "add", "insert", "erase",
-                           "remove", "replace", "append"})
-      if (Name.starts_with(Verb))
-        return true;
-  return llvm::any_of(Callee.parameters(), [](const ParmVarDecl *V) {
-    return isLLVM(V->getType()->getPointeeCXXRecordDecl(), "Module") &&
-           !V->getType()->getPointeeType().isConstQualified();
-  });
-}
-
-/// The file's own functions are judged by what they do, and others by what they
-/// are called and what they take.
-static bool changesModule(const Source &S, const FunctionDecl &F,
-                          llvm::SmallPtrSetImpl<const Decl *> &Seen) {
-  return Seen.insert(&F).second && anyIn<Expr>(F.getBody(), [&](const Expr &E) {
-           const FunctionDecl *Callee = nullptr;
-           if (const auto *Call = dyn_cast<CallExpr>(&E))
-             Callee = Call->getDirectCallee();
-           if (const auto *Made = dyn_cast<CXXConstructExpr>(&E))
-             Callee = Made->getConstructor();
-           if (Callee && S.has(*Callee) && Callee->hasBody())
-             return changesModule(S, *Callee, Seen);
-           return Callee &&
-                  !(isa<CXXMethodDecl>(Callee) &&
-                    nameOf(Callee) == "doInitialization" &&
-                    cast<CXXMethodDecl>(Callee)->isVirtual()) &&
-                  mayChangeModule(*Callee);
-         });
 }
 
 namespace {
@@ -153,7 +118,8 @@ std::string UpstreamWriter::declareNew(const LegacyPass &Face,
     }
   Private += declareSettings();
   if (Plan.isKept())
-    Private += "struct State;\nstd::shared_ptr<State> Impl;\n";
+    Private += "struct State;\nstd::shared_ptr<State> "
+               "makeState();\nstd::shared_ptr<State> Impl = makeState();\n";
 
   // A variant's constructor delegates to its base's, if that takes anything.
   bool IsVariant = &Face != &P;
@@ -302,13 +268,8 @@ void UpstreamWriter::run() {
 Error porter::renderUpstream(const Source &S, const PortPlan &Plan,
                              NameFinder InTree, Rendering &Out) {
   const LegacyPass &P = Plan.Pass;
-  llvm::SmallPtrSet<const Decl *, 8> Seen;
-  if (const CXXMethodDecl *Start = P.findOverride("doInitialization");
-      Start && changesModule(S, *Start, Seen))
-    return S.refuse(Start->getDefinition()->getLocation(), "module-change",
-                    "doInitialization may change the module, which a function "
-                    "pass must not do under the new manager",
-                    "move that work to a module pass, or use --style=declared");
+  if (Error E = checkModuleHooks(S, P))
+    return E;
   for (const CXXConstructorDecl *Ctor : findConstructors(P))
     if (Plan.isKept() && !Plan.Ctors.Settings.empty() &&
         !Plan.Ctors.getStatements(*Ctor, Constructors::New).empty())
@@ -316,20 +277,6 @@ Error porter::renderUpstream(const Source &S, const PortPlan &Plan,
                       "its constructor's body sets members, and " +
                           Plan.WhyKept,
                       "set them in the constructor's initializer list");
-  if (const CXXMethodDecl *Start = P.findOverride("doInitialization");
-      Start && Start->getDefinition()->getParamDecl(0)->isReferenced())
-    Out.Notes.push_back(
-        "the new manager has no hook before the first pass, so " +
-        P.getName().str() +
-        "'s doInitialization sees the module after earlier passes have changed "
-        "it");
-  if (P.findOverride("doFinalization"))
-    Out.Notes.push_back(
-        "the new manager has no hook after the last function, so " +
-        P.getName().str() +
-        "'s doFinalization runs when the new pass is destroyed, if it has seen "
-        "a function; destroy a "
-        "pipeline before its module");
   UpstreamWriter(S, Plan, InTree, Out).run();
   return Error::success();
 }

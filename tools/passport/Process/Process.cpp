@@ -11,9 +11,12 @@
 using namespace llvm;
 using namespace passport;
 
+/// LLVM gives -1 for a program that the loader could not start or bind.
+constexpr int EndedBySignal = -2;
+
 bool Output::crashed() const {
   return !TimedOut &&
-         (Status < 0 ||
+         (Status == EndedBySignal ||
           (Status && StringRef(Errors).contains("PLEASE submit a bug report")));
 }
 

@@ -18,8 +18,9 @@ std::vector<std::string> passport::enter(StringRef Folder) {
 }
 
 std::string passport::describeFailure(const Output &Failed) {
-  std::string How =
-      Failed.Status < 0 ? "it crashed" : "exit code " + itostr(Failed.Status);
+  std::string How = Failed.Status == -1 ? "it could not be run"
+                    : Failed.Status < 0 ? "it crashed"
+                                        : "exit code " + itostr(Failed.Status);
   return Failed.Errors.empty() ? How : How + ": " + Failed.getHeadline();
 }
 

@@ -1,0 +1,32 @@
+// The files that may call what a port renames: the tree's, and those of the
+// projects beside it.
+
+#ifndef PASSPORT_PORTER_REPOSITORY_H
+#define PASSPORT_PORTER_REPOSITORY_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace passport::porter {
+
+/// Whether \p Folder has one of LLVM's pass registries.
+bool isTree(llvm::StringRef Folder);
+
+/// Takes a file's path, and whether the port may change it.
+using FileVisitor =
+    llvm::function_ref<llvm::Error(llvm::StringRef, bool IsOwn)>;
+
+/// The files under \p Folder, which is in the tree at \p Root. Build folders
+/// and other trees are left out. A link is followed only to a backend; a file
+/// that one leads to outside the tree is not its own.
+llvm::Error visitFolder(llvm::StringRef Root, llvm::StringRef Folder,
+                        FileVisitor Visit);
+
+/// The tree's files, and those of the Git repository that it is in. With no
+/// repository, the neighbours of a tree called "llvm" are visited, and are not
+/// its own.
+llvm::Error visitRepository(llvm::StringRef Root, FileVisitor Visit);
+
+} // namespace passport::porter
+
+#endif // PASSPORT_PORTER_REPOSITORY_H
