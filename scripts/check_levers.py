@@ -71,7 +71,8 @@ def check_test(tools: Toolchain, lever_sets: list[str], instead: list[str], test
             compile_with(*replay, f"-passport-trials={records}", "-passport-trials-until=1")
         except ToolError:
             return Outcome()
-        functions = [json.loads(line) for line in records.read_text().splitlines()]
+        described = records.read_text() if records.exists() else ""
+        functions = [json.loads(line) for line in described.splitlines()]
         outcome = Outcome(bool(functions), bool(stock))
         for levers in lever_sets if functions else []:
             tuning.write_text("\n".join([HEADER, *(

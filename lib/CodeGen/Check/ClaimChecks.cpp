@@ -75,6 +75,7 @@ private:
   bool mayLookFor(const Judge<UnitT> &J) const;
   bool isWithheld(const Judge<UnitT> &J, UnitT &Unit) const;
   Start prepare(UnitT &Unit, AnalysisManager<UnitT> &AM);
+  PreservedAnalyses runWithholding(UnitT &Unit, AnalysisManager<UnitT> &AM);
   PreservedAnalyses runTwin(UnitT &Unit, AnalysisManager<UnitT> &AM);
   void checkResults(UnitT &Unit, AnalysisManager<UnitT> &AM,
                     PreservedAnalyses &PA, const Start &Found);
@@ -87,8 +88,12 @@ private:
   StringRef Name;
   Pass &Legacy;
   const bool IsAdded;
+  /// The shared analyses that it requires, and those that it came upon.
   const shared::Set Required;
+  shared::Set InPipeline = 0;
   AnalysisUsage Usage;
+  /// The results that were kept from the twin's last run.
+  Judges Unseen;
 };
 
 } // namespace
@@ -114,10 +119,10 @@ bool Watched<UnitT>::isWithheld(const Judge<UnitT> &J, UnitT &Unit) const {
     return false;
   if constexpr (std::is_same_v<UnitT, MachineFunction>) {
     // What is lost by this must be able to be computed again.
-    shared::Set Held = State.getResults<UnitT>().getShared(Unit);
-    if (Held & shared::irreplaceable())
+    if (InPipeline & shared::irreplaceable())
       return false;
-    if (J.Key == LiveVariablesAnalysis::ID() && holds(State.MFAM, Unit, J.Key))
+    if (InPipeline & shared::setOf(J.LegacyID) &&
+        InPipeline & shared::setOf(&LiveVariablesWrapperPass::ID))
       return IsAdded && Unit.getRegInfo().isSSA();
   }
   return true;
@@ -126,6 +131,7 @@ bool Watched<UnitT>::isWithheld(const Judge<UnitT> &J, UnitT &Unit) const {
 template <typename UnitT>
 auto Watched<UnitT>::prepare(UnitT &Unit, AnalysisManager<UnitT> &AM) -> Start {
   Start Found;
+  InPipeline = State.getResults<UnitT>().getShared(Unit);
   for (const Judge<UnitT> &J : getJudges<UnitT>()) {
     bool WasHeld = holds(AM, Unit, J.Key);
     if (WasHeld && J.IsStale(Unit, AM))
@@ -149,9 +155,33 @@ auto Watched<UnitT>::prepare(UnitT &Unit, AnalysisManager<UnitT> &AM) -> Start {
 }
 
 template <typename UnitT>
+PreservedAnalyses Watched<UnitT>::runWithholding(UnitT &Unit,
+                                                 AnalysisManager<UnitT> &AM) {
+  if constexpr (std::is_same_v<UnitT, Module>) {
+    return this->Inner->run(Unit, AM);
+  } else {
+    compat::HiddenResults<UnitT> Hidden(AM, Unit, [](AnalysisKey *) {});
+    Unseen.clear();
+    for (const Judge<UnitT> &J : getJudges<UnitT>())
+      if (holds(AM, Unit, J.Key) && isWithheld(J, Unit))
+        Unseen.push_back(&J);
+    for (const Judge<UnitT> *J : Unseen)
+      Hidden.hide(J->Key);
+    // `passport check` reads this line if the twin crashes.
+    PrettyStackTraceFormat Trace("Passport is watching: %s",
+                                 Name.str().c_str());
+    PreservedAnalyses PA = this->Inner->run(Unit, AM);
+    erase_if(Unseen,
+             [&](const Judge<UnitT> *J) { return !Hidden.isHidden(J->Key); });
+    State.getResults<UnitT>().forget();
+    return PA;
+  }
+}
+
+template <typename UnitT>
 PreservedAnalyses Watched<UnitT>::runTwin(UnitT &Unit,
                                           AnalysisManager<UnitT> &AM) {
-  return this->Inner->run(Unit, AM);
+  return runWithholding(Unit, AM);
 }
 
 template <>
@@ -163,7 +193,7 @@ Watched<MachineFunction>::runTwin(MachineFunction &MF,
   MachineFunctionProperties &Now = MF.getProperties();
   Now = State.PropertiesAtStart;
   uint64_t IRBefore = fingerprint(MF.getFunction());
-  PreservedAnalyses PA = Inner->run(MF, AM);
+  PreservedAnalyses PA = runWithholding(MF, AM);
   Results.afterTwin(MF);
 
   compat::PropertyChanges Wanted =
@@ -287,22 +317,7 @@ PreservedAnalyses Watched<UnitT>::run(UnitT &Unit, AnalysisManager<UnitT> &AM) {
       return runTwin(Unit, AM);
     Start Found = prepare(Unit, AM);
     unsigned Epoch = Unit.getBlockNumberEpoch();
-    Judges Unseen;
-    bool Changed = false;
-    {
-      compat::HiddenResults<UnitT> Hidden(AM, Unit, [](AnalysisKey *) {});
-      for (const Judge<UnitT> &J : getJudges<UnitT>())
-        if (holds(AM, Unit, J.Key) && isWithheld(J, Unit))
-          Hidden.hide(J.Key);
-      // `passport check` reads this line if the twin crashes.
-      PrettyStackTraceFormat Trace("Passport is watching: %s",
-                                   Name.str().c_str());
-      Changed = RunAndCompare(PA);
-      for (const Judge<UnitT> &J : getJudges<UnitT>())
-        if (Hidden.isHidden(J.Key))
-          Unseen.push_back(&J);
-    }
-    State.getResults<UnitT>().forget();
+    bool Changed = RunAndCompare(PA);
     if (Changed && !PA.areAllPreserved())
       compareSets(Unit, PA);
     if (!Changed && Unit.getBlockNumberEpoch() == Epoch)
