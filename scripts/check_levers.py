@@ -21,7 +21,7 @@ import toolchain
 from check_pipelines import HEADER, LEVERS
 from toolchain import Toolchain, ToolError, execute
 
-RUN = re.compile(r"RUN: *llc ([^|>\\]*)(?:[|>]|$)", re.M)
+RUN = re.compile(r"RUN: *llc ([^|>\\\n]*)(?:[|>]|$)", re.M)
 UNWANTED = re.compile(
     r"""[%'"]|-(O0|stop|start|run-pass|passes|debug|stats|regalloc|enable-new-pm)""")
 # Machine code has no mark for a tail call, but each target's opcodes say so.

@@ -15,12 +15,19 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_subdirectory(Fuzz)
 
 # Passes with deliberate mistakes, and their right counterparts.
-foreach(plugin IN ITEMS Mistakes Slips Stranger)
+foreach(plugin IN ITEMS Mistakes Slips Stranger Unaided)
   add_library(${plugin} MODULE Inputs/plugins/${plugin}.cpp)
   target_link_libraries(${plugin} PRIVATE Passport::Passport)
   target_compile_options(${plugin} PRIVATE -O0)
   set_target_properties(${plugin} PROPERTIES CXX_VISIBILITY_PRESET hidden)
 endforeach()
+
+add_library(NoRTTI MODULE Inputs/plugins/NoRTTI.cpp)
+target_link_libraries(NoRTTI PRIVATE Passport::LLVM)
+target_compile_options(NoRTTI PRIVATE -O0 -fno-rtti)
+
+# Loaded into the porter, to interrupt it at a chosen write.
+add_library(Interrupter MODULE Inputs/hosts/interrupter.c)
 
 # The porter's inputs. This target is never built; it gives linters and editors their flags.
 file(GLOB passes Inputs/passes/*.cpp "${PROJECT_SOURCE_DIR}/examples/port/*.cpp")

@@ -68,7 +68,7 @@ config.substitutions += [
     *((f"%{{{name}}}", tool(name))
       for name in ("same_bytes", "refuses", "read_log", "break_model", "break_policy",
                    "check_sequence", "odd_host", "interrupt", "disk_of", "score_ratio", "terminate",
-                   "exits")),
+                   "exits", "signal_build")),
     *((f"%{{{name}}}", script(name))
       for name in ("demo", "check_advised", "check_csmith", "check_pipelines",
                    "check_levers", "parity_sweep")),

@@ -5,6 +5,7 @@ add_executable(passport-unittests
   BenchTest.cpp
   CompatTest.cpp
   DivergenceTest.cpp
+  EditsTest.cpp
   Harness.cpp
   IRPassTest.cpp
   ModelTest.cpp
@@ -16,6 +17,8 @@ add_executable(passport-unittests
   ProviderTest.cpp
   ThreadsTest.cpp
   TrainingTest.cpp
+  TuningTest.cpp
+  ../tools/passport/Porter/Edits.cpp
 )
 target_link_libraries(passport-unittests PRIVATE PassportProperties GTest::gmock GTest::gtest_main)
 target_compile_definitions(passport-unittests PRIVATE

@@ -23,49 +23,12 @@ StringRef compat::findHardLimit(const Function &F, const Triple &Target) {
   return "";
 }
 
-/// The intrinsics that every selector takes as they come.
-static bool isSelectedAlone(Intrinsic::ID ID) {
-  switch (ID) {
-  case Intrinsic::abs:
-  case Intrinsic::assume:
-  case Intrinsic::bitreverse:
-  case Intrinsic::bswap:
-  case Intrinsic::copysign:
-  case Intrinsic::ctlz:
-  case Intrinsic::ctpop:
-  case Intrinsic::cttz:
-  case Intrinsic::experimental_noalias_scope_decl:
-  case Intrinsic::fabs:
-  case Intrinsic::floor:
-  case Intrinsic::fmuladd:
-  case Intrinsic::fshl:
-  case Intrinsic::fshr:
-  case Intrinsic::lifetime_end:
-  case Intrinsic::lifetime_start:
-  case Intrinsic::memcpy:
-  case Intrinsic::memmove:
-  case Intrinsic::memset:
-  case Intrinsic::prefetch:
-  case Intrinsic::sadd_sat:
-  case Intrinsic::scmp:
-  case Intrinsic::smax:
-  case Intrinsic::smin:
-  case Intrinsic::sqrt:
-  case Intrinsic::ssub_sat:
-  case Intrinsic::trap:
-  case Intrinsic::uadd_sat:
-  case Intrinsic::ucmp:
-  case Intrinsic::umax:
-  case Intrinsic::umin:
-  case Intrinsic::usub_sat:
-  case Intrinsic::vaend:
-  case Intrinsic::vastart:
-  case Intrinsic::vector_reduce_add:
-    return true;
-  default:
-    return false;
-  }
-}
+/// Those that CodeGenPrepare::optimizeCallInst replaces by their values. What
+/// they guard may then be deleted too.
+constexpr Intrinsic::ID LoweredByCodeGenPrepare[] = {
+    Intrinsic::allow_runtime_check, Intrinsic::allow_ubsan_check,
+    Intrinsic::experimental_widenable_condition,
+    Intrinsic::launder_invariant_group, Intrinsic::strip_invariant_group};
 
 static bool mayNeedLowering(const Instruction &I) {
   if (I.getType()->isScalableTy())
@@ -76,8 +39,8 @@ static bool mayNeedLowering(const Instruction &I) {
     return false;
   // A fortified call of unknown size becomes a plain one, which may be all that
   // the program links.
-  return Callee->isIntrinsic() ? !isSelectedAlone(Callee->getIntrinsicID())
-                               : Callee->getName().ends_with("_chk");
+  return Callee->getName().ends_with("_chk") ||
+         is_contained(LoweredByCodeGenPrepare, Callee->getIntrinsicID());
 }
 
 /// Whether blocks would be deleted or joined here. A dead one may call what

@@ -6,11 +6,11 @@
 ; RUN: %{new} -passport-forgo=verify %{idle} > %t.counts
 ; RUN: %{new} %{idle} >> %t.counts
 ;
-; Another plugin could have changed any function since.
+; Another plugin could change any function, and deny it.
 ; RUN: %{new} -load=libm.so.6 %{idle} >> %t.counts
 ;
 ; Both verifiers are idle for @plain, and the second for @relative, whose call has been lowered.
-; RUN: awk 'NR == 1 { none = $1 } { print $1 - none }' %t.counts | xargs | grep -x "0 3 2"
+; RUN: awk 'NR == 1 { none = $1 } { print $1 - none }' %t.counts | xargs | grep -x "0 3 0"
 ; RUN: llc -O0 %t/good.ll -o - | cmp - %t.s
 ;
 ; This is the assumption.

@@ -1,4 +1,4 @@
-"""compare_with_flags.py TUNING LLC-FLAGS
+"""compare_with_flags.py TUNING no-cgp|others LLC-FLAGS
 
 Pulls each lever in every entry of a file that leaves all to stock.
 """
@@ -26,7 +26,7 @@ PLUGIN = [f"-load-pass-plugin={os.environ['PASSPORT_TEST_PLUGIN']}", "-passport-
 
 
 def compile_with(*flags, proof=b""):
-    done = subprocess.run(["llc", *flags, *sys.argv[2:], "-filetype=obj", "-o", "-"],
+    done = subprocess.run(["llc", *flags, *sys.argv[3:], "-filetype=obj", "-o", "-"],
                           capture_output=True, check=True)
     assert proof in done.stderr
     return done.stdout
@@ -35,6 +35,8 @@ def compile_with(*flags, proof=b""):
 stock = compile_with()
 text = Path(sys.argv[1]).read_text().replace("passport-tuning 2", "passport-tuning 3")
 for lever, flag in FLAGS.items():
+    if (lever == "no-cgp") != (sys.argv[2] == "no-cgp"):
+        continue
     Path("pulled").write_text(text.replace(" stock ", f" stock+{lever} "))
     code = compile_with(*PLUGIN, proof=b"the legacy pass manager ran")
     assert code != stock, lever

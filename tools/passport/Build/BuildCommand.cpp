@@ -65,7 +65,7 @@ Expected<Status> passport::tool::runBuild(const Llc &Compiler) {
     return Outcome.takeError();
   Account Told(*Build, *Outcome, Saves);
   Told.print();
-  if (Error E = save(*Build, *Outcome)) {
+  if (Error E = Saves ? save(*Build, *Outcome) : Error::success()) {
     printError(std::move(E));
     return Outcome->Status ? Status(Outcome->Status) : Trouble;
   }

@@ -15,8 +15,16 @@ namespace path = llvm::sys::path;
 static bool isCOrCXX(StringRef File) {
   return is_contained({".c", ".i", ".C", ".cc", ".cp", ".cpp", ".CPP", ".cxx",
                        ".c++", ".ii", ".cppm", ".ccm", ".cxxm", ".c++m", ".ixx",
-                       ".mpp", ".mxx", ".iim"},
+                       ".mpp", ".mxx", ".iim", ".pcm"},
                       path::extension(File));
+}
+
+static bool isModuleUnit(StringRef File, ArrayRef<std::string> Flags) {
+  return path::extension(File) != ".pcm" &&
+         (is_contained({".cppm", ".ccm", ".cxxm", ".c++m", ".iim"},
+                       path::extension(File)) ||
+          is_contained(Flags, "c++-module") ||
+          is_contained(Flags, "-xc++-module"));
 }
 
 static bool usesLTO(ArrayRef<std::string> Flags) {
@@ -41,8 +49,8 @@ static bool compiles(ArrayRef<std::string> Words) {
   return IsCompiler && none_of(Words, [](StringRef Word) {
            // Some tools record the driver's own -cc1 process as well.
            return is_contained({"-E", "-M", "-MM", "-fsyntax-only", "-cc1",
-                                "c-header", "c++-header", "-xc-header",
-                                "-xc++-header"},
+                                "--precompile", "c-header", "c++-header",
+                                "-xc-header", "-xc++-header"},
                                Word);
          });
 }
@@ -131,6 +139,10 @@ static Expected<ModuleContents> compileWith(std::vector<std::string> Flags,
                                             const Clang &Compiler) {
   append_values(Flags, "-fno-lto", "-fno-whole-program-vtables",
                 "-fembed-bitcode=off");
+  // A module unit is then compiled in one step, and its interface is not
+  // written.
+  if (isModuleUnit(File, Flags))
+    Flags.emplace_back("-fmodules-reduced-bmi");
   Expected<std::vector<std::string>> Command = Compiler.expand(Flags, File);
   if (!Command)
     return Command.takeError();
@@ -153,6 +165,7 @@ static Expected<ModuleContents>
 compile(const BuildEntry &E, const Clang &Compiler, ArrayRef<std::string> Extra,
         function_ref<void(const Twine &)> Note) {
   std::vector<std::string> Flags = translate(E.Words);
+  erase(Flags, "-fno-modules-reduced-bmi");
   if (usesLTO(Flags) || usesLTO(Extra))
     Note("left out -flto: each file is optimised by itself");
   // GCC has flags and values that clang lacks, and only clang knows which.

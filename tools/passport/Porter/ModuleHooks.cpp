@@ -82,9 +82,7 @@ static bool keepsToItself(const Source &S, const FunctionDecl &Callee) {
                                  "llvm/Support/Alignment.h",
                                  "llvm/Support/MathExtras.h",
                                  "llvm/IR/Metadata.h", "llvm/TargetParser/"},
-                      [&](const char *Part) { return File.contains(Part); }) ||
-         (Method && Method->isStatic() &&
-          (Class == "Type" || derivesFrom(*Method->getParent(), "Type")));
+                      [&](const char *Part) { return File.contains(Part); });
 }
 
 bool EffectFinder::isCallNoticed(const FunctionDecl *Callee, const Expr *Object,
@@ -101,8 +99,8 @@ bool EffectFinder::isCallNoticed(const FunctionDecl *Callee, const Expr *Object,
            !llvm::is_contained(SettledFacts, nameOf(Method));
   bool IsThis = Object && isa<CXXThisExpr>(Object->IgnoreParenImpCasts());
   if (Object && !Method->isConst() && !IsThis &&
-      Object->isLValue() == !Object->getType()->isPointerType() &&
-      (Object->getType()->isPointerType() || !isOwn(Object)))
+      (Object->getType()->isPointerType() ||
+       (Object->isLValue() && !isOwn(Object))))
     return true;
   if (const FunctionDecl *Defined = Callee->getDefinition();
       Defined && S.has(*Defined) && Defined->getBody()) {
@@ -115,6 +113,12 @@ bool EffectFinder::isCallNoticed(const FunctionDecl *Callee, const Expr *Object,
               return find(I->getInit());
             }));
   }
+  // A type is only looked up in its context.
+  if (Method && Method->isStatic() &&
+      (isLLVM(Method->getParent(), "Type") ||
+       derivesFrom(*Method->getParent(), "Type")) &&
+      nameOf(Method).starts_with("get"))
+    return false;
   return !keepsToItself(S, *Callee) ||
          llvm::any_of(Arguments, [](const Expr *Argument) {
            QualType Type = Argument->getType();

@@ -65,6 +65,17 @@ class Environment(unittest.TestCase):
             self.assertLessEqual({each for each in wanted if each[1]}, set(rewards))
             self.assertTrue(corpus != MODULE or any(reward for _, reward in rewards))
 
+    def test_reset_goes_where_its_options_say(self):
+        with EvictionEnv([MODULE, SMALL]) as env:
+            first = env.reset(seed=0)[1]
+            second = env.reset()[1]
+            for place in second, first, first:
+                wanted = {key: place[key] for key in ("module", "function")}
+                self.assertLessEqual(wanted.items(), env.reset(options=wanted)[1].items())
+            for options, cause in ({"function": "none"}, "no function"), ({"modul": 1}, "'modul'"):
+                with self.assertRaisesRegex(passport.Error, cause):
+                    env.reset(options=options)
+
     def test_misuse(self):
         with EvictionEnv(MODULE) as env:
             with self.assertRaisesRegex(passport.Error, "call reset"):

@@ -73,6 +73,15 @@ class Logs(unittest.TestCase):
                 with self.assertRaisesRegex(passport.Error, "'log': .*cut short", msg=size):
                     read(whole[:size])
 
+    def test_a_cut_before_a_functions_score_is_an_error(self):
+        with self.assertRaisesRegex(passport.Error, "cut short before the score"):
+            read(make_log([3])[:-len(record(2, bytes(20)))])
+        run(*LLC, MODULE, "-filetype=null", "-regalloc-enable-priority-advisor=development",
+            "-regalloc-priority-training-log=priority")
+        whole = Path("priority").read_bytes()
+        with self.assertRaisesRegex(passport.Error, "cut short before the score"):
+            read(whole[:whole.rindex(b'{"observation"')])
+
     def test_names_the_cause(self):
         whole = make_log([12])
         for contents, cause in (
