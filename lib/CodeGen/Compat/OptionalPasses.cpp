@@ -1,9 +1,14 @@
 #include "Compat/OptionalPasses.h"
+#include "Compat/LegacySchedule.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -105,4 +110,13 @@ StringRef compat::findNeedForCodeGenPrepare(const Function &F) {
   if (any_of(F, isUntidy))
     return "it has blocks that are to be deleted or joined";
   return "";
+}
+
+bool compat::mayPipelineLoops(const Function &F, const TargetMachine &TM,
+                              PMTopLevelManager &Top) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return !BackEdges.empty() && any_of(listScheduled(Top), [](const Pass *P) {
+    return P->getPassID() == &MachinePipelinerID;
+  }) && TM.getSubtargetImpl(F)->enableMachinePipeliner();
 }

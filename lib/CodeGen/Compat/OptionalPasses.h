@@ -1,5 +1,5 @@
-// Where a pass that LLVM may skip does more than make code faster. Each answer
-// is a reason, or is empty, and errs on the side of a reason.
+// Where a pass that LLVM may skip does more than make code faster. A reason is
+// empty if there is none, and each answer errs on the side of caution.
 
 #ifndef PASSPORT_COMPAT_OPTIONALPASSES_H
 #define PASSPORT_COMPAT_OPTIONALPASSES_H
@@ -8,6 +8,8 @@
 
 namespace llvm {
 class Function;
+class PMTopLevelManager;
+class TargetMachine;
 class Triple;
 } // namespace llvm
 
@@ -19,6 +21,11 @@ llvm::StringRef findHardLimit(const llvm::Function &F,
 
 /// Why \p F could lose a tail call or a lowering without CodeGenPrepare.
 llvm::StringRef findNeedForCodeGenPrepare(const llvm::Function &F);
+
+/// Whether the modulo scheduler may rewrite a loop of \p F. It breaks some
+/// loops that the passes before it have not tidied.
+bool mayPipelineLoops(const llvm::Function &F, const llvm::TargetMachine &TM,
+                      llvm::PMTopLevelManager &Top);
 
 } // namespace passport::compat
 

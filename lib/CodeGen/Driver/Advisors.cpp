@@ -287,9 +287,8 @@ void Advisors::addTo(Registry &R) const {
   auto Orders = getModel(Model::Kind::Residual, Priority, R);
   ErrorHandler OnError = [&R](Error E) { R.fail(std::move(E)); };
   if (Tuned && Trials.File.empty())
-    R.addProvider<Replay>([&R, File = Tuned, OnError](Module &M) {
-      return std::make_unique<Replay>(
-          File, M, R.getTargetMachine().getTargetTriple(), OnError);
+    R.addProvider<Replay>([File = Tuned, OnError](Module &M) {
+      return std::make_unique<Replay>(File, M, OnError);
     });
   if (!Trials.File.empty())
     addTrials(R, Trials, Evicts, Tuned);

@@ -103,7 +103,8 @@ void Compilation::startTuning(Module &M) {
     Extensions->getProvider<PolicySelector>(M);
   if (!Extensions->hasProvider<Replay>())
     return;
-  const Replay &File = *Extensions->getProvider<Replay>(M);
+  Replay &File = *Extensions->getProvider<Replay>(M);
+  File.chooseLevers(M, Extensions->getTargetMachine(), *Top);
   if (LeverSet New = File.getAllLevers() & ~Obeyed)
     steerPipeline(*Top, New, [this](Function &F) {
       return Extensions->getProvider<Replay>(*F.getParent())->getLevers(F);

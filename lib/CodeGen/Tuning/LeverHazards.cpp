@@ -1,5 +1,6 @@
 #include "Tuning/LeverHazards.h"
 #include "Compat/OptionalPasses.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace passport;
@@ -11,4 +12,12 @@ LeverHazard passport::findLeverHazard(const Function &F, const Triple &Target) {
   if (StringRef Why = compat::findNeedForCodeGenPrepare(F); !Why.empty())
     return {cantFail(parseLevers("+no-cgp")), Why};
   return {};
+}
+
+LeverHazard passport::findLeverHazard(const Function &F,
+                                      const TargetMachine &TM,
+                                      PMTopLevelManager &Top) {
+  if (compat::mayPipelineLoops(F, TM, Top))
+    return {getEveryLever(), "its loops may be software pipelined"};
+  return findLeverHazard(F, TM.getTargetTriple());
 }

@@ -11,6 +11,8 @@
 
 namespace llvm {
 class Function;
+class PMTopLevelManager;
+class TargetMachine;
 class Triple;
 } // namespace llvm
 
@@ -26,6 +28,11 @@ struct LeverHazard {
 /// \p F must be as code generation finds it.
 LeverHazard findLeverHazard(const llvm::Function &F,
                             const llvm::Triple &Target);
+
+/// The same, with what the passes of \p Top add to it.
+LeverHazard findLeverHazard(const llvm::Function &F,
+                            const llvm::TargetMachine &TM,
+                            llvm::PMTopLevelManager &Top);
 
 } // namespace passport
 

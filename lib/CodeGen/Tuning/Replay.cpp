@@ -86,8 +86,12 @@ Replay::Match Replay::match(const Function &F, const MachineFunction *MF) {
 }
 
 Replay::Replay(std::shared_ptr<const TuningSource> Source, const Module &M,
-               const Triple &Target, ErrorHandler OnError)
+               ErrorHandler OnError)
     : PolicySelector(nullptr), Tuned(std::move(Source), M, std::move(OnError)) {
+}
+
+void Replay::chooseLevers(const Module &M, const TargetMachine &TM,
+                          PMTopLevelManager &Top) {
   if (none_of(Tuned.getFile().Functions,
               [](const Row &Entry) { return Entry.second.Levers; }))
     return;
@@ -96,7 +100,7 @@ Replay::Replay(std::shared_ptr<const TuningSource> Source, const Module &M,
       continue;
     if (Match Early = match(F, nullptr);
         Early.Entry && Early.Entry->second.Levers) {
-      Early.Ignored = findLeverHazard(F, Target);
+      Early.Ignored = findLeverHazard(F, TM, Top);
       Early.Ignored.Barred &= Early.Entry->second.Levers;
       Steered[&F] = Early;
       AllLevers |= Early.getPulled();

@@ -31,7 +31,12 @@ public:
 
   /// Make it before code generation changes \p M.
   Replay(std::shared_ptr<const TuningSource> Source, const llvm::Module &M,
-         const llvm::Triple &Target, ErrorHandler OnError);
+         ErrorHandler OnError);
+
+  /// Settles the levers that each function pulls in the schedule of \p Top,
+  /// before any pass runs.
+  void chooseLevers(const llvm::Module &M, const llvm::TargetMachine &TM,
+                    llvm::PMTopLevelManager &Top);
 
   /// Those of \p F, and all that the module's functions pull.
   LeverSet getLevers(const llvm::Function &F) const;
