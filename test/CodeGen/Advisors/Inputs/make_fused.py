@@ -1,4 +1,4 @@
-"""make_fused.py FOLDER ACTIVATION: a policy whose priority is 1 / 0, under that fused activation."""
+"""make_fused.py FOLDER ACTIVATION: a policy whose priority is 1 / 0, with that fused to it."""
 
 import json
 import struct

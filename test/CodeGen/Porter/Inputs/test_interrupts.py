@@ -1,4 +1,4 @@
-"""test_interrupts.py INTERRUPTER: a port that is disturbed at any write is whole, or is not there."""
+"""test_interrupts.py INTERRUPTER: a port that is disturbed at any write is whole, or absent."""
 
 import itertools
 import os
