@@ -49,13 +49,13 @@ struct Legacy : MachineFunctionPass {
     return false;
   }
 
-protected:
   bool doInitialization(Module &M) override {
     if (slips("initialization"))
       M.appendModuleInlineAsm(".globl padded");
     return MachineFunctionPass::doInitialization(M);
   }
 
+protected:
   void getAnalysisUsage(AnalysisUsage &AU) const override {
     AU.addPreserved<SlotIndexesWrapperPass>();
     AU.addUsedIfAvailable<LiveIntervalsWrapperPass>();

@@ -98,6 +98,7 @@ bool porter::hasHiddenMembers(const Source &S, const LegacyPass &P) {
 
 std::vector<std::string> porter::describeHiddenCode(const Source &S) {
   std::vector<std::string> Notes;
+  Notes.reserve(S.Skipped.size());
   for (Span Skipped : S.Skipped)
     Notes.push_back(
         S.placeOf(S.SM.getComposedLoc(S.SM.getMainFileID(), Skipped.Begin)) +

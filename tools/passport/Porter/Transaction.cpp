@@ -190,10 +190,8 @@ Expected<std::unique_ptr<Transaction>> Transaction::begin(StringRef Folder) {
         << "waiting for another port in " << quote(Folder) << '\n';
     sys::RetryAfterSignal(-1, flock, FD, LOCK_EX);
   }
-  std::optional<Error> Failure;
-  unlessEnding([&] { Failure = Made->recover(); });
-  if (*Failure)
-    return std::move(*Failure);
+  if (Error E = tryUnlessEnding([&] { return Made->recover(); }))
+    return E;
   return Made;
 }
 
@@ -203,7 +201,7 @@ Error Transaction::commit(ArrayRef<TextFile> Files) const {
   Expected<std::vector<Change>> Changes = listChanges(Files);
   if (!Changes)
     return Changes.takeError();
-  auto Write = [&]() -> Error {
+  return tryUnlessEnding([&]() -> Error {
     Error E = overwrite(Journal, printJournal(*Changes), fs::CD_CreateNew);
     size_t Begun = 0;
     while (!E && Begun != Changes->size())
@@ -213,8 +211,5 @@ Error Transaction::commit(ArrayRef<TextFile> Files) const {
       if (Error Stuck = undo(ArrayRef(*Changes).take_front(Begun)))
         return joinErrors(std::move(E), std::move(Stuck));
     return joinErrors(std::move(E), fileError(Journal, fs::remove(Journal)));
-  };
-  std::optional<Error> Failure;
-  unlessEnding([&] { Failure = Write(); });
-  return std::move(*Failure);
+  });
 }

@@ -241,9 +241,10 @@ Error Tree::renameCallers(const Rendering &Port,
   for (const std::string &Path : Others)
     for (const auto &[Old, New] : withPastedNames(Port.Renames))
       if (StringRef(Files.at(Path).Text).contains(Old))
-        Notes.push_back(quote(Path) +
-                        " is outside this repository, and still has " + Old +
-                        "; make that " + New);
+        Notes.push_back((Twine(quote(Path)) +
+                         " is outside this repository, and still has " + Old +
+                         "; make that " + New)
+                            .str());
   return Error::success();
 }
 

@@ -142,6 +142,12 @@ void passport::unlessEnding(function_ref<void()> Work) {
   Work();
 }
 
+Error passport::tryUnlessEnding(function_ref<Error()> Work) {
+  Error Result = Error::success();
+  unlessEnding([&] { Result = joinErrors(std::move(Result), Work()); });
+  return Result;
+}
+
 void passport::startChild(function_ref<int()> Start) {
   unlessEnding([&] { getEnding().Started.insert(Start()); });
 }

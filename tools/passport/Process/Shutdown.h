@@ -28,6 +28,7 @@ void removeOnShutdown(std::string Folder);
 /// Calls \p Work, unless the command is ending: then it never returns. So no
 /// child starts behind the shutdown's back, and no stopped one is blamed.
 void unlessEnding(llvm::function_ref<void()> Work);
+llvm::Error tryUnlessEnding(llvm::function_ref<llvm::Error()> Work);
 
 /// The same, for \p Start, which returns the ID of the process that it made.
 void startChild(llvm::function_ref<int()> Start);

@@ -153,14 +153,14 @@ passport::executeInView(ArrayRef<std::string> Command,
   append_range(Line, Command);
 
   RunningCommand Running;
-  std::optional<Error> Failure;
+  Error Failure = Error::success();
   setSignalRelay([&]() -> SignalRelay * {
-    Failure = Running.start(Line);
-    return *Failure ? nullptr : &Running;
+    Failure = joinErrors(std::move(Failure), Running.start(Line));
+    return Failure ? nullptr : &Running;
   });
-  if (*Failure)
+  if (Failure)
     return createStringError("cannot run " + quote(Command.front()) + ": " +
-                             toString(std::move(*Failure)));
+                             toString(std::move(Failure)));
   Expected<int> Status = Running.wait();
   setSignalRelay([] { return nullptr; });
   return Status;

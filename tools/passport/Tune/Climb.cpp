@@ -39,8 +39,8 @@ const Counts *Climb::findCounts(Variant Tried) const {
 /// lever that lost may win under another policy. Then it changes both at
 /// random.
 Variant Climb::step() {
-  if (Start)
-    return *std::exchange(Start, std::nullopt);
+  if (std::optional<Variant> First = std::exchange(Start, std::nullopt))
+    return *First;
   unsigned Levers = getLevers().size();
   unsigned Some = std::min(Policies - 1, FirstPolicies), At = Steps++;
   Variant Next = Leader.first;
