@@ -15,6 +15,7 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Check/ClaimChecks.cpp
   CodeGen/Check/Findings.cpp
   CodeGen/Check/Fingerprint.cpp
+  CodeGen/Check/FunctionClaims.cpp
   CodeGen/Check/OptNoneMarker.cpp
   CodeGen/Check/Probe.cpp
   CodeGen/Check/RequestChecks.cpp

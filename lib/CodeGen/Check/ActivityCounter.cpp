@@ -96,7 +96,8 @@ Error ActivityCounter::finish(Module &) {
     Counts[toJSONText(Name)] =
         json::Object{{"ran", Of.Ran.size()},
                      {"changed", Of.Changed.size()},
-                     {"changed_globals", Of.ChangedGlobals}};
+                     {"changed_globals", Of.ChangedGlobals},
+                     {"added", isChosen({"added"}, Name, R)}};
   return appendRecord(
       Opts.ActivityFile,
       json::Object{{"passes", std::move(Counts)}, {"has_code", HasCode}});

@@ -1,5 +1,6 @@
 #include "Check/ClaimChecks.h"
 #include "Check/Fingerprint.h"
+#include "Check/FunctionClaims.h"
 #include "Check/RequestChecks.h"
 #include "Check/Staleness.h"
 #include "Compat/LegacySchedule.h"
@@ -20,15 +21,9 @@ using namespace passport;
 using passport::compat::holds;
 using passport::detail::Declaration;
 
-template <typename UnitT>
-static bool claims(const PreservedAnalyses &PA, AnalysisKey *Key,
-                   AnalysisID LegacyID = nullptr) {
-  auto Says = PA.getChecker(Key);
-  const PassInfo *Info = LegacyID ? Pass::lookupPassInfo(LegacyID) : nullptr;
-  return Says.preserved() ||
-         Says.template preservedSet<AllAnalysesOn<UnitT>>() ||
-         (Info && Info->isCFGOnlyPass() &&
-          Says.template preservedSet<CFGAnalyses>());
+static std::string describeStale(StringRef Analysis) {
+  return "claims to preserve " + quote(Analysis) +
+         ", which differs when recomputed";
 }
 
 static std::string toString(const MachineFunctionProperties &Properties) {
@@ -220,9 +215,7 @@ template <typename UnitT>
 void Watched<UnitT>::checkResults(UnitT &Unit, AnalysisManager<UnitT> &AM,
                                   PreservedAnalyses &PA, const Start &Found) {
   auto ReportStale = [&](StringRef Analysis) {
-    report("stale-analysis", Unit,
-           "claims to preserve " + quote(Analysis) +
-               ", which differs when recomputed");
+    report("stale-analysis", Unit, describeStale(Analysis));
   };
   SmallVector<AnalysisKey *> Stale;
   bool Sound = Found.Stale.empty();
@@ -302,7 +295,18 @@ PreservedAnalyses Watched<UnitT>::run(UnitT &Unit, AnalysisManager<UnitT> &AM) {
 
   PreservedAnalyses PA;
   if constexpr (std::is_same_v<UnitT, Module>) {
-    RunAndCompare(PA);
+    checkFunctionClaims(
+        Unit,
+        AM.template getResult<FunctionAnalysisManagerModuleProxy>(Unit)
+            .getManager(),
+        [&]() -> const PreservedAnalyses & {
+          RunAndCompare(PA);
+          return PA;
+        },
+        [&](Function &F, StringRef Analysis) {
+          Out.report("stale-analysis", Name, F.getName(),
+                     describeStale(Analysis));
+        });
     if (IsAdded && !asLegacyFace(Legacy) && compat::freesMachineCode(PA) &&
         any_of(Unit,
                [&](Function &F) { return State.MMI.getMachineFunction(F); })) {

@@ -3,6 +3,8 @@
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/DominanceFrontier.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -68,6 +70,29 @@ static bool staleLoops(Function &F, FunctionAnalysisManager &AM) {
                 InnermostLoop);
 }
 
+constexpr auto CycleDepth = [](const auto &Cycles, auto *Block) {
+  return Cycles.getCycleDepth(Block);
+};
+
+static bool staleIRCycles(Function &F, FunctionAnalysisManager &AM) {
+  return differ(F, AM.getResult<CycleAnalysis>(F), CycleAnalysis().run(F, AM),
+                CycleDepth);
+}
+
+static bool staleFrontiers(Function &F, FunctionAnalysisManager &AM) {
+  DominatorTree Tree(F);
+  DominanceFrontier Fresh;
+  Fresh.analyze(Tree);
+  return differ(F, AM.getResult<DominanceFrontierAnalysis>(F), Fresh,
+                [](const DominanceFrontier &Frontiers, BasicBlock *Block) {
+                  auto Found = Frontiers.find(Block);
+                  return Found == Frontiers.end()
+                             ? std::set<BasicBlock *>()
+                             : std::set(Found->second.begin(),
+                                        Found->second.end());
+                });
+}
+
 static bool staleProbabilities(Function &F, FunctionAnalysisManager &AM) {
   LoopInfo Loops{DominatorTree(F)};
   return differ(
@@ -104,10 +129,7 @@ static bool staleMachineLoops(MachineFunction &MF, MFAnalyses &AM) {
 static bool staleCycles(MachineFunction &MF, MFAnalyses &AM) {
   MachineCycleInfo Fresh;
   Fresh.compute(MF);
-  return differ(MF, AM.getResult<MachineCycleAnalysis>(MF), Fresh,
-                [](const MachineCycleInfo &Cycles, MachineBasicBlock *Block) {
-                  return Cycles.getCycleDepth(Block);
-                });
+  return differ(MF, AM.getResult<MachineCycleAnalysis>(MF), Fresh, CycleDepth);
 }
 
 static bool staleMachineFrequencies(MachineFunction &MF, MFAnalyses &AM) {
@@ -329,6 +351,9 @@ template <> ArrayRef<Judge<Function>> getJudges() {
       judge<PostDominatorTreeAnalysis, PostDominatorTreeWrapperPass>(
           Of::OfCFG, stalePostTree),
       judge<LoopAnalysis, LoopInfoWrapperPass>(Of::OfCFG, staleLoops),
+      judge<CycleAnalysis, CycleInfoWrapperPass>(Of::OfCFG, staleIRCycles),
+      judge<DominanceFrontierAnalysis, DominanceFrontierWrapperPass>(
+          Of::OfCFG, staleFrontiers),
       judge<BranchProbabilityAnalysis, BranchProbabilityInfoWrapperPass>(
           Of::OfCode, staleProbabilities),
       judge<BlockFrequencyAnalysis, BlockFrequencyInfoWrapperPass>(

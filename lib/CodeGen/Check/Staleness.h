@@ -4,6 +4,7 @@
 #define PASSPORT_CHECK_STALENESS_H
 
 #include "NewPM/SharedAnalyses.h"
+#include "llvm/PassInfo.h"
 
 namespace passport {
 
@@ -33,6 +34,19 @@ template <typename UnitT> struct Judge {
 template <typename UnitT> llvm::ArrayRef<Judge<UnitT>> getJudges();
 template <> llvm::ArrayRef<Judge<llvm::Function>> getJudges();
 template <> llvm::ArrayRef<Judge<llvm::MachineFunction>> getJudges();
+
+/// Whether \p PA preserves that result, by name or in a set.
+template <typename UnitT>
+bool claims(const llvm::PreservedAnalyses &PA, llvm::AnalysisKey *Key,
+            llvm::AnalysisID LegacyID = nullptr) {
+  auto Says = PA.getChecker(Key);
+  const llvm::PassInfo *Info =
+      LegacyID ? llvm::Pass::lookupPassInfo(LegacyID) : nullptr;
+  return Says.preserved() ||
+         Says.template preservedSet<llvm::AllAnalysesOn<UnitT>>() ||
+         (Info && Info->isCFGOnlyPass() &&
+          Says.template preservedSet<llvm::CFGAnalyses>());
+}
 
 } // namespace passport
 

@@ -2,6 +2,7 @@
 #include "Compat/LegacySchedule.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/CFG.h"
@@ -84,11 +85,10 @@ static bool mayEndInTailCall(const Function &F) {
       continue;
     bool IsQuiet = true;
     for (const Instruction &I : reverse(*Block)) {
-      if (const auto *Call = dyn_cast<CallInst>(&I); Call && Call->isTailCall())
-        if (const auto *Known = dyn_cast<IntrinsicInst>(Call);
-            !Known || isa<MemIntrinsic>(Known) ||
-            Known->getType()->isFloatingPointTy())
-          return true;
+      // Any intrinsic that makes code may become a call of the runtime library.
+      if (const auto *Call = dyn_cast<CallInst>(&I);
+          Call && Call->isTailCall() && !isAssumeLikeIntrinsic(Call))
+        return true;
       if (hasLastingEffect(I)) {
         IsQuiet = false;
         break;

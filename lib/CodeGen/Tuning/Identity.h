@@ -37,6 +37,9 @@ llvm::StringRef getStem(llvm::StringRef Name);
 /// their sorts: from 0 to 1.
 double getLikeness(const Shape &A, const Shape &B);
 
+/// How alike a changed function must be to keep its entry.
+constexpr double LeastLikeness = 0.8;
+
 /// As in "KIND/MIX".
 std::string printShape(const Shape &Code);
 std::optional<Shape> parseShape(llvm::StringRef Text);

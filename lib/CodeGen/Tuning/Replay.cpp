@@ -10,10 +10,10 @@ using namespace passport;
 
 using Row = TunedModule::Row;
 
-/// How alike a changed function must be to keep its policy. A new profile
-/// changes much by inlining and unrolling, though the source is the same.
+/// A new profile changes much by inlining and unrolling, though the source is
+/// the same.
 static double getLeastLikeness(const Function &F) {
-  return F.hasProfileData() ? 0.5 : 0.8;
+  return F.hasProfileData() ? 0.5 : LeastLikeness;
 }
 
 static bool isOfKind(const Row *Entry, std::optional<Shape> Code) {

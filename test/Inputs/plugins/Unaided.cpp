@@ -3,6 +3,8 @@
 // is the same port without the slip.
 
 #include "passport/Plugin.h"
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/DominanceFrontier.h"
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineFunctionAnalysis.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -11,6 +13,7 @@
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include <csignal>
@@ -35,6 +38,14 @@ static bool pad(MachineFunction &MF, SlotIndexes *Indexes) {
 static void warn(MachineFunction &MF) {
   MF.getFunction().getContext().diagnose(
       DiagnosticInfoGeneric("padded", DS_Warning));
+}
+
+static bool splitLoops(Module &M) {
+  for (Function &F : M)
+    for (BasicBlock &Block : F)
+      if (is_contained(successors(&Block), &Block))
+        Block.splitBasicBlock(Block.getTerminator());
+  return true;
 }
 
 namespace {
@@ -127,10 +138,36 @@ struct ModuleTwin : PassInfoMixin<ModuleTwin> {
   }
 };
 
+struct SplitLegacy : ModulePass {
+  static inline char ID;
+  SplitLegacy() : ModulePass(ID) {}
+  bool runOnModule(Module &M) override { return splitLoops(M); }
+};
+
+struct SplitTwin : PassInfoMixin<SplitTwin> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    splitLoops(M);
+    PreservedAnalyses PA;
+    PA.preserve<FunctionAnalysisManagerModuleProxy>();
+    if (slips("split-tree"))
+      PA.preserve<DominatorTreeAnalysis>();
+    if (slips("split-cycles"))
+      PA.preserve<CycleAnalysis>();
+    if (slips("split-frontiers"))
+      PA.preserve<DominanceFrontierAnalysis>();
+    return PA;
+  }
+};
+
 } // namespace
 
 static void registerPasses(passport::Registry &R) {
-  if (StringRef(Slip).starts_with("module-"))
+  if (StringRef(Slip).starts_with("split-"))
+    R.addLegacyPass<SplitLegacy, SplitTwin>(
+        "ported", passport::after("pre-isel-intrinsic-lowering"));
+  else if (StringRef(Slip).starts_with("module-"))
     R.addLegacyPass<ModuleLegacy, ModuleTwin>(
         "ported", passport::after("block-placement"));
   else

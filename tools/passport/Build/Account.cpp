@@ -106,10 +106,14 @@ void Account::printReplay(const Tuning &File) const {
   size_t Entries = 0, Tried = 0;
   double Kept = 0, All = 0;
   for (const auto &[Function, Entry] : File.listDistinct()) {
-    if (!Entry->wasTried())
+    size_t IsReplayed = Replayed.count(Function);
+    // Where every function has its own entry, a namesake's is for other code.
+    auto Namesake = Replayed.lower_bound({Function.first, 0});
+    if (!Entry->wasTried() ||
+        (Entry->IsCounted && !IsReplayed && !Sum.Changed && !Sum.Alike &&
+         Namesake != Replayed.end() && Namesake->first == Function.first))
       continue;
     ++Tried;
-    size_t IsReplayed = Replayed.count(Function);
     Entries += IsReplayed;
     Kept += IsReplayed && !Curbed.count(Function) ? Entry->getGain() : 0;
     All += Entry->getGain();

@@ -295,9 +295,9 @@ Expected<BuildOutcome> AdvisedBuild::run(ArrayRef<std::string> Command) const {
   Outcome.Hits = settleWithCcache(*Work, Outcome.Records);
   if (Error E = tellOuterBuild(Outcome.Records))
     return E;
-  StringSet<> Reported;
+  SourceCounts Reported;
   erase_if(Outcome.Records, [&](const BuildRecord &R) {
-    Reported.insert(sys::path::filename(R.Source));
+    ++Reported[sys::path::filename(R.Source)];
     bool IsProbe = isProbe(R.Source, R.Folder) || isProbe(R.Output, R.Folder);
     Outcome.Probes += IsProbe;
     return IsProbe;

@@ -1,11 +1,15 @@
 #include "Build/FreshObjects.h"
 #include "Build/Probes.h"
 #include "absl/time/clock.h"
+#include "set"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Object/Archive.h"
 #include "llvm/Object/COFF.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace passport::tool;
@@ -18,7 +22,7 @@ namespace {
 
 class Inspection {
 public:
-  explicit Inspection(const StringSet<> *Reported) : Reported(Reported) {}
+  explicit Inspection(const SourceCounts *Reported) : Reported(Reported) {}
 
   void inspect(const std::string &Path);
   /// Call it for every file, fresh or not.
@@ -29,19 +33,22 @@ public:
   FreshObjects Found;
 
 private:
-  std::vector<std::string> listUnreported(const object::ObjectFile &File) const;
+  void inspect(const std::string &Path, const object::ObjectFile &File,
+               bool IsMember);
 
-  const StringSet<> *Reported;
-  /// By a source that no compiler reported, a program that has its code.
-  StringMap<FreshObjects::File> Linked;
+  const SourceCounts *Reported;
+  /// By a source that no compiler reported, a program that has its code, and
+  /// what it would be a sign of.
+  StringMap<std::pair<FreshObjects::File, FreshObjects::File *>> Linked;
+  /// By the name of a source, a hash of each object that was made from one.
+  StringMap<std::set<uint64_t>> Compiled;
   /// The names of files, and those of objects up to their first dot.
   StringSet<> Names, Objects;
 };
 
 } // namespace
 
-std::vector<std::string>
-Inspection::listUnreported(const object::ObjectFile &File) const {
+static std::vector<std::string> listSources(const object::ObjectFile &File) {
   std::vector<std::string> Sources;
   for (const object::SymbolRef &Symbol : File.symbols()) {
     if (expectedToOptional(Symbol.getType()) != object::SymbolRef::ST_File)
@@ -52,18 +59,29 @@ Inspection::listUnreported(const object::ObjectFile &File) const {
                  .rtrim('\0');
     // LTO and flang name a module after no source.
     Name = sys::path::filename(Name);
-    if (Reported && sys::path::has_extension(Name) && !Name.ends_with(".o") &&
-        !Reported->contains(Name))
+    if (sys::path::has_extension(Name) && !Name.ends_with(".o"))
       Sources.push_back(Name.str());
   }
   return Sources;
 }
 
 void Inspection::inspect(const std::string &Path) {
-  auto Opened = expectedToOptional(object::ObjectFile::createObjectFile(Path));
-  if (!Opened)
-    return;
-  const object::ObjectFile &File = *Opened->getBinary();
+  auto Opened = expectedToOptional(object::createBinary(Path));
+  const object::Binary *Whole = Opened ? Opened->getBinary() : nullptr;
+  if (const auto *File = dyn_cast_or_null<object::ObjectFile>(Whole))
+    inspect(Path, *File, /*IsMember=*/false);
+  if (const auto *Library = dyn_cast_or_null<object::Archive>(Whole)) {
+    Error E = Error::success();
+    for (const object::Archive::Child &Each : Library->children(E))
+      if (auto Member = expectedToOptional(Each.getAsBinary()))
+        if (const auto *File = dyn_cast<object::ObjectFile>(Member->get()))
+          inspect(Path, *File, /*IsMember=*/true);
+    consumeError(std::move(E));
+  }
+}
+
+void Inspection::inspect(const std::string &Path,
+                         const object::ObjectFile &File, bool IsMember) {
   StringRef Comments, Compiler;
   for (const object::SectionRef &Section : File.sections())
     if (expectedToOptional(Section.getName()) == ".comment")
@@ -77,19 +95,28 @@ void Inspection::inspect(const std::string &Path) {
     return;
   bool IsObject = File.isRelocatableObject();
   FreshObjects::File Made{Path, Compiler.str()};
-  if (!Compiler.empty() &&
-      !Comments.contains("lang version " LLVM_VERSION_STRING)) {
+  bool IsForeign = !Compiler.empty() &&
+                   !Comments.contains("lang version " LLVM_VERSION_STRING);
+  if (IsForeign)
     (IsObject ? Found.ForeignObject : Found.ForeignProgram) = Made;
-    return;
-  }
-  if (!IsObject && File.isELF() && !Comments.contains("LLD"))
+  else if (!IsObject && File.isELF() && !Comments.contains("LLD"))
     Found.NotByLld = Path;
-  std::vector<std::string> Sources = listUnreported(File);
+  // A library's members may be from an earlier build.
+  if (!Reported || IsMember)
+    return;
+  std::vector<std::string> Sources = listSources(File);
   // An object of several sources was linked, perhaps from older ones.
-  if (IsObject && Sources.size() == 1 && !Comments.contains("GCC"))
-    Found.Unreached = Made;
+  if (IsObject && Sources.size() == 1 && !Comments.contains("GCC") &&
+      !IsForeign) {
+    std::set<uint64_t> &Distinct = Compiled[Sources[0]];
+    Distinct.insert(xxh3_64bits(File.getData()));
+    if (Distinct.size() > Reported->lookup(Sources[0]))
+      Found.Unreached = Made;
+  }
   for (const std::string &Source : Sources)
-    Linked[Source] = Made;
+    if (!Reported->contains(Source))
+      Linked[Source] = {Made,
+                        IsForeign ? &Found.ForeignObject : &Found.Unreached};
 }
 
 void Inspection::notice(StringRef Path) {
@@ -103,17 +130,17 @@ void Inspection::notice(StringRef Path) {
 /// and linked in one step.
 void Inspection::judgePrograms() {
   for (const auto &[Source, Program] : Linked)
-    if (Found.Unreached.Path.empty() && Names.contains(Source) &&
+    if (Program.second->Path.empty() && Names.contains(Source) &&
         none_of(Objects.keys(),
                 [Stem = Source.split('.').first](StringRef Object) {
                   return Object.ends_with(Stem);
                 }))
-      Found.Unreached = Program;
+      *Program.second = Program.first;
 }
 
 FreshObjects passport::tool::findFreshObjects(sys::TimePoint<> Since,
                                               absl::Duration Budget,
-                                              const StringSet<> *Reported) {
+                                              const SourceCounts *Reported) {
   Inspection Look(Reported);
   absl::Time Deadline = absl::Now() + Budget;
   std::error_code EC;

@@ -5,7 +5,7 @@
 #define PASSPORT_BUILD_FRESHOBJECTS_H
 
 #include "absl/time/time.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Chrono.h"
 
 namespace passport::tool {
@@ -26,12 +26,14 @@ struct FreshObjects {
   std::string NotByLld;
 };
 
+/// How many compilations had a source of each name, without its folder.
+using SourceCounts = llvm::StringMap<size_t>;
+
 /// Looks under the current folder, which may be a whole disk, for no longer
-/// than \p Budget. \p Reported has the names, without folders, of the sources
-/// that compilers reported; it is null if some are unknown.
+/// than \p Budget. \p Reported is null if some compilations are unknown.
 FreshObjects findFreshObjects(llvm::sys::TimePoint<> Since,
                               absl::Duration Budget,
-                              const llvm::StringSet<> *Reported);
+                              const SourceCounts *Reported);
 
 } // namespace passport::tool
 

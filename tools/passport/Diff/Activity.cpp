@@ -25,7 +25,8 @@ Error Activity::read(const ScratchFile &File) {
         Passes[Name.str()] = {
             Fields->getInteger("ran").value_or(0),
             Fields->getInteger("changed").value_or(0),
-            Fields->getBoolean("changed_globals").value_or(false)};
+            Fields->getBoolean("changed_globals").value_or(false),
+            Fields->getBoolean("added").value_or(false)};
   return Error::success();
 }
 
@@ -35,7 +36,24 @@ void Activity::add(const Activity &Other) {
     Own.Ran += Theirs.Ran;
     Own.Changed += Theirs.Changed;
     Own.ChangedGlobals |= Theirs.ChangedGlobals;
+    Own.IsAdded |= Theirs.IsAdded;
   }
+}
+
+bool Activity::isVacuous() const {
+  return !HasCode &&
+         none_of(make_second_range(Passes), std::mem_fn(&Counts::hasActed));
+}
+
+Error Activity::checkRan(ArrayRef<std::string> Named) const {
+  for (const auto &[Name, Of] : Passes)
+    if (!Of.hasRun() && (Of.IsAdded || is_contained(Named, Name)))
+      return createStringError(
+          quote(Name) + " did not run on these inputs, with these flags" +
+          (Named.empty() && Passes.size() > 1
+               ? "; choose the passes to prove with --pass"
+               : ""));
+  return Error::success();
 }
 
 void Activity::print(raw_ostream &OS) const {

@@ -13,12 +13,19 @@ struct Activity {
   struct Counts {
     int64_t Ran = 0, Changed = 0;
     bool ChangedGlobals = false;
+    /// Whether it is a plugin's.
+    bool IsAdded = false;
     bool hasRun() const { return Ran || ChangedGlobals; }
     bool hasActed() const { return Changed || ChangedGlobals; }
   };
   std::map<std::string, Counts> Passes;
   /// Whether the input defines a function.
   bool HasCode = false;
+
+  /// Whether there was nothing to compile, and no pass made anything.
+  bool isVacuous() const;
+  /// Fails if a pass of a plugin, or one in \p Named, ran nowhere.
+  llvm::Error checkRan(llvm::ArrayRef<std::string> Named) const;
 
   /// The options that have the plugin count \p Chosen, a list of passes, in \p
   /// File. The list may be empty.

@@ -108,6 +108,7 @@ Expected<Status> passport::tool::runCheck(const Llc &Compiler) {
         Sum.add((*Cases)[I], std::exchange(Reports[I], {}), V);
       });
 
+  Activity Watched = All.Watched;
   // Of all LLVM's passes, only those with twins were watched.
   if (Search.Watched == "all")
     for (auto Pass = All.Watched.Passes.begin();
@@ -137,5 +138,7 @@ Expected<Status> passport::tool::runCheck(const Llc &Compiler) {
                                " did not run; name it with --pass");
   if (Sum.Checked.empty())
     return createStringError("no pass to check ran on these inputs");
+  if (Error E = Watched.checkRan(Opts.Passes))
+    return E;
   return Clean;
 }

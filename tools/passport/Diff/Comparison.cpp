@@ -51,9 +51,11 @@ struct Compiled {
 
 static Expected<Compiled> compile(Side On, const Case &C,
                                   ArrayRef<std::string> Extra) {
-  ScratchFile Dwarf;
+  ScratchFile Dwarf, Remarks;
   if (On.Compiler && On.Compiler->hasFlag("split-dwarf-output"))
     On.Compiler->Flags.push_back("-split-dwarf-output=" + Dwarf.getPath());
+  if (On.Compiler && On.Compiler->hasFlag("pass-remarks-output"))
+    On.Compiler->Flags.push_back("-pass-remarks-output=" + Remarks.getPath());
   Expected<Output> Result = On.run(C, Extra);
   if (!Result)
     return Result.takeError();
@@ -67,7 +69,8 @@ static Expected<Compiled> compile(Side On, const Case &C,
   // Two compilers word theirs in their own ways.
   return Compiled{Code.starts_with("--- |") ? numberAddresses(Code)
                                             : Result->Out + Dwarf.read(),
-                  On.Compiler ? listDiagnostics(Result->Errors) : ""};
+                  On.Compiler ? listDiagnostics(Result->Errors) + Remarks.read()
+                              : ""};
 }
 
 static std::string describe(const Side &Left, const Side &Right,
@@ -212,10 +215,8 @@ Verdict Comparison::judge(const Case &C) const {
     if (I == 0)
       First = std::move(Own);
   }
-  bool HasCode = Sides.front().Compiler ? V.Watched.HasCode
-                                        : Assembly::hasCode(First.Code);
-  if (!HasCode && none_of(make_second_range(V.Watched.Passes),
-                          std::mem_fn(&Activity::Counts::hasActed))) {
+  if (Sides.front().Compiler ? V.Watched.isVacuous()
+                             : !Assembly::hasCode(First.Code)) {
     V.Is = Verdict::Skipped;
     V.Message = "it defines no function";
   }

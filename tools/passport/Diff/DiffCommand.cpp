@@ -111,17 +111,6 @@ static Error reduceCase(const Llc &Compiler, const Side &First, const Case &C,
   return Error::success();
 }
 
-/// Each pass that was named must have run, and some pass of the plugins.
-static Error checkWatchedRan(const Activity &Watched) {
-  auto HasRun = [](const auto &Pass) { return Pass.second.hasRun(); };
-  for (const auto &Pass : Watched.Passes)
-    if (!HasRun(Pass) && (is_contained(Opts.Passes, Pass.first) ||
-                          none_of(Watched.Passes, HasRun)))
-      return createStringError(
-          quote(Pass.first) + " did not run on these inputs, with these flags");
-  return Error::success();
-}
-
 Expected<Status> passport::tool::runDiff(const Llc &Given) {
   Llc Compiler = Given;
   append_range(Compiler.Flags, LlcFlags);
@@ -167,7 +156,7 @@ Expected<Status> passport::tool::runDiff(const Llc &Given) {
   if (Counts[Verdict::Failed] || Counts[Verdict::Crash] ||
       Counts[Verdict::Hang])
     return Found;
-  if (Error E = checkWatchedRan(All.Watched))
+  if (Error E = All.Watched.checkRan(Opts.Passes))
     return E;
   return Clean;
 }

@@ -266,6 +266,9 @@ MistakeReport MistakeSearch::run(const Case &C) const {
   Searcher S(*this, C, Report);
   if (Error E = S.compileLegacy())
     Report.Outcome.fail(std::move(E), /*MaySkip=*/C.Line && New.refuses(C));
+  else if (Report.Outcome.Watched.isVacuous())
+    Report.Outcome.fail(createStringError("it defines no function"),
+                        /*MaySkip=*/true);
   else if (Error Later = S.compileNew())
     Report.Outcome.fail(std::move(Later));
 

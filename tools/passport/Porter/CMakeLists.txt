@@ -6,6 +6,7 @@ endif()
 add_executable(passport-port
   Analysis.cpp
   Binding.cpp
+  Callers.cpp
   CarriedState.cpp
   Constructors.cpp
   CurrentFunction.cpp

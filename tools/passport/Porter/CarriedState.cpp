@@ -121,8 +121,39 @@ static bool isContainer(const Source &S, const CXXRecordDecl &Class) {
              .contains("llvm/ADT/");
 }
 
+/// A stream's clear() is for its flags.
 static bool isContainer(const Source &S, const CXXMethodDecl &Method) {
-  return isContainer(S, *Method.getParent());
+  return isContainer(S, *Method.getParent()) &&
+         nameOf(Method.getParent()) != "basic_ios";
+}
+
+/// Whether the order of its elements depends on how large it has ever been.
+static bool isHashed(QualType Type) {
+  StringRef Name = nameOf(Type->getAsCXXRecordDecl());
+  return llvm::any_of(
+      std::array{"Dense", "PtrSet", "StringMap", "StringSet", "unordered_"},
+      [&](const char *Part) { return Name.contains(Part); });
+}
+
+/// Whether the pass can see the storage that an emptied container keeps.
+static bool showsStorage(const Source &S, const FieldDecl &Field) {
+  return llvm::any_of(S.Functions, [&](const FunctionDecl *F) {
+    return anyIn<MemberExpr>(F->getBody(), [&](const MemberExpr &Use) {
+      if (Use.getMemberDecl() != &Field)
+        return false;
+      const Stmt *User = S.parentOf(Use);
+      const auto *Method = dyn_cast_or_null<MemberExpr>(User);
+      StringRef Name = Method ? nameOf(Method->getMemberDecl()) : "";
+      if (llvm::is_contained({"capacity", "bucket_count", "getMemorySize"},
+                             Name))
+        return true;
+      return isHashed(Field.getType()) &&
+             !isa_and_nonnull<CXXOperatorCallExpr>(User) &&
+             (!Method ||
+              llvm::is_contained(
+                  {"begin", "cbegin", "keys", "values", "remove_if"}, Name));
+    });
+  });
 }
 
 /// Whether it leaves nothing of one of LLVM's helpers as it was.
@@ -251,6 +282,7 @@ static bool clearsAll(const Source &S, const CXXMethodDecl &Method) {
          !Class.getNumBases() &&
          llvm::all_of(Class.fields(), [&](const FieldDecl *Field) {
            return !Field->hasInClassInitializer() &&
+                  !isHashed(Field->getType()) &&
                   !Class.hasUserProvidedDefaultConstructor() &&
                   llvm::any_of(
                       Method.getBody()->children(), [&](const Stmt *Each) {
@@ -378,21 +410,26 @@ static bool startsFilled(const LegacyPass &P, const FieldDecl &Field) {
 /// Whether a lambda, a pointer or a reference may change it behind the walker's
 /// back.
 static bool escapes(const Source &S, const FieldDecl &Field) {
+  auto IsHandedOut = [&](const CXXThisExpr &This) {
+    return This.getType()->getPointeeCXXRecordDecl() == Field.getParent() &&
+           !isa_and_nonnull<MemberExpr, LambdaExpr>(S.parentOf(This));
+  };
   return llvm::any_of(S.Functions, [&](const FunctionDecl *F) {
-    return anyIn<MemberExpr>(F->getBody(), [&](const MemberExpr &Use) {
-      if (Use.getMemberDecl() != &Field || !mayWrite(S, Use))
-        return false;
-      const Stmt *User = S.parentOf(Use);
-      for (const Stmt *Above = User; Above; Above = S.parentOf(*Above))
-        if (isa<LambdaExpr>(Above))
-          return true;
-      const auto *Call = dyn_cast_or_null<CallExpr>(User);
-      if (isa_and_nonnull<DeclStmt>(User))
-        return !isa_and_nonnull<CXXForRangeStmt>(S.parentOf(*User));
-      return !isa_and_nonnull<MemberExpr, CXXOperatorCallExpr>(User) &&
-             !(Call && (Call->getType()->isVoidType() ||
-                        Call->getType()->isArithmeticType()));
-    });
+    return anyIn<CXXThisExpr>(F->getBody(), IsHandedOut) ||
+           anyIn<MemberExpr>(F->getBody(), [&](const MemberExpr &Use) {
+             if (Use.getMemberDecl() != &Field || !mayWrite(S, Use))
+               return false;
+             const Stmt *User = S.parentOf(Use);
+             for (const Stmt *Above = User; Above; Above = S.parentOf(*Above))
+               if (isa<LambdaExpr>(Above))
+                 return true;
+             const auto *Call = dyn_cast_or_null<CallExpr>(User);
+             if (isa_and_nonnull<DeclStmt>(User))
+               return !isa_and_nonnull<CXXForRangeStmt>(S.parentOf(*User));
+             return !isa_and_nonnull<MemberExpr, CXXOperatorCallExpr>(User) &&
+                    !(Call && (Call->getType()->isVoidType() ||
+                               Call->getType()->isArithmeticType()));
+           });
   });
 }
 
@@ -431,6 +468,7 @@ std::vector<const FieldDecl *> porter::findCarriedState(const Source &S,
   for (const FieldDecl *Field : P.Class->fields())
     if (unsigned Index = Field->getFieldIndex();
         startsAsAlias(P, *Field) ||
+        (showsStorage(S, *Field) && countWrites(S, *Field)) ||
         (Run.Exposed[Index] && !Field->getType()->isReferenceType() &&
          countWrites(S, *Field) &&
          (Run.AtExit.Changed[Index] || startsFilled(P, *Field) ||

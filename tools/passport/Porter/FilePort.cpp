@@ -1,4 +1,5 @@
 #include "Porter/FilePort.h"
+#include "Porter/Callers.h"
 #include "Porter/HiddenCode.h"
 #include "Porter/Tree.h"
 #include "Support/Diagnostics.h"

@@ -1,5 +1,6 @@
 #include "Porter/HiddenCode.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 using namespace passport;
@@ -69,20 +70,41 @@ Error porter::checkHiddenCode(const Source &S, const LegacyPass &P) {
   return Error::success();
 }
 
+/// A member that this token may change: by its name, by that of a method, or as
+/// `this`.
+static const FieldDecl *
+findReached(const Source &S, const LegacyPass &P, size_t Token,
+            llvm::SmallPtrSetImpl<const FunctionDecl *> &Seen) {
+  StringRef Word = S.token(Token), Next = S.token(Token + 1);
+  for (const FieldDecl *Field : P.Class->fields())
+    // Reading through a pointer leaves the pointer as it is.
+    if (Word == "this"
+            ? Next != "->"
+            : Word == nameOf(Field) &&
+                  !(Field->getType()->isPointerType() && Next != "="))
+      return Field;
+  for (const FunctionDecl *F : S.Functions)
+    if (P.owns(*F) && F->getBody() && Word == nameOf(F) &&
+        Seen.insert(F).second)
+      for (size_t I : tokensOf(S, S.spanOf(*F)))
+        if (const FieldDecl *Field = findReached(S, P, I, Seen))
+          return Field;
+  return nullptr;
+}
+
 const FieldDecl *porter::findConditionalMember(const Source &S,
                                                const LegacyPass &P) {
   auto IsDirective = [&](size_t I, StringRef Start) {
     return S.token(I - 1) == "#" && S.token(I).starts_with(Start);
   };
+  llvm::SmallPtrSet<const FunctionDecl *, 8> Seen;
   for (const FunctionDecl *F : S.Functions) {
     int Depth = 0;
     for (size_t I : tokensOf(S, P.owns(*F) ? S.spanOf(*F) : Span())) {
       Depth += IsDirective(I, "if") - IsDirective(I, "endif");
-      for (const FieldDecl *Field : P.Class->fields())
-        // Reading through a pointer leaves the pointer as it is.
-        if (Depth > 0 && S.token(I) == nameOf(Field) &&
-            !(Field->getType()->isPointerType() && S.token(I + 1) != "="))
-          return Field;
+      if (const FieldDecl *Field =
+              Depth > 0 ? findReached(S, P, I, Seen) : nullptr)
+        return Field;
     }
   }
   return nullptr;

@@ -10,7 +10,7 @@ namespace passport::porter {
 /// Refuses a pass whose hidden code would have to change.
 Error checkHiddenCode(const Source &S, const LegacyPass &P);
 
-/// A member that the pass's methods name in any branch of an #if; or null.
+/// A member that the pass's methods reach from any branch of an #if; or null.
 const clang::FieldDecl *findConditionalMember(const Source &S,
                                               const LegacyPass &P);
 

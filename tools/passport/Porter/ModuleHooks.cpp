@@ -1,4 +1,7 @@
 #include "Porter/ModuleHooks.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
@@ -20,29 +23,30 @@ static bool isOfIR(QualType Type) {
                    derivesFrom(*Class, "GlobalValue"));
 }
 
-/// The variable or member that \p E is a part of, through no plain pointer.
-static const ValueDecl *findHolder(const Expr *E) {
-  E = E->IgnoreParenImpCasts();
-  if (const auto *Member = dyn_cast<MemberExpr>(E)) {
-    if (isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()))
-      return Member->getMemberDecl();
-    return Member->isArrow() ? nullptr : findHolder(Member->getBase());
-  }
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
-    return Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()
-               ? findHolder(Element->getBase())
-               : nullptr;
-  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
-      Call && Call->getOperator() == OO_Subscript)
-    return findHolder(Call->getArg(0));
-  return isa<DeclRefExpr>(E) ? referent(E) : nullptr;
+static StringRef fileOf(const Source &S, const Decl &D) {
+  return S.SM.getFilename(S.SM.getExpansionLoc(D.getLocation()));
 }
 
-static bool isOwn(const Expr *E) {
-  const ValueDecl *Holder = findHolder(E);
-  const auto *Variable = dyn_cast_or_null<VarDecl>(Holder);
-  return Holder && !Holder->getType()->isReferenceType() &&
-         (isa<FieldDecl>(Holder) || (Variable && Variable->hasLocalStorage()));
+/// Whether it is LLVM's or the system's, whose `const` can be believed.
+static bool isOfLibrary(const Source &S, const Decl &D) {
+  return S.SM.isInSystemHeader(D.getLocation()) ||
+         fileOf(S, D).contains("include/llvm");
+}
+
+/// Whether calling a value of this type runs code that is not in sight.
+static bool isCallable(const Source &S, QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition())
+    return Type->isFunctionType() || Type->isFunctionPointerType();
+  return !(Class->isLambda() && S.has(*Class)) &&
+         llvm::any_of(Class->methods(), [](const CXXMethodDecl *Method) {
+           return Method->getOverloadedOperator() == OO_Call;
+         });
+}
+
+static bool isOptionAt(const Expr *E) {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(referent(E));
+  return Variable && isOption(*Variable);
 }
 
 namespace {
@@ -55,26 +59,112 @@ public:
   const Stmt *find(const Stmt *Node);
 
 private:
+  bool isOwn(const Expr *E) const;
   bool isNoticed(const Stmt &Node);
   bool isCallNoticed(const FunctionDecl *Callee, const Expr *Object,
                      ArrayRef<const Expr *> Arguments);
+  bool isEndNoticed(QualType Type);
 
   const Source &S;
   /// The module may be gone by then.
   bool IsLast;
-  llvm::SmallPtrSet<const FunctionDecl *, 8> Seen;
+  llvm::SmallPtrSet<const Decl *, 8> Seen;
+  /// What the variable of each range-based loop runs over.
+  llvm::DenseMap<const Decl *, const Expr *> Ranges;
 };
 
 } // namespace
 
+/// The container or owning pointer that this operator reaches into, or null.
+static const Expr *findOwner(const Expr *E) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(E->IgnoreParenImpCasts());
+  if (!Call)
+    return nullptr;
+  bool Owns = llvm::is_contained(
+      {"unique_ptr", "optional"},
+      nameOf(Call->getArg(0)->getType()->getAsCXXRecordDecl()));
+  return Call->getOperator() == OO_Subscript ||
+                 (Owns &&
+                  llvm::is_contained({OO_Arrow, OO_Star}, Call->getOperator()))
+             ? Call->getArg(0)
+             : nullptr;
+}
+
+static bool isPlainPointer(const Expr *E) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(E->IgnoreParenImpCasts());
+  return E->getType()->isPointerType() &&
+         !(Call && Call->getOperator() == OO_Arrow);
+}
+
+/// Whether it is a part of a member or a local, through no plain pointer.
+bool EffectFinder::isOwn(const Expr *E) const {
+  E = E->IgnoreParenImpCasts();
+  if (const Expr *Owner = findOwner(E))
+    return isOwn(Owner);
+  if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+    const Expr *Base = Member->getBase()->IgnoreParenImpCasts();
+    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    return Field && !Field->getType()->isReferenceType() &&
+           (isa<CXXThisExpr>(Base) || (!isPlainPointer(Base) && isOwn(Base)));
+  }
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return Element->getBase()
+               ->IgnoreParenImpCasts()
+               ->getType()
+               ->isArrayType() &&
+           isOwn(Element->getBase());
+  const auto *Variable =
+      isa<DeclRefExpr>(E) ? dyn_cast_or_null<VarDecl>(referent(E)) : nullptr;
+  if (!Variable || !Variable->hasLocalStorage())
+    return false;
+  if (!Variable->getType()->isReferenceType())
+    return true;
+  const Expr *Bound = Ranges.lookup_or(
+      Variable, isa<ParmVarDecl>(Variable) ? nullptr : Variable->getInit());
+  return Bound && isOwn(Bound);
+}
+
+/// Whether destroying a value of this type could be.
+bool EffectFinder::isEndNoticed(QualType Type) {
+  const CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
+      !Seen.insert(Class).second)
+    return false;
+  if (isOfLibrary(S, *Class)) {
+    const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+    return nameOf(Class).contains("stream") ||
+           nameOf(Class) == "ToolOutputFile" ||
+           (Instance && llvm::any_of(Instance->getTemplateArgs().asArray(),
+                                     [&](const TemplateArgument &Each) {
+                                       return Each.getKind() ==
+                                                  TemplateArgument::Type &&
+                                              isEndNoticed(Each.getAsType());
+                                     }));
+  }
+  const CXXDestructorDecl *End = Class->getDestructor();
+  return (End && End->isUserProvided() &&
+          (!End->getBody() || find(End->getBody()))) ||
+         llvm::any_of(Class->fields(),
+                      [&](const FieldDecl *Field) {
+                        return isEndNoticed(Field->getType());
+                      }) ||
+         llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
+           return isEndNoticed(Base.getType());
+         });
+}
+
 /// Whether it is known to work on its object and arguments alone.
 static bool keepsToItself(const Source &S, const FunctionDecl &Callee) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
-  StringRef File = S.SM.getFilename(S.SM.getExpansionLoc(Callee.getLocation()));
   StringRef Class = Method ? nameOf(Method->getParent()) : "";
-  if (Class.contains("stream"))
+  if (Callee.isTrivial() || Callee.hasAttr<PureAttr>() ||
+      Callee.hasAttr<ConstAttr>())
+    return true;
+  if (!isOfLibrary(S, Callee) || Class.contains("stream") ||
+      nameOf(&Callee) == "dump" || Callee.getOverloadedOperator() == OO_Call)
     return false;
-  return Callee.isConstexpr() || Callee.isTrivial() ||
+  return Callee.isConstexpr() ||
          (Method ? Method->isConst() || Method->getParent()->isInStdNamespace()
                  : Callee.isInStdNamespace() &&
                        Callee.isTemplateInstantiation()) ||
@@ -82,7 +172,9 @@ static bool keepsToItself(const Source &S, const FunctionDecl &Callee) {
                                  "llvm/Support/Alignment.h",
                                  "llvm/Support/MathExtras.h",
                                  "llvm/IR/Metadata.h", "llvm/TargetParser/"},
-                      [&](const char *Part) { return File.contains(Part); });
+                      [&](const char *Part) {
+                        return fileOf(S, Callee).contains(Part);
+                      });
 }
 
 bool EffectFinder::isCallNoticed(const FunctionDecl *Callee, const Expr *Object,
@@ -98,12 +190,22 @@ bool EffectFinder::isCallNoticed(const FunctionDecl *Callee, const Expr *Object,
     return IsLast || !isLLVM(Method->getParent(), "Module") ||
            !llvm::is_contained(SettledFacts, nameOf(Method));
   bool IsThis = Object && isa<CXXThisExpr>(Object->IgnoreParenImpCasts());
+  if (Object && isOptionAt(Object) &&
+      (Method->getOverloadedOperator() == OO_Subscript ||
+       llvm::is_contained({"begin", "end", "front", "getValue"},
+                          nameOf(Method))))
+    return false;
   if (Object && !Method->isConst() && !IsThis &&
-      (Object->getType()->isPointerType() ||
-       (Object->isLValue() && !isOwn(Object))))
+      (isPlainPointer(Object) || isEndNoticed(Object->getType()) ||
+       ((Object->isLValue() || Object->getType()->isPointerType()) &&
+        !isOwn(Object))))
     return true;
+  if (llvm::is_contained({Builtin::BImemset, Builtin::BImemcpy},
+                         Callee->getMemoryFunctionKind()))
+    return !Arguments[0]->IgnoreParenImpCasts()->getType()->isArrayType() ||
+           !isOwn(Arguments[0]);
   if (const FunctionDecl *Defined = Callee->getDefinition();
-      Defined && S.has(*Defined) && Defined->getBody()) {
+      Defined && !isOfLibrary(S, *Defined) && Defined->getBody()) {
     if (!Seen.insert(Defined).second)
       return false;
     const auto *Ctor = dyn_cast<CXXConstructorDecl>(Defined);
@@ -120,11 +222,11 @@ bool EffectFinder::isCallNoticed(const FunctionDecl *Callee, const Expr *Object,
       nameOf(Method).starts_with("get"))
     return false;
   return !keepsToItself(S, *Callee) ||
-         llvm::any_of(Arguments, [](const Expr *Argument) {
+         llvm::any_of(Arguments, [&](const Expr *Argument) {
            QualType Type = Argument->getType();
-           return isOfIR(Type) ||
+           return isOfIR(Type) || isCallable(S, Type) ||
                   (Argument->isLValue() && !Type.isConstQualified() &&
-                   !Type->isFunctionType() && !isOwn(Argument));
+                   !isOwn(Argument));
          });
 }
 
@@ -139,8 +241,15 @@ bool EffectFinder::isNoticed(const Stmt &Node) {
            !Variable->getType().isConstant(S.Context);
   }
   if (const auto *Made = dyn_cast<CXXConstructExpr>(&Node))
-    return isCallNoticed(Made->getConstructor(), nullptr,
+    return isEndNoticed(Made->getType()) ||
+           isCallNoticed(Made->getConstructor(), nullptr,
                          llvm::to_vector_of<const Expr *>(Made->arguments()));
+  if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&Node))
+    return isEndNoticed(Temporary->getType());
+  if (const auto *List = dyn_cast<InitListExpr>(&Node))
+    return isEndNoticed(List->getType());
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Node))
+    return isEndNoticed(Delete->getDestroyedType());
   const auto *Call = dyn_cast<CallExpr>(&Node);
   if (!Call)
     return isa<AsmStmt, CXXThrowExpr>(Node);
@@ -164,7 +273,16 @@ const Stmt *EffectFinder::find(const Stmt *Node) {
     return nullptr;
   if (isNoticed(*Node))
     return Node;
-  for (const Stmt *Child : Node->children())
+  SmallVector<const Stmt *> Parts(Node->children());
+  // A library's iterators only iterate.
+  if (const auto *Loop = dyn_cast<CXXForRangeStmt>(Node)) {
+    QualType Type = Loop->getRangeInit()->getType();
+    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+    Ranges[Loop->getLoopVariable()] = Loop->getRangeInit();
+    if (!isOfIR(Type) && (!Class || isOfLibrary(S, *Class)))
+      Parts = {Loop->getInit(), Loop->getRangeInit(), Loop->getBody()};
+  }
+  for (const Stmt *Child : Parts)
     if (const Stmt *Found = find(Child))
       return Found;
   return nullptr;

@@ -16,7 +16,8 @@ bool porter::isTree(StringRef Folder) {
 }
 
 static bool isBuild(StringRef Folder) {
-  return fs::exists(Folder + "/CMakeCache.txt");
+  return fs::exists(Folder + "/CMakeCache.txt") &&
+         !fs::exists(Folder + "/CMakeLists.txt");
 }
 
 static Error walk(StringRef Root, StringRef Folder, bool IsOwn,
@@ -27,17 +28,24 @@ static Error walk(StringRef Root, StringRef Folder, bool IsOwn,
        !EC && Entry != End; Entry.increment(EC)) {
     const std::string &Path = Entry->path();
     bool IsLink = Entry->type() == fs::file_type::symlink_file;
-    if (path::filename(Path).starts_with('.'))
+    bool IsHidden = path::filename(Path).starts_with('.');
+    if (path::filename(Path) == ".git")
       continue;
     if (Entry->type() == fs::file_type::regular_file ||
         (IsLink && fs::is_regular_file(Path))) {
-      if (Error E = Visit(
-              Path, IsOwn && (!IsLink || isUnder(resolvePath(Path), Root))))
+      if (Error E =
+              Visit(Path, IsOwn && !IsHidden &&
+                              (!IsLink || isUnder(resolvePath(Path), Root))))
         return E;
-    } else if ((!IsLink || HoldsBackends) && fs::is_directory(Path) &&
-               !isBuild(Path) && !isTree(Path)) {
+    } else if (fs::is_directory(Path) && !isBuild(Path) && !isTree(Path)) {
+      // One link is followed on a path, and none back to the tree.
+      bool Leaves = IsLink && !HoldsBackends;
+      if (Leaves && (!IsOwn || isUnder(resolvePath(Path), Root) ||
+                     isUnder(Root, resolvePath(Path))))
+        continue;
       // A checkout beside the tree is a repository of its own.
-      bool IsApart = !isUnder(Path, Root) && fs::exists(Path + "/.git");
+      bool IsApart = Leaves || IsHidden ||
+                     (!isUnder(Path, Root) && fs::exists(Path + "/.git"));
       if (Error E = walk(Root, Path, IsOwn && !IsApart, Visit))
         return E;
     }

@@ -17,8 +17,8 @@ using FileVisitor =
     llvm::function_ref<llvm::Error(llvm::StringRef, bool IsOwn)>;
 
 /// The files under \p Folder, which is in the tree at \p Root. Build folders
-/// and other trees are left out. A link is followed only to a backend; a file
-/// that one leads to outside the tree is not its own.
+/// and other trees are left out. Hidden files are not its own, nor are those
+/// that a link leads to outside the tree, unless it is a link to a backend.
 llvm::Error visitFolder(llvm::StringRef Root, llvm::StringRef Folder,
                         FileVisitor Visit);
 

@@ -1,4 +1,5 @@
 #include "Porter/Tree.h"
+#include "Porter/Callers.h"
 #include "Porter/PassRegistryFile.h"
 #include "Porter/Repository.h"
 #include "Porter/TestTwins.h"
@@ -21,9 +22,9 @@ constexpr StringLiteral MachineRegistry =
     "/include/llvm/Passes/MachinePassRegistry.def";
 constexpr StringLiteral IRRegistry = "/lib/Passes/PassRegistry.def";
 constexpr StringRef CodeExtensions[] = {
-    ".c++", ".cc",  ".cpp", ".cppm", ".cu",  ".cxx", ".def",
-    ".h",   ".h++", ".hh",  ".hpp",  ".hxx", ".in",  ".inc",
-    ".inl", ".ipp", ".ixx", ".mm",   ".tcc", ".td",  ".C"};
+    ".c++", ".cc",  ".cpp", ".cppm", ".cu",  ".cxx", ".def", ".h",   ".h++",
+    ".hh",  ".hpp", ".hxx", ".in",   ".inc", ".inl", ".ipp", ".ixx", ".mm",
+    ".tcc", ".td",  ".c",   ".cp",   ".hip", ".tpp", ".txx", ".cuh"};
 
 std::optional<Tree> Tree::find(StringRef SourcePath) {
   // A backend may be a link into the tree, so the user's name for it comes
@@ -173,41 +174,11 @@ Error Tree::declare(const Rendering &Port, TextFile &Source) {
   return Source.include(Header);
 }
 
-/// Another pass calls an initializer by a macro, which pastes its name
-/// together.
-static std::map<std::string, std::string>
-withPastedNames(std::map<std::string, std::string> Renames) {
-  auto Paste = [](StringRef Name) {
-    return Name.consume_front("initialize") && Name.consume_back("Pass")
-               ? ("INITIALIZE_PASS_DEPENDENCY(" + Name + ")").str()
-               : "";
-  };
-  for (const auto &[Old, New] : std::map(Renames))
-    if (!Paste(Old).empty())
-      Renames[Paste(Old)] = Paste(New);
-  return Renames;
-}
-
-Error porter::renameWords(TextFile &File,
-                          const std::map<std::string, std::string> &Renames) {
-  StringRef Text = File.Text;
-  auto IsInWord = [&](size_t At) {
-    return At < Text.size() && clang::isAsciiIdentifierContinue(Text[At]);
-  };
-  Edits E(Text);
-  for (const auto &[Old, New] : withPastedNames(Renames))
-    for (size_t At = 0; (At = Text.find(Old, At)) != StringRef::npos;
-         At += Old.size())
-      if (!IsInWord(At - 1) && !IsInWord(At + Old.size()))
-        E.replace({At, At + Old.size()}, New);
-  return File.applyAndFormat(E);
-}
-
 Error Tree::forEachFile(StringRef Folder, ArrayRef<StringRef> Extensions,
                         ArrayRef<std::string> Words,
                         function_ref<Error(TextFile &, bool IsOwn)> Visit) {
   auto Look = [&](StringRef Path, bool IsOwn) -> Error {
-    if (!is_contained(Extensions, sys::path::extension(Path)))
+    if (!is_contained(Extensions, sys::path::extension(Path).lower()))
       return Error::success();
     auto Bytes =
         MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
@@ -227,24 +198,30 @@ Error Tree::forEachFile(StringRef Folder, ArrayRef<StringRef> Extensions,
 
 Error Tree::renameCallers(const Rendering &Port,
                           std::vector<std::string> &Notes) {
-  std::set<std::string> Others;
-  if (Error E = forEachFile(
-          "", CodeExtensions,
-          to_vector(make_first_range(withPastedNames(Port.Renames))),
-          [&](TextFile &File, bool IsOwn) -> Error {
-            if (IsOwn)
-              return renameWords(File, Port.Renames);
-            Others.insert(File.Path);
-            return Error::success();
-          }))
+  std::map<TextFile *, bool> Found;
+  if (Error E = forEachFile("", CodeExtensions, listCallerWords(Port.Renames),
+                            [&](TextFile &File, bool IsOwn) {
+                              Found[&File] |= IsOwn;
+                              return Error::success();
+                            }))
     return E;
-  for (const std::string &Path : Others)
-    for (const auto &[Old, New] : withPastedNames(Port.Renames))
-      if (StringRef(Files.at(Path).Text).contains(Old))
-        Notes.push_back((Twine(quote(Path)) +
-                         " is outside this repository, and still has " + Old +
-                         "; make that " + New)
-                            .str());
+  // A project beside the tree may have a function of the same name.
+  bool HasNamesake = any_of(make_first_range(Found), [&](TextFile *File) {
+    return !isUnder(File->Path, Root) &&
+           declaresNamesake(File->Text, Port.Renames);
+  });
+  for (auto &[Path, File] : Files) {
+    if (!Found.count(&File))
+      continue;
+    if (Found[&File])
+      if (Error E = renameWords(File, Port.Renames,
+                                HasNamesake && !isUnder(Path, Root)))
+        return E;
+    for (const auto &[Old, New] : findLeftWords(File.Text, Port.Renames))
+      Notes.push_back((Twine(quote(Path)) + " still has " + Old +
+                       "; if it means this pass's, make that " + New)
+                          .str());
+  }
   return Error::success();
 }
 

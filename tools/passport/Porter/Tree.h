@@ -53,10 +53,6 @@ private:
 /// The folder of the tree that the file is in, or else its own.
 std::string findRoot(StringRef SourcePath);
 
-/// Renames each whole word, in code and in comments.
-Error renameWords(TextFile &File,
-                  const std::map<std::string, std::string> &Renames);
-
 } // namespace passport::porter
 
 #endif // PASSPORT_PORTER_TREE_H

@@ -49,6 +49,8 @@ private:
 
   pid_t Top = 0, Witness = 0;
   int Socket = -1;
+  /// Whether the command alone has had the signal.
+  bool OwesSignal = false;
   /// The processes that are no part of the command.
   std::vector<pid_t> Others;
   absl::Time Deadline = absl::InfiniteFuture();
@@ -113,9 +115,8 @@ void RunningCommand::pass(int Signal) {
   if (send(Socket, &Number, 1, MSG_NOSIGNAL) == 1 &&
       read(Socket, &WentToGroup, 1) == 1 && WentToGroup)
     return;
-  for (const Descendant &D : listDescendants(Others))
-    if (D.ID == Top || D.Session == getsid(0))
-      kill(D.ID, Signal);
+  kill(Top, Signal);
+  OwesSignal = true;
 }
 
 bool RunningCommand::hasEnded(int Signal) {
@@ -126,6 +127,10 @@ bool RunningCommand::hasEnded(int Signal) {
   Deadline = std::min(Deadline, absl::Now() + Grace);
   // A server that has left the session is meant to outlive the command.
   erase_if(Left, [](const Descendant &D) { return D.Session != getsid(0); });
+  // The command has had its chance to pass it on.
+  if (std::exchange(OwesSignal, false))
+    for (const Descendant &D : Left)
+      kill(D.ID, Signal);
   if (absl::Now() < Deadline && any_of(Left, [&](const Descendant &D) {
         return D.Parent == getpid() && !D.ignores(Signal);
       }))

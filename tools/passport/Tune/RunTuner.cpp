@@ -116,6 +116,17 @@ Error RunTuner::startFromOld() {
   return Error::success();
 }
 
+/// Whether replay would take \p Entry for one of \p Group. Any other entry of
+/// that name may be another program's.
+static bool isFor(const Row &Entry, const Testbed::Namesakes &Group) {
+  const std::optional<Shape> &Tuned = Entry.second.Code;
+  return !Tuned ||
+         any_of(make_second_range(Group.Forms), [&](const Shape &Own) {
+           return Own.Kind == Tuned->Kind ||
+                  getLikeness(Own, *Tuned) >= LeastLikeness;
+         });
+}
+
 /// An old entry goes only if this run has shown something better, or shown it
 /// to do harm.
 void RunTuner::settleWithOld() {
@@ -125,7 +136,9 @@ void RunTuner::settleWithOld() {
     const Tuning::Entry &New =
         Result.File.Functions.at(Group.Forms.begin()->first);
     bool Wins = New.wasTried();
-    if (auto Found = Incumbents.find(Stem); Found != Incumbents.end()) {
+    auto Found = Incumbents.find(Stem);
+    bool IsHeld = Found != Incumbents.end() && isFor(*Found->second, Group);
+    if (IsHeld) {
       const Tuning::Entry &Old = Found->second->second;
       Variant Held = Bed.adopt(Old, *Opts.Old);
       bool IsWhole =
@@ -143,13 +156,14 @@ void RunTuner::settleWithOld() {
     }
     if (Wins)
       Judged.insert(Stem);
-    else if (Incumbents.count(Stem))
+    else if (IsHeld)
       for (const Tuning::Key &Key : make_first_range(Group.Forms))
         Result.File.Functions.erase(Key);
   }
-  for (const Tuning::Key &Key : make_first_range(Opts.Old->Functions))
-    if (Judged.count(getStem(Key.first).str()))
-      Result.Superseded.insert(Key);
+  for (const Row &Entry : Opts.Old->Functions)
+    if (std::string Stem = getStem(Entry.first.first).str();
+        Judged.count(Stem) && isFor(Entry, Bed.getFunction(Stem)))
+      Result.Superseded.insert(Entry.first);
 }
 
 Counts RunTuner::foreseeTotal() const {

@@ -69,13 +69,34 @@ class Trees(unittest.TestCase):
         callers = {"clang/Use.cc": "createMarkPass();\n", "llvm/bin/Use.hpp": "createMarkPass();\n"}
         write(self.root.parent, callers)
         copy = read(make(self.root.parent / "copy"))
-        self.assertIn("Use.cc' is outside this repository", self.port(MARK).stderr)
+        self.assertIn("Use.cc' still has createMarkPass", self.port(MARK).stderr)
         (self.root.parent / ".git").mkdir()
         self.port(MARK, "--in-place")
         for name in callers:
             self.assertEqual((self.root.parent / name).read_text(), "createMarkLegacyPass();\n")
         self.assertEqual(read(self.root.parent / "copy"), copy)
         self.assertEqual((self.root / "build/Copy.cpp").read_text(), "createMarkPass();\n")
+
+    def test_callers_that_are_only_named(self):
+        kept = {".tools/Dot.cpp": "createMarkPass();\n",
+                "other/Own.h": "namespace other { Pass *createMarkPass(); }\n",
+                "other/Own.cpp": "auto P = createMarkPass();\n",
+                "llvm/lib/Text.cpp": 'auto Name = "createMarkPass";\n'}
+        renamed = {"other/Use.CPP": "llvm::createMarkPass();\n",
+                   "llvm/lib/K.hip": "createMarkPass();\n"}
+        write(self.root.parent, {**kept, **renamed})
+        (self.root.parent / ".git").mkdir()
+        with tempfile.TemporaryDirectory() as outside:
+            Path(outside, "Linked.cpp").write_text("createMarkPass();\n")
+            (self.root / "lib/Vendor").symlink_to(outside)
+            said = self.port(MARK, "--in-place").stderr
+            self.assertEqual(Path(outside, "Linked.cpp").read_text(), "createMarkPass();\n")
+        self.assertIn("Linked.cpp' still has createMarkPass", said)
+        for name, text in kept.items():
+            self.assertEqual((self.root.parent / name).read_text(), text)
+            self.assertIn(f"{name}' still has createMarkPass", said)
+        for name in renamed:
+            self.assertIn("createMarkLegacyPass", (self.root.parent / name).read_text())
 
     def test_two_ports_take_turns(self):
         lock = os.open(self.root, os.O_RDONLY)
