@@ -164,7 +164,9 @@ static bool keepsToItself(const Source &S, const FunctionDecl &Callee) {
   if (!isOfLibrary(S, Callee) || Class.contains("stream") ||
       nameOf(&Callee) == "dump" || Callee.getOverloadedOperator() == OO_Call)
     return false;
-  return Callee.isConstexpr() ||
+  bool MakesValue = isa<CXXConstructorDecl>(Callee) && Callee.isInlined() &&
+                    Method->getParent()->hasTrivialDestructor();
+  return Callee.isConstexpr() || MakesValue ||
          (Method ? Method->isConst() || Method->getParent()->isInStdNamespace()
                  : Callee.isInStdNamespace() &&
                        Callee.isTemplateInstantiation()) ||
