@@ -11,16 +11,7 @@ import sys
 import time
 from pathlib import Path
 
-
-def list_left(session):
-    for status in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            head, _, tail = status.read_text().rpartition(") ")
-        except OSError:
-            continue
-        if int(tail.split()[3]) == session and tail[0] != "Z":
-            yield head
-
+from sessions import names_in
 
 number = signal.Signals["SIG" + sys.argv[1]]
 started = Path("started")
@@ -35,7 +26,7 @@ time.sleep(0.2)
 assert child.wait() == -number, child.returncode
 # Nothing can wait for its children after SIGKILL.
 for _ in range(500 if number == signal.SIGKILL else 0):
-    time.sleep(0.01 * any(list_left(child.pid)))
-if left := list(list_left(child.pid)):
+    time.sleep(0.01 * any(names_in(child.pid)))
+if left := list(names_in(child.pid)):
     os.killpg(child.pid, signal.SIGKILL)
     sys.exit(f"still running: {left}")

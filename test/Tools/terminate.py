@@ -9,19 +9,8 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
-
-def names_in(session):
-    for status in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            head, _, tail = status.read_text().rpartition(") ")
-        except OSError:
-            continue
-        state, _, _, own = tail.split()[:4]
-        if int(own) == session and state != "Z":
-            yield head.partition("(")[2]
-
+from sessions import names_in
 
 child = subprocess.Popen(sys.argv[3:], start_new_session=True)
 while list(names_in(child.pid)).count(sys.argv[1]) < int(sys.argv[2]):

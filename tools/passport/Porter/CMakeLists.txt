@@ -28,6 +28,7 @@ add_executable(passport-port
   Proof.cpp
   Renames.cpp
   Repository.cpp
+  Resets.cpp
   RunMethods.cpp
   SkipGuard.cpp
   Source.cpp

@@ -1,4 +1,5 @@
 #include "Porter/CarriedState.h"
+#include "Porter/Resets.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -111,64 +112,6 @@ const FieldDecl *Walker::fieldOf(const Expr *E) const {
   return Field && P.owns(*Field) ? Field : nullptr;
 }
 
-/// Whether it is the standard library's, or in LLVM's ADT. The names of their
-/// methods say what they do, as a user's own need not.
-static bool isContainer(const Source &S, const CXXRecordDecl &Class) {
-  const CXXRecordDecl *Written = Class.getTemplateInstantiationPattern();
-  return Class.isInStdNamespace() ||
-         S.SM.getFilename(S.SM.getExpansionLoc(
-                              (Written ? Written : &Class)->getLocation()))
-             .contains("llvm/ADT/");
-}
-
-/// A stream's clear() is for its flags.
-static bool isContainer(const Source &S, const CXXMethodDecl &Method) {
-  return isContainer(S, *Method.getParent()) &&
-         nameOf(Method.getParent()) != "basic_ios";
-}
-
-/// Whether the order of its elements depends on how large it has ever been.
-static bool isHashed(QualType Type) {
-  StringRef Name = nameOf(Type->getAsCXXRecordDecl());
-  return llvm::any_of(
-      std::array{"Dense", "PtrSet", "StringMap", "StringSet", "unordered_"},
-      [&](const char *Part) { return Name.contains(Part); });
-}
-
-/// Whether the pass can see the storage that an emptied container keeps.
-static bool showsStorage(const Source &S, const FieldDecl &Field) {
-  return llvm::any_of(S.Functions, [&](const FunctionDecl *F) {
-    return anyIn<MemberExpr>(F->getBody(), [&](const MemberExpr &Use) {
-      if (Use.getMemberDecl() != &Field)
-        return false;
-      const Stmt *User = S.parentOf(Use);
-      const auto *Method = dyn_cast_or_null<MemberExpr>(User);
-      StringRef Name = Method ? nameOf(Method->getMemberDecl()) : "";
-      if (llvm::is_contained({"capacity", "bucket_count", "getMemorySize"},
-                             Name))
-        return true;
-      return isHashed(Field.getType()) &&
-             !isa_and_nonnull<CXXOperatorCallExpr>(User) &&
-             (!Method ||
-              llvm::is_contained(
-                  {"begin", "cbegin", "keys", "values", "remove_if"}, Name));
-    });
-  });
-}
-
-/// Whether it leaves nothing of one of LLVM's helpers as it was.
-static bool startsAfresh(const CXXMethodDecl &Method) {
-  constexpr std::pair<StringRef, StringRef> Known[] = {
-      {"LivePhysRegs", "init"},
-      {"LiveRegUnits", "init"},
-      {"TargetSchedModel", "init"},
-      {"RegisterClassInfo", "runOnMachineFunction"}};
-  return llvm::any_of(Known, [&](const auto &Each) {
-    return isLLVM(Method.getParent(), Each.first) &&
-           nameOf(&Method) == Each.second;
-  });
-}
-
 /// The member of `while (!Member.empty())`, if nothing breaks out of a loop
 /// there.
 const FieldDecl *Walker::findDrained(const Stmt &Loop) const {
@@ -275,40 +218,6 @@ bool Walker::walkControl(const Stmt &Node, Frame &F) {
   return true;
 }
 
-/// Whether this is a clear() that clears each member of its class.
-static bool clearsAll(const Source &S, const CXXMethodDecl &Method) {
-  const CXXRecordDecl &Class = *Method.getParent();
-  return nameOf(&Method) == "clear" && Method.getBody() &&
-         !Class.getNumBases() &&
-         llvm::all_of(Class.fields(), [&](const FieldDecl *Field) {
-           return !Field->hasInClassInitializer() &&
-                  !isHashed(Field->getType()) &&
-                  !Class.hasUserProvidedDefaultConstructor() &&
-                  llvm::any_of(
-                      Method.getBody()->children(), [&](const Stmt *Each) {
-                        const auto *Call = dyn_cast<CXXMemberCallExpr>(Each);
-                        return Call &&
-                               nameOf(Call->getMethodDecl()) == "clear" &&
-                               isContainer(S, *Call->getMethodDecl()) &&
-                               !Field->getType()->isPointerType() &&
-                               referent(Call->getImplicitObjectArgument()) ==
-                                   Field;
-                      });
-         });
-}
-
-static bool replacesAll(const Source &S, const FunctionDecl *Assignment) {
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Assignment);
-  return Method && (Method->isTrivial() || isContainer(S, *Method));
-}
-
-static bool hasOwnFieldsBeside(const Source &S, const FieldDecl &Field,
-                               const Expr &Part) {
-  const CXXRecordDecl *Whole = Field.getType()->getAsCXXRecordDecl();
-  return Whole && Whole != Part.getType()->getAsCXXRecordDecl() &&
-         !isContainer(S, *Whole);
-}
-
 /// An assignment, or a method by which one of LLVM's classes starts afresh.
 bool Walker::walkReset(const Stmt &Node, Frame &F) {
   const Expr *Target = nullptr;
@@ -393,18 +302,24 @@ Summary Walker::summarize(const FunctionDecl &Method) {
   return Summaries[Defined];
 }
 
+/// Whether a constructor's body names it, or initializes it as \p Counts says.
+static bool isSetByConstructor(
+    const LegacyPass &P, const FieldDecl &Field,
+    llvm::function_ref<bool(const CXXCtorInitializer &)> Counts) {
+  return llvm::any_of(P.Class->ctors(), [&](const CXXConstructorDecl *C) {
+    const auto *Defined = cast_or_null<CXXConstructorDecl>(C->getDefinition());
+    return Defined &&
+           (mentions(Defined->getBody(), &Field) ||
+            llvm::any_of(Defined->inits(), [&](const CXXCtorInitializer *I) {
+              return I->getMember() == &Field && Counts(*I);
+            }));
+  });
+}
+
 static bool startsFilled(const LegacyPass &P, const FieldDecl &Field) {
   return Field.hasInClassInitializer() ||
-         llvm::any_of(P.Class->ctors(), [&](const CXXConstructorDecl *C) {
-           const auto *Defined =
-               cast_or_null<CXXConstructorDecl>(C->getDefinition());
-           return Defined && (mentions(Defined->getBody(), &Field) ||
-                              llvm::any_of(Defined->inits(),
-                                           [&](const CXXCtorInitializer *I) {
-                                             return I->isWritten() &&
-                                                    I->getMember() == &Field;
-                                           }));
-         });
+         isSetByConstructor(P, Field,
+                            std::mem_fn(&CXXCtorInitializer::isWritten));
 }
 
 /// Whether a lambda, a pointer or a reference may change it behind the walker's
@@ -441,15 +356,8 @@ static bool startsAsAlias(const LegacyPass &P, const FieldDecl &Field) {
   if (Field.getType()->isArithmeticType() || Field.getType()->isEnumeralType())
     return false;
   return NamesObject(Field.getInClassInitializer()) ||
-         llvm::any_of(P.Class->ctors(), [&](const CXXConstructorDecl *C) {
-           const auto *Defined =
-               cast_or_null<CXXConstructorDecl>(C->getDefinition());
-           return Defined && (mentions(Defined->getBody(), &Field) ||
-                              llvm::any_of(Defined->inits(),
-                                           [&](const CXXCtorInitializer *I) {
-                                             return I->getMember() == &Field &&
-                                                    NamesObject(I->getInit());
-                                           }));
+         isSetByConstructor(P, Field, [&](const CXXCtorInitializer &I) {
+           return NamesObject(I.getInit());
          });
 }
 

@@ -123,7 +123,7 @@ static bool isConstant(const VarDecl &Variable) {
 /// The standard library's classes, and LLVM's own, are made and destroyed with
 /// no effect but on themselves.
 static bool isOfLibrary(const Source &S, const CXXRecordDecl &Class) {
-  StringRef File = S.SM.getFilename(S.SM.getExpansionLoc(Class.getLocation()));
+  StringRef File = S.fileOf(Class);
   return Class.isInStdNamespace() ||
          llvm::Regex("llvm/(ADT|Analysis|CodeGen|IR|MC|Support|Target)/")
              .match(File);

@@ -23,14 +23,10 @@ static bool isOfIR(QualType Type) {
                    derivesFrom(*Class, "GlobalValue"));
 }
 
-static StringRef fileOf(const Source &S, const Decl &D) {
-  return S.SM.getFilename(S.SM.getExpansionLoc(D.getLocation()));
-}
-
 /// Whether it is LLVM's or the system's, whose `const` can be believed.
 static bool isOfLibrary(const Source &S, const Decl &D) {
   return S.SM.isInSystemHeader(D.getLocation()) ||
-         fileOf(S, D).contains("include/llvm");
+         S.fileOf(D).contains("include/llvm");
 }
 
 /// Whether calling a value of this type runs code that is not in sight.
@@ -170,13 +166,11 @@ static bool keepsToItself(const Source &S, const FunctionDecl &Callee) {
          (Method ? Method->isConst() || Method->getParent()->isInStdNamespace()
                  : Callee.isInStdNamespace() &&
                        Callee.isTemplateInstantiation()) ||
-         llvm::any_of(std::array{"llvm/ADT/", "llvm/Support/Casting.h",
-                                 "llvm/Support/Alignment.h",
-                                 "llvm/Support/MathExtras.h",
-                                 "llvm/IR/Metadata.h", "llvm/TargetParser/"},
-                      [&](const char *Part) {
-                        return fileOf(S, Callee).contains(Part);
-                      });
+         llvm::any_of(
+             std::array{"llvm/ADT/", "llvm/Support/Casting.h",
+                        "llvm/Support/Alignment.h", "llvm/Support/MathExtras.h",
+                        "llvm/IR/Metadata.h", "llvm/TargetParser/"},
+             [&](const char *Part) { return S.fileOf(Callee).contains(Part); });
 }
 
 bool EffectFinder::isCallNoticed(const FunctionDecl *Callee, const Expr *Object,

@@ -65,8 +65,7 @@ static bool findDeclarers(const Source &S, const FunctionDecl &F,
   size_t Before = Out.Declarers.size();
   for (const FunctionDecl *Each : F.redecls())
     if (!S.has(*Each)) {
-      SmallString<128> Path(
-          S.SM.getFilename(S.SM.getExpansionLoc(Each->getLocation())));
+      SmallString<128> Path(S.fileOf(*Each));
       S.SM.getFileManager().makeAbsolutePath(Path);
       Out.Declarers.push_back(resolvePath(Path));
     }

@@ -199,6 +199,10 @@ bool Source::hasToken(Span In, StringRef Word) const {
                       [&](size_t I) { return token(I) == Word; });
 }
 
+StringRef Source::fileOf(const Decl &D) const {
+  return SM.getFilename(SM.getExpansionLoc(D.getLocation()));
+}
+
 const Stmt *Source::parentOf(const Stmt &S) const {
   const Stmt *Parent = &S;
   do

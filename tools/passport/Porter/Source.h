@@ -76,6 +76,8 @@ public:
 
   /// Past parentheses and what the compiler adds.
   const clang::Stmt *parentOf(const clang::Stmt &S) const;
+  /// The path of the file that declares \p D.
+  StringRef fileOf(const clang::Decl &D) const;
 
   /// Whether the file or one of its headers has this identifier.
   bool knows(StringRef Identifier) const;

@@ -156,8 +156,7 @@ std::vector<std::string> UpstreamWriter::findHeaders() const {
     QualType Type = Field->getType().getNonReferenceType();
     if (const TagDecl *Named =
             Type->getPointeeOrArrayElementType()->getAsTagDecl()) {
-      StringRef Path =
-          S.SM.getFilename(S.SM.getExpansionLoc(Named->getLocation()));
+      StringRef Path = S.fileOf(*Named);
       if (size_t At = Path.rfind("/llvm/");
           At != StringRef::npos && !S.has(*Named) &&
           !Path.contains("/lib/Target/") &&
