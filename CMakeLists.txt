@@ -7,6 +7,7 @@ option(PASSPORT_BUILD_FUZZERS "Link passport-fuzz; the asan preset has the flags
 option(PASSPORT_BUILD_PORTER "Build 'passport port', which needs clang's libraries" ${PROJECT_IS_TOP_LEVEL})
 option(PASSPORT_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(PASSPORT_WERROR "Treat warnings as errors" OFF)
+option(PASSPORT_ASSERTIONS "Check Passport's own invariants as it runs" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,6 +25,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 include(cmake/UseLLVM.cmake)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${PASSPORT_WERROR}>:-Werror>)
+add_compile_definitions($<$<BOOL:${PASSPORT_ASSERTIONS}>:PASSPORT_ASSERTIONS>)
 
 add_subdirectory(lib)
 add_subdirectory(tools/passport)

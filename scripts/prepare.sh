@@ -30,5 +30,5 @@ install_missing() {
 # An existing build folder keeps its compiler.
 configure() {
   CC=${CC:-clang-22} CXX=${CXX:-clang++-22} cmake -S . -B build -G Ninja --log-level=WARNING \
-    -DPASSPORT_WERROR=ON
+    -DPASSPORT_ASSERTIONS=ON -DPASSPORT_WERROR=ON
 }
