@@ -5,7 +5,6 @@ add_executable(passport-unittests
   BenchTest.cpp
   CompatTest.cpp
   DivergenceTest.cpp
-  EditsTest.cpp
   Harness.cpp
   IRPassTest.cpp
   ModelTest.cpp
@@ -18,7 +17,6 @@ add_executable(passport-unittests
   ThreadsTest.cpp
   TrainingTest.cpp
   TuningTest.cpp
-  ../tools/passport/Porter/Edits.cpp
 )
 target_link_libraries(passport-unittests PRIVATE PassportProperties GTest::gmock GTest::gtest_main)
 target_compile_definitions(passport-unittests PRIVATE

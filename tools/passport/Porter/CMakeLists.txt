@@ -4,40 +4,43 @@ if(NOT PASSPORT_CLANG_INCLUDE OR NOT PASSPORT_CLANG_LIBRARY)
 endif()
 
 add_executable(passport-port
-  Analysis.cpp
-  Binding.cpp
-  Callers.cpp
-  CarriedState.cpp
-  Constructors.cpp
-  CurrentFunction.cpp
-  DeclaredStyle.cpp
-  Edits.cpp
   FilePort.cpp
   FolderSurvey.cpp
-  Frontend.cpp
-  Harness.cpp
-  HeaderClass.cpp
-  HiddenCode.cpp
-  ImplClass.cpp
-  Inputs.cpp
-  LegacyPass.cpp
-  ModuleHooks.cpp
-  PassRegistryFile.cpp
+  Plan/Binding.cpp
+  Plan/Declaration.cpp
+  Plan/PortPlan.cpp
+  Plan/Refusals.cpp
   PortCommand.cpp
-  PortPlan.cpp
-  Proof.cpp
-  Renames.cpp
-  Repository.cpp
-  Resets.cpp
-  RunMethods.cpp
-  SkipGuard.cpp
-  Source.cpp
-  TestTwins.cpp
-  TextFile.cpp
-  Transaction.cpp
-  Tree.cpp
-  UpstreamStyle.cpp
-  Usage.cpp
+  Prove/Harness.cpp
+  Prove/Proof.cpp
+  Read/Analysis.cpp
+  Read/CarriedState.cpp
+  Read/Constructors.cpp
+  Read/Effects.cpp
+  Read/Frontend.cpp
+  Read/HiddenCode.cpp
+  Read/HookEffects.cpp
+  Read/Inputs.cpp
+  Read/LegacyPass.cpp
+  Read/LexedText.cpp
+  Read/Members.cpp
+  Read/Source.cpp
+  Read/Usage.cpp
+  Tree/Headers.cpp
+  Tree/PassRegistryFile.cpp
+  Tree/Repository.cpp
+  Tree/TestTwins.cpp
+  Tree/Transaction.cpp
+  Tree/Tree.cpp
+  Write/ChangeSet.cpp
+  Write/DeclaredStyle.cpp
+  Write/Draft.cpp
+  Write/ImplClass.cpp
+  Write/Renames.cpp
+  Write/Rendering.cpp
+  Write/RunMethods.cpp
+  Write/Sites.cpp
+  Write/UpstreamStyle.cpp
 )
 target_include_directories(passport-port SYSTEM PRIVATE "${PASSPORT_CLANG_INCLUDE}")
 target_link_libraries(passport-port PRIVATE PassportTool absl::strings "${PASSPORT_CLANG_LIBRARY}")

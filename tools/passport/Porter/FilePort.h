@@ -1,10 +1,10 @@
-// Ports one file's passes, in memory, and checks that the result compiles.
+// Leads one file through the rooms: reads it, plans each pass, writes the port,
+// checks that it compiles, and makes the tree fit it. All of that is in memory.
 
 #ifndef PASSPORT_PORTER_FILEPORT_H
 #define PASSPORT_PORTER_FILEPORT_H
 
-#include "Porter/Frontend.h"
-#include "Porter/Rendering.h"
+#include "Porter/Prove/Proof.h"
 
 namespace passport::porter {
 
@@ -28,29 +28,21 @@ struct PassOutcome {
   std::string SourcePath;
 };
 
-/// What a proof needs to know.
-struct ProofSources {
-  /// The port, in a form that needs no other file changed.
-  TextFile Old, New;
-  std::vector<PortedPass> Passes;
-  /// The names of the file's own cl::opts.
-  std::vector<std::string> Options;
-};
-
 struct FilePort {
   std::vector<PassOutcome> Passes;
-  /// The source comes first. There are none if a pass was refused, or if there
-  /// was nothing to port.
-  std::vector<TextFile> Files;
-  /// The LLVM tree's folder, or else the source's.
-  std::string Root;
-  std::vector<std::string> Notes;
   ProofSources ForProof;
+
+  bool isRefused() const {
+    return llvm::any_of(
+        Passes, [](const PassOutcome &P) { return P.Refused.has_value(); });
+  }
 };
 
-/// Fails with CompileErrors if the file does not compile as it is.
+/// Adds the port to \p Changes, whole or not at all: not if a pass is refused,
+/// or in a survey. Fails with CompileErrors if the file does not compile as it
+/// is.
 Expected<FilePort> portFile(StringRef Path, const CompileFlags &How,
-                            const PortRequest &Request);
+                            const PortRequest &Request, ChangeSet &Changes);
 
 } // namespace passport::porter
 

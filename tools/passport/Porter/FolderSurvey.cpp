@@ -4,7 +4,6 @@
 #include "Support/Files.h"
 #include "Support/JSON.h"
 #include "absl/strings/str_format.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -96,15 +95,16 @@ Expected<FolderSurvey> FolderSurvey::make(StringRef Folder,
   cantFail(runInParallel("surveying", Paths->size(), Jobs, [&](size_t I) {
     const std::string &Path = (*Paths)[I];
     Expected<CompileFlags> How = Flags.find(Path);
+    ChangeSet Unused;
     Expected<FilePort> Port =
-        How ? portFile(Path, *How, Request) : How.takeError();
+        How ? portFile(Path, *How, Request, Unused) : How.takeError();
     if (Port)
       Parts[I].Passes = std::move(Port->Passes);
     else
       handleAllErrors(
           Port.takeError(),
           [&](const CompileErrors &E) {
-            Parts[I].Unread.emplace_back(Path, E.First);
+            Parts[I].Unread.emplace_back(Path, E.getFirst());
           },
           [&](const ErrorInfoBase &E) {
             Parts[I].Unread.emplace_back(Path, E.message());

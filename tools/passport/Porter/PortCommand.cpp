@@ -1,10 +1,11 @@
 // `passport port` is a program of its own, so that no other subcommand waits
 // for clang's library to load.
 
+#include "Diff/TextDiff.h"
 #include "Porter/FolderSurvey.h"
-#include "Porter/Proof.h"
-#include "Porter/Transaction.h"
-#include "Porter/Tree.h"
+#include "Porter/Tree/Repository.h"
+#include "Porter/Tree/Transaction.h"
+#include "Porter/Tree/Tree.h"
 #include "Process/Startup.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -99,22 +100,33 @@ static Expected<ProofRequest> readProofRequest() {
   return Request;
 }
 
-static Error printPatch(const FilePort &Port) {
+static Error printPatch(ArrayRef<TextFile> Files) {
   // git apply takes no path that leaves its folder, or follows a link.
   auto HoldsAll = [&](StringRef Folder) {
-    return all_of(Port.Files,
+    return all_of(Files,
                   [&](const TextFile &F) { return isUnder(F.Path, Folder); });
   };
   std::string Base = resolvePath(".");
   if (!HoldsAll(Base)) {
-    for (Base = Port.Root; !HoldsAll(Base);)
+    for (Base = findRoot(Path); !HoldsAll(Base);)
       Base = sys::path::parent_path(Base).str();
     note("apply the patch in " + quote(Base));
   }
-  Expected<std::string> Patch = makePatch(Port.Files, Base);
-  if (!Patch)
-    return Patch.takeError();
-  outs() << *Patch;
+  std::string Patch;
+  for (const TextFile &File : Files) {
+    std::string Name =
+        StringRef(File.Path).drop_front(Base.size()).ltrim('/').str();
+    // A tab is how a patch says where a name with spaces ends.
+    if (is_contained(Name, ' '))
+      Name += '\t';
+    Expected<std::string> Diff = tool::diffWhole(
+        File.Original ? "a/" + Name : "/dev/null", File.Original.value_or(""),
+        "b/" + Name, File.getBytes(), /*Context=*/3);
+    if (!Diff)
+      return Diff.takeError();
+    Patch += *Diff;
+  }
+  outs() << Patch;
   outs().flush();
   return Error::success();
 }
@@ -155,15 +167,15 @@ static Expected<Status> keepAsItIs(const FilePort &Port) {
 }
 
 /// Passes that share a base class are ported together, whichever is named.
-static Error keepOneForProof(FilePort &Port) {
-  std::vector<PortedPass> &Passes = Port.ForProof.Passes;
+static Error keepOneForProof(std::vector<PortedPass> &Passes,
+                             ChangeSet &Changes) {
   if (Passes.size() == 1)
     return Error::success();
   erase_if(Passes, [&](const PortedPass &P) {
     StringRef Class = StringRef(P.OldClass).substr(P.OldClass.rfind(':') + 1);
     if (is_contained(Only, P.Argument) || is_contained(Only, Class))
       return false;
-    Port.Notes.push_back(Class.str() + " is ported too, and is not proven");
+    Changes.Notes.push_back(Class.str() + " is ported too, and is not proven");
     return true;
   });
   if (Passes.size() == 1)
@@ -195,10 +207,11 @@ static Expected<Status> port(const FlagSource &Flags,
   if (sys::fs::exists(Output.Path))
     if (Error E = readFile(Output.Path).moveInto(Output.Original))
       return E;
-  Expected<FilePort> Port =
-      portFile(Path, *How,
-               {As, Only, /*IsAlone=*/!OutputPath.empty(),
-                /*IsSurvey=*/false, !ProofInputs.empty()});
+  ChangeSet Changes;
+  Expected<FilePort> Port = portFile(Path, *How,
+                                     {As, Only, /*IsAlone=*/!OutputPath.empty(),
+                                      /*IsSurvey=*/false, !ProofInputs.empty()},
+                                     Changes);
   if (!Port)
     return handleErrors(Port.takeError(), [](const CompileErrors &E) {
       errs() << E.All;
@@ -207,31 +220,35 @@ static Expected<Status> port(const FlagSource &Flags,
     });
   if (reportRefusals(*Port))
     return tool::Found;
-  if (Port->Files.empty())
+  Expected<std::vector<TextFile>> Files = Changes.getChangedFiles();
+  if (!Files)
+    return Files.takeError();
+  if (Files->empty())
     return keepAsItIs(*Port);
 
   ProofResult Proof;
   if (!ProofInputs.empty()) {
-    if (Error E = StringRef(At).starts_with("replace:") ? keepOneForProof(*Port)
-                                                        : Error::success())
+    if (Error E = StringRef(At).starts_with("replace:")
+                      ? keepOneForProof(Port->ForProof.Passes, Changes)
+                      : Error::success())
       return E;
     if (Error E =
             prove(Port->ForProof, *How, *Wanted, Compiler).moveInto(Proof))
       return E;
     if (!Proof.IsProven) {
       note("no file was changed");
-      outs() << Proof.Details << Proof.Verdict << '\n';
+      outs() << Proof.Verdict << '\n';
       return tool::Found;
     }
   }
 
   bool PrintsPatch = !InPlace && OutputPath.empty();
-  Output.Text = Port->Files.front().getBytes();
-  if (Error E = PrintsPatch ? printPatch(*Port)
-                            : Writing->commit(InPlace ? ArrayRef(Port->Files)
+  Output.Text = Changes.open(Path.getValue()).getBytes();
+  if (Error E = PrintsPatch ? printPatch(*Files)
+                            : Writing->commit(InPlace ? ArrayRef(*Files)
                                                       : ArrayRef(Output)))
     return E;
-  for (const std::string &Text : Port->Notes)
+  for (const std::string &Text : Changes.Notes)
     note(Text);
   if (Proof.IsProven)
     (PrintsPatch ? errs() : outs()) << Proof.Verdict << '\n';

@@ -1,0 +1,122 @@
+#include "Porter/Plan/Steps.h"
+#include "Porter/Read/CarriedState.h"
+#include "Porter/Read/Effects.h"
+#include "Porter/Read/HiddenCode.h"
+
+using namespace clang;
+using namespace passport;
+using namespace passport::porter;
+
+const CXXMethodDecl *PortPlan::findMethod(const LegacyPass &Face,
+                                          StringRef Name) const {
+  const CXXMethodDecl *Own = Face.findOverride(Name);
+  return Own ? Own : Pass.findOverride(Name);
+}
+
+bool PortPlan::isRequired(const LegacyPass &Face) const {
+  // The legacy manager does these even for a function that the pass skips.
+  return !Guard ||
+         (!isDeclared() && (findMethod(Face, "getSetProperties") ||
+                            findMethod(Face, "getClearedProperties")));
+}
+
+std::string porter::nameClass(const Source &S, const LegacyPass &P,
+                              StringRef Suffix, StringRef Spare) {
+  std::string Name = P.Stem + Suffix.str();
+  // The old class gives its own name up.
+  return Name == P.getName() || !S.knows(Name) ? Name : P.Stem + Spare.str();
+}
+
+/// Whether making the algorithm's object does more than fill it in.
+static bool mustBeMadeOnce(const Source &S, const PortPlan &Plan) {
+  std::vector<const Stmt *> Work;
+  for (const CXXConstructorDecl *Ctor : Plan.Pass.Constructors) {
+    ConstructorParts Own(*Ctor, OfImpl, Plan.Settings),
+        Others(*Ctor, OfLegacy | OfNew, Plan.Settings);
+    llvm::append_range(Work, Own.Statements);
+    // Those that the compiler adds count too, so they are found by elimination.
+    for (const CXXCtorInitializer *Init : Ctor->inits())
+      if (!llvm::is_contained(Others.Initializers, Init) &&
+          !llvm::is_contained(Plan.Settings, Init->getMember()))
+        Work.push_back(Init->getInit());
+  }
+  return llvm::any_of(
+      Work, [&](const Stmt *Each) { return dependsOnRepeating(S, Each); });
+}
+
+static std::string explainKeeping(const Source &S, const PortPlan &Plan) {
+  const LegacyPass &P = Plan.Pass;
+  if (P.hasModuleHooks())
+    return "it has work to do for each module";
+  if (const CXXDestructorDecl *End = P.Class->getDestructor();
+      End && End->isUserProvided() && !End->hasTrivialBody())
+    return "its destructor must run only once";
+  if (mustBeMadeOnce(S, Plan))
+    return "its members must be made only once";
+  for (const CXXBaseSpecifier &B : P.Class->bases())
+    if (const CXXRecordDecl *Base = B.getType()->getAsCXXRecordDecl();
+        !isKindOf(Base, "Pass") &&
+        (!Base->field_empty() ||
+         !Base->forallBases(std::mem_fn(&CXXRecordDecl::field_empty))))
+      return Base->getNameAsString() + " may carry state between functions";
+
+  if (hasHiddenMembers(S, P))
+    return "code under #if may carry state between functions";
+  std::vector<const FieldDecl *> Carried = findCarriedState(S, P);
+  if (const FieldDecl *Field =
+          Carried.empty() ? findConditionalMember(S, P) : nullptr)
+    Carried = {Field};
+  if (Carried.empty())
+    return "";
+  return Carried.front()->getNameAsString() +
+         (Carried.size() > 1 ? " and others" : "") +
+         " may carry state between functions";
+}
+
+static bool onlyClears(const CXXMethodDecl &Release) {
+  return llvm::all_of(Release.getBody()->children(), [](const Stmt *Each) {
+    const auto *Call = dyn_cast<CXXMemberCallExpr>(Each);
+    return Call && nameOf(Call->getMethodDecl()) == "clear" &&
+           !Call->getImplicitObjectArgument()->getType()->isPointerType() &&
+           isa_and_nonnull<FieldDecl>(
+               referent(Call->getImplicitObjectArgument()));
+  });
+}
+
+Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
+                                    Style As) {
+  PortPlan Plan;
+  Plan.Pass = P;
+  Plan.As = As;
+  Plan.Uses = readUsage(S, P);
+  // What it waits for comes first: nobody can port it until that is done.
+  if (Error E = checkAnalysesExist(S, P, Plan.Uses))
+    return E;
+  if (Error E = checkShape(S, P))
+    return E;
+  if (const Stmt *Unread = Plan.Uses.Unread)
+    return S.refuse(Unread->getBeginLoc(), "usage",
+                    "getAnalysisUsage has a statement that is neither an if "
+                    "nor a call on its AnalysisUsage",
+                    "write its requirements out there, one call each");
+  if (Error E = findInputs(S, P, Plan.Uses).moveInto(Plan.In))
+    return E;
+
+  Plan.Settings = findSettings(P);
+  Plan.WhyKept = explainKeeping(S, Plan);
+  if (Plan.In.Skips.size() == 1)
+    Plan.Guard = findSkipGuard(S, P, *Plan.In.Skips[0].Node, Plan.isKept());
+  Plan.ImplName = Plan.isDeclared() ? P.getName().str()
+                                    : nameClass(S, P, "Impl", "PassImpl");
+  Plan.RunName =
+      P.Class->lookup(&S.Context.Idents.get("run")).empty() ? "run" : "runPass";
+  // An Impl that lasts for one function empties its members by dying.
+  const CXXMethodDecl *Release = P.findOverride("releaseMemory");
+  Plan.Releases = Release && !(Plan.makesImpl() && onlyClears(*Release) &&
+                               S.usesOf(*Release).empty());
+  if (Error E =
+          Plan.isDeclared() ? planDeclaration(S, Plan) : checkUpstream(S, Plan))
+    return E;
+  bindInputs(S, Plan);
+  return Plan;
+}

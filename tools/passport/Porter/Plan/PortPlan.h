@@ -1,0 +1,73 @@
+// All that is decided about one pass before any text is written. A pass that
+// has a plan can be written: every refusal comes from making one.
+
+#ifndef PASSPORT_PORTER_PLAN_PORTPLAN_H
+#define PASSPORT_PORTER_PLAN_PORTPLAN_H
+
+#include "Porter/Read/Constructors.h"
+#include "Porter/Read/Inputs.h"
+
+namespace passport::porter {
+
+enum class Style { Upstream, Declared };
+
+/// How an input reaches the algorithm: as a parameter of `run`, or through a
+/// member.
+struct Binding : Input {
+  explicit Binding(Input I) : Input(std::move(I)) {}
+
+  std::string Name, Type;
+  bool IsPointer = false;
+  /// The constructor takes it, and not `run`.
+  bool ToConstructor = false;
+  /// Whether the class gets a member of that name.
+  bool AddsMember = false;
+  /// The statement by which `run` stored it, if its variable is the one used.
+  const clang::Stmt *Store = nullptr;
+  /// That variable, if it is a member.
+  const clang::FieldDecl *OldMember = nullptr;
+
+  std::string declare() const { return Type + Name; }
+};
+
+struct PortPlan {
+  LegacyPass Pass;
+  Style As = Style::Upstream;
+  Usage Uses;
+  Inputs In;
+  std::vector<const clang::FieldDecl *> Settings;
+  /// Why one object must serve all functions. Empty if none need.
+  std::string WhyKept;
+  /// The test of skipFunction, if it can move to the wrappers.
+  std::optional<Span> Guard;
+  std::vector<Binding> Bindings;
+  /// The algorithm's class, and its method.
+  std::string ImplName, RunName;
+  /// Whether releaseMemory stays, and must be called after each run.
+  bool Releases = false;
+  /// Of a declared pass: what it preserves, what it requires and does not use,
+  /// and the properties that each of PropertyGetters lists.
+  std::vector<std::string> Preserves, Unused, Properties[3];
+  std::vector<std::string> Notes;
+
+  bool isKept() const { return !WhyKept.empty(); }
+  bool isDeclared() const { return As == Style::Declared; }
+  /// Whether each function gets a new object.
+  bool makesImpl() const { return !isDeclared() && !isKept(); }
+  /// A variant's own override, or else its base's; or null.
+  const clang::CXXMethodDecl *findMethod(const LegacyPass &Face,
+                                         StringRef Name) const;
+  /// Whether the new pass is to run on optnone functions.
+  bool isRequired(const LegacyPass &Face) const;
+};
+
+/// Fails only with a Refusal.
+Expected<PortPlan> planPort(const Source &S, const LegacyPass &P, Style As);
+
+/// The stem of \p P with \p Suffix; or with \p Spare, if that name is taken.
+std::string nameClass(const Source &S, const LegacyPass &P, StringRef Suffix,
+                      StringRef Spare);
+
+} // namespace passport::porter
+
+#endif // PASSPORT_PORTER_PLAN_PORTPLAN_H

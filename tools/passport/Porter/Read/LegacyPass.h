@@ -1,0 +1,57 @@
+// A legacy pass as its file declares it.
+
+#ifndef PASSPORT_PORTER_READ_LEGACYPASS_H
+#define PASSPORT_PORTER_READ_LEGACYPASS_H
+
+#include "Porter/Read/Source.h"
+
+namespace passport::porter {
+
+enum class Unit { MachineFunction, Function, Module, Other };
+
+struct LegacyPass {
+  const clang::CXXRecordDecl *Class = nullptr;
+  Unit On = Unit::Other;
+  /// What -run-pass calls it.
+  std::string Argument;
+  /// The class's name, less "Pass" and "Legacy".
+  std::string Stem;
+  /// Whether the file has its new-PM form already.
+  bool IsPorted = false;
+  /// The file's classes that derive from it, and are the passes that run.
+  std::vector<LegacyPass> Variants;
+  /// The definition of runOnMachineFunction or its like, or null.
+  const clang::CXXMethodDecl *Run = nullptr;
+  /// The definitions of the constructors that are written out.
+  std::vector<const clang::CXXConstructorDecl *> Constructors;
+  /// The calls of Passport's Registry::addLegacyPass that add it.
+  std::vector<const clang::CallExpr *> Registrations;
+
+  StringRef getName() const { return Class->getName(); }
+  /// The declaration in the class, if it overrides that method; or null.
+  const clang::CXXMethodDecl *findOverride(StringRef Name) const;
+  bool owns(const clang::Decl &D) const { return D.getDeclContext() == Class; }
+  /// Whether \p F is no method, and makes one with `new`.
+  bool isMadeBy(const clang::FunctionDecl &F) const;
+  bool hasModuleHooks() const {
+    return findOverride("doInitialization") || findOverride("doFinalization");
+  }
+};
+
+inline constexpr StringRef ModuleHooks[] = {"doInitialization",
+                                            "doFinalization"};
+inline constexpr StringRef PropertyGetters[] = {
+    "getRequiredProperties", "getSetProperties", "getClearedProperties"};
+
+/// The methods that describe a pass to the legacy manager, and do no work.
+inline bool isDescription(StringRef Method) {
+  return Method == "getAnalysisUsage" || Method == "getPassName" ||
+         llvm::is_contained(PropertyGetters, Method);
+}
+
+/// The passes that the file defines, or whose run method it defines.
+std::vector<LegacyPass> findPasses(const Source &S);
+
+} // namespace passport::porter
+
+#endif // PASSPORT_PORTER_READ_LEGACYPASS_H

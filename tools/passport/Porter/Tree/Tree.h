@@ -1,0 +1,63 @@
+// An LLVM source tree, and the changes that a port makes in it beyond the
+// pass's own file. They all go to a ChangeSet, as do failures; nothing here
+// writes to the disk.
+
+#ifndef PASSPORT_PORTER_TREE_TREE_H
+#define PASSPORT_PORTER_TREE_TREE_H
+
+#include "Porter/Write/Rendering.h"
+
+namespace passport::porter {
+
+class Tree {
+public:
+  /// Nothing if the file is in no tree.
+  static std::optional<Tree> find(StringRef SourcePath, ChangeSet &Changes);
+
+  /// LLVM's pipeline builder may already use a name, for a dummy pass.
+  std::string findName(const PortedPass &P) const;
+
+  /// Moves the class of \p P from its header to the source, where it can be
+  /// ported. Returns false, and changes nothing, if other code needs it.
+  bool moveClass(const Source &S, const LegacyPass &P);
+
+  /// Puts the new classes in a header, and includes that in the source.
+  void declare(const PortedSource &Port);
+  /// The files as the compiler must see them, and a flag to go before the rest.
+  /// \p Port need not be connected yet.
+  std::pair<Overlay, std::string> show(const PortedSource &Port) const;
+  /// Enters the passes in the registry, and renames functions in all callers.
+  void connect(const PortedSource &Port) const;
+
+  std::string Root;
+
+private:
+  explicit Tree(ChangeSet &Changes) : Changes(&Changes) {}
+
+  std::vector<std::string> getRegistries(Unit On) const;
+  void enter(const PortedPass &P, StringRef Registry) const;
+  void includeWhereUsed(const PortedPass &P) const;
+  void renameCallers(const RenameMap &Renames) const;
+  /// The files that have one of \p Words, and whether the port may change each.
+  /// With no \p Folder, the whole repository's C++.
+  std::map<std::string, bool> search(ArrayRef<std::string> Words,
+                                     StringRef Folder = "",
+                                     StringRef Extension = "") const;
+
+  ChangeSet *Changes;
+  /// The target's name and folder, for a pass in one.
+  std::string Target, TargetFolder;
+  /// The source's resolved path; and that from "lib", less its extension.
+  std::string SourcePath, SourceStem;
+  /// The header of the new classes, as #include names it.
+  std::string Header;
+  /// The header that a class has left, and the copy of it that the flags name.
+  std::string Vacated, VacatedAsRead;
+};
+
+/// The folder of the tree that the file is in, or else its own.
+std::string findRoot(StringRef SourcePath);
+
+} // namespace passport::porter
+
+#endif // PASSPORT_PORTER_TREE_TREE_H

@@ -1,0 +1,72 @@
+// Turns the plans of one source's passes into changes.
+
+#ifndef PASSPORT_PORTER_WRITE_RENDERING_H
+#define PASSPORT_PORTER_WRITE_RENDERING_H
+
+#include "Porter/Plan/PortPlan.h"
+#include "Porter/Write/ChangeSet.h"
+#include <set>
+
+namespace passport::porter {
+
+/// One pass after the port.
+struct PortedPass {
+  explicit PortedPass(const LegacyPass &Face);
+
+  /// What -run-pass and -passes call it.
+  std::string Argument;
+  Unit On;
+  /// Its classes, as code at the end of the file names them. A declared pass
+  /// has no LegacyClass.
+  std::string OldClass, LegacyClass, NewClass;
+  /// The new class, if a header is to hold it, and what that must include.
+  std::string Declaration;
+  std::vector<std::string> Headers;
+  /// The function that makes the legacy pass, by its new name; or nothing.
+  std::string Creator;
+  bool NeedsArguments, TakesTarget = false, NeedsProfile = false;
+  /// The methods of TargetPassConfig whose values the new constructor takes.
+  std::vector<std::string> ConfigGetters;
+
+  bool canBeRegistered() const {
+    return !NeedsArguments && ConfigGetters.empty();
+  }
+};
+
+using RenameMap = std::map<std::string, std::string>;
+
+/// What other files must learn of a source that has been ported.
+struct PortedSource {
+  std::vector<PortedPass> Passes;
+  /// Functions that other files call, by their old names.
+  RenameMap Renames;
+  /// The headers that declare those.
+  std::set<std::string> Declarers;
+};
+
+/// What a tree would call the new class.
+using NameFinder = llvm::function_ref<std::string(const PortedPass &)>;
+
+/// With no \p InTree, the source holds all of the port.
+PortedSource writePort(const Source &S, ArrayRef<PortPlan> Plans,
+                       NameFinder InTree, ChangeSet &Changes);
+
+/// A source that is being written.
+struct Rendering : PortedSource {
+  const Source &S;
+  NameFinder InTree;
+  Draft Edits;
+  std::vector<std::string> Includes, &Notes;
+
+  /// Adds \p Made, which is \p Face of \p Plan, with what the plan says of it.
+  void add(PortedPass Made, const PortPlan &Plan, const LegacyPass &Face);
+};
+
+/// LLVM's own pattern.
+void renderUpstream(const PortPlan &Plan, Rendering &Out);
+/// Passport's one declaration.
+void renderDeclared(const PortPlan &Plan, Rendering &Out);
+
+} // namespace passport::porter
+
+#endif // PASSPORT_PORTER_WRITE_RENDERING_H

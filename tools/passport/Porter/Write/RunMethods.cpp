@@ -1,0 +1,238 @@
+#include "Porter/Write/RunMethods.h"
+#include "absl/strings/str_replace.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+using namespace passport;
+using namespace passport::porter;
+
+std::string Templates::expand(StringRef Template) const {
+  return absl::StrReplaceAll(
+      Template.str(),
+      {{"@", S.Prefix},
+       {"%U", IsMachine ? "MF" : "F"},
+       {"%F", IsMachine ? "MF.getFunction()" : "F"},
+       {"%M", IsMachine ? "MFAM" : "FAM"},
+       {"%u", S.Prefix + (IsMachine ? "MachineFunction" : "Function")},
+       {"%m",
+        S.Prefix + (IsMachine ? "Machine" : "") + "FunctionAnalysisManager"},
+       {"%S", llvm::join(llvm::map_range(Plan.Settings, nameOf), ", ")}});
+}
+
+namespace {
+/// The text of one method.
+struct Method : Templates {
+  explicit Method(const Templates &T) : Templates(T) {}
+
+  template <typename... Ts> void add(StringRef Template, const Ts &...Values) {
+    Text += format(Template, Values...) + "\n";
+  }
+
+  void fetchLegacy(const Binding &B);
+  void fetchNew(const Binding &B, StringRef Class);
+  std::string getResult(const Analysis &A, bool IfCached);
+  /// Declares the input as \p Value, which is a reference to its result.
+  void declare(const Binding &B, const std::string &Value);
+  /// The call of the algorithm, after any statements that it needs.
+  std::string callImpl(StringRef Kept, bool IsLegacy);
+  void returnPreserved(const std::string &Changed);
+
+  bool HasIRManager = false;
+  std::string Text;
+};
+} // namespace
+
+/// Without parentheses round the whole.
+static std::string unwrap(const Condition &When) {
+  int Depth = 0;
+  for (char C : StringRef(When).drop_back()) {
+    Depth += (C == '(') - (C == ')');
+    if (!Depth)
+      return When;
+  }
+  return When.size() > 1 ? When.substr(1, When.size() - 2) : When;
+}
+
+void Method::declare(const Binding &B, const std::string &Value) {
+  if (B.Is == Input::OnDemand)
+    add("auto $0 = [&]() -> $1 & { return $2; };", B.Name, B.Of.Result, Value);
+  else if (!B.When.empty())
+    add("auto *$0 = $1 ? &$2 : nullptr;", B.Name, B.When, Value);
+  else
+    add(B.IsPointer ? "auto *$0 = &$1;" : "auto &$0 = $1;", B.Name, Value);
+}
+
+void Method::fetchLegacy(const Binding &B) {
+  const Analysis &A = B.Of;
+  std::string Get = format(A.IsTarget        ? "$0<@TargetMachine>()"
+                           : A.TakesFunction ? "$0(%F)"
+                                             : "$0()",
+                           A.Getter);
+  if (B.Is == Input::Required || B.Is == Input::OnDemand)
+    declare(B, format("getAnalysis<$0>().$1", A.Wrapper, Get));
+  else if (B.Is == Input::Configured)
+    add("$0 = getAnalysis<$1>().$2;", B.declare(), A.Wrapper, Get);
+  else if (B.Is == Input::IfAvailable)
+    add("auto *$0Wrapper = getAnalysisIfAvailable<$1>();\n"
+        "auto *$0 = $0Wrapper ? &$0Wrapper->$2 : nullptr;",
+        B.Name, A.Wrapper, Get);
+}
+
+std::string Method::getResult(const Analysis &A, bool IfCached) {
+  if (A.IsTarget)
+    return IsMachine ? "MF.getTarget()" : "*Target";
+  if (A.On == Unit::Module)
+    return format("%M.getResult<@ModuleAnalysisManager$0FunctionProxy>(%U)"
+                  ".getCachedResult<$1>(*%F.getParent())",
+                  IsMachine ? "Machine" : "", A.New);
+  bool IsOwn = A.On == Plan.Pass.On;
+  if (!IsOwn && !std::exchange(HasIRManager, true))
+    add("auto &FAM = "
+        "MFAM.getResult<@FunctionAnalysisManagerMachineFunctionProxy>(MF)."
+        "getManager();");
+  return format(IsOwn ? "%M.$0<$1>(%U)" : "FAM.$0<$1>(%F)",
+                IfCached ? "getCachedResult" : "getResult", A.New);
+}
+
+void Method::fetchNew(const Binding &B, StringRef Class) {
+  const Analysis &A = B.Of;
+  if (!A.hasNewForm())
+    return;
+  bool IsOptional = B.Is == Input::IfAvailable;
+  // What lasts for a whole compilation is always at hand in the legacy manager.
+  bool IsCached = IsOptional && !A.IsImmutable;
+  std::string Value = getResult(A, IsCached);
+  if (A.On == Unit::Module && !IsCached) {
+    add("auto *$0Result = $1;\nif (!$0Result)\n"
+        "@report_fatal_error(\"$2 needs $3\", false);",
+        B.Name, Value, Class, A.New);
+    Value = A.Getter == "getMMI" ? B.Name + "Result->getMMI()"
+                                 : "*" + B.Name + "Result";
+  }
+  if (IsCached)
+    add("auto *$0 = $1;", B.Name, Value);
+  else
+    declare(B, Value);
+  Text = absl::StrReplaceAll(Text, {{" = &*", " = "}});
+}
+
+std::string Method::callImpl(StringRef Kept, bool IsLegacy) {
+  std::vector<std::string> ToConstructor, ToRun = {format("%U")};
+  if (!Plan.Settings.empty())
+    ToConstructor.push_back(expand("%S"));
+  for (const Binding &B : Plan.Bindings) {
+    std::string Value = B.Name;
+    if (B.Is == Input::Skipped)
+      Value = format(IsLegacy ? "skipFunction(%F)" : "%F.hasOptNone()");
+    else if (B.Is == Input::ThePass)
+      Value = IsLegacy ? "this" : "nullptr";
+    else if (B.Is == Input::TheManager)
+      Value = IsLegacy ? "nullptr" : "&MFAM";
+    (B.ToConstructor ? ToConstructor : ToRun).push_back(Value);
+  }
+
+  std::string Object = Kept.str(), Arguments = llvm::join(ToConstructor, ", ");
+  if (!Plan.isKept() && Plan.Releases) {
+    add(Arguments.empty() ? "$0 Impl;" : "$0 Impl($1);", Plan.ImplName,
+        Arguments);
+    Object = "Impl.";
+  } else if (!Plan.isKept()) {
+    Object = format("$0($1).", Plan.ImplName, Arguments);
+  }
+  std::string Call =
+      format("$0$1($2)", Object, Plan.RunName, llvm::join(ToRun, ", "));
+  if (!Plan.Releases)
+    return Call;
+  add("bool Changed = $0;\n$1releaseMemory();", Call, Object);
+  return "Changed";
+}
+
+void Method::returnPreserved(const std::string &Changed) {
+  const Usage &Uses = Plan.Uses;
+  if (Uses.PreservesAll == "")
+    return add(Changed == "Changed"
+                   ? "(void)$0;\nreturn @PreservedAnalyses::all();"
+                   : "$0;\nreturn @PreservedAnalyses::all();",
+               Changed);
+  add("if (!$0$1)\nreturn @PreservedAnalyses::all();", Changed,
+      Uses.PreservesAll ? " || " + *Uses.PreservesAll : "");
+
+  std::string Base =
+      format(IsMachine ? "@getMachineFunctionPassPreservedAnalyses()"
+                       : "@PreservedAnalyses::none()");
+  if (!Uses.PreservesCFG && Uses.Preserved.empty())
+    return add("return $0;", Base);
+  add(IsMachine ? "\nauto PA = $0;" : "\n@PreservedAnalyses PA;", Base);
+  auto Keep = [&](const Condition &When, const std::string &Call) {
+    add(When.empty() ? "PA.$1();" : "if ($0)\nPA.$1();", unwrap(When), Call);
+  };
+  if (Uses.PreservesCFG)
+    Keep(*Uses.PreservesCFG, format("preserveSet<@CFGAnalyses>"));
+  for (const Claim &C : Uses.Preserved)
+    Keep(C.When, "preserve<" + C.Of.New + ">");
+  add("return PA;");
+}
+
+std::string porter::writeLegacyRun(const Templates &T, StringRef Class) {
+  Method M(T);
+  const PortPlan &Plan = T.Plan;
+  M.add("bool $0::$1(%u &%U) {", Class, Plan.Pass.Run->getName());
+  if (Plan.Guard)
+    M.add("if (skipFunction(%F))\nreturn false;\n");
+  for (const Binding &B : Plan.Bindings)
+    M.fetchLegacy(B);
+  std::string Call = M.callImpl("Impl.", /*IsLegacy=*/true);
+  M.add("return $0;\n}", Call);
+  return M.Text;
+}
+
+/// The class that holds the algorithm between functions.
+static std::string writeState(Method M, StringRef Class) {
+  const LegacyPass &P = M.Plan.Pass;
+  bool Starts = P.findOverride("doInitialization"),
+       Ends = P.findOverride("doFinalization");
+  M.add("struct $0::State : $1 {\nusing $1::$1;", Class, M.Plan.ImplName);
+  if (Starts || Ends)
+    M.add("\n// The new pass manager calls nothing before a module's first "
+          "function, or\n// after its last.\n"
+          "void enter(@Module &M) {\nif (Owner == &M)\nreturn;\n$0Owner = "
+          "&M;\n$1}\n$2\n@Module *Owner = nullptr;",
+          Ends ? "leave();\n" : "", Starts ? "doInitialization(M);\n" : "",
+          Ends ? "void leave() {\nif "
+                 "(Owner)\ndoFinalization(*Owner);\n}\n~State() { leave(); }\n"
+               : "");
+  M.add("};\n\nauto $0::makeState() -> std::shared_ptr<State> {\nreturn "
+        "std::make_shared<State>(%S);\n}\n",
+        Class);
+  return M.Text;
+}
+
+std::string porter::writeNewRun(const Templates &T, const LegacyPass &Face,
+                                StringRef Class) {
+  Method M(T);
+  const PortPlan &Plan = T.Plan;
+  if (llvm::any_of(PropertyGetters,
+                   [&](StringRef Name) { return Plan.findMethod(Face, Name); }))
+    M.add("@MFPropsModifier _(*this, MF);");
+  if (Plan.Pass.hasModuleHooks())
+    M.add("Impl->enter(*%F.getParent());");
+  if (Plan.Guard && Plan.isRequired(Face))
+    M.add("if (%F.hasOptNone())\nreturn @PreservedAnalyses::all();\n");
+
+  // Code that is handed the manager finds these there, and some mark the code.
+  for (const Claim &C : Plan.Uses.Required)
+    if (!C.Of.IsLazy && !C.Of.IsImmutable &&
+        llvm::none_of(Plan.Bindings, [&](const Binding &B) {
+          return B.Is == Input::Required && B.Of.New == C.Of.New;
+        }))
+      M.add(C.When.empty() ? "$1;" : "if ($0)\n$1;", unwrap(C.When),
+            M.getResult(C.Of, /*IfCached=*/false));
+  for (const Binding &B : Plan.Bindings)
+    M.fetchNew(B, Class);
+  M.returnPreserved(M.callImpl("Impl->", /*IsLegacy=*/false));
+
+  bool UsesManager = StringRef(M.Text).contains("FAM");
+  return (Plan.isKept() ? writeState(Method(T), Class) : "") +
+         M.format("@PreservedAnalyses $0::run(%u &%U, %m &$1) {\n$2}\n", Class,
+                  UsesManager ? M.expand("%M") : "", M.Text);
+}

@@ -1,0 +1,298 @@
+// LLVM's own pattern: an Impl, a thin legacy wrapper, and a new-PM pass.
+
+#include "Porter/Write/ImplClass.h"
+#include "Porter/Write/Renames.h"
+#include "Porter/Write/RunMethods.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+using namespace passport;
+using namespace passport::porter;
+
+/// The line after \p D, and after any anonymous namespace that holds it.
+static size_t findEnd(const Source &S, const Decl *D) {
+  for (const DeclContext *Scope = D->getLexicalDeclContext();
+       !Scope->isTranslationUnit(); Scope = Scope->getLexicalParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+        !Space || Space->isAnonymousNamespace())
+      D = cast<Decl>(Scope);
+  return endOfLine(S.Text, S.spanOf(*D).End);
+}
+
+static std::string nameLegacy(const Source &S, const LegacyPass &Face) {
+  return nameClass(S, Face, "Legacy", "LegacyWrapper");
+}
+
+/// The legacy ID, which a base class is handed.
+static bool isID(QualType Type) {
+  return Type->isReferenceType() && Type->getPointeeType()->isCharType();
+}
+
+namespace {
+/// What the new pass must be told, where the legacy one asks its manager.
+struct Extra {
+  std::string Parameter, Name, Initializer;
+};
+
+struct UpstreamWriter : Templates {
+  std::string declareSettings() const;
+  std::string declareLegacy(StringRef Moved) const;
+  std::string writeConstructor(const CXXConstructorDecl &Ctor, StringRef Class,
+                               ArrayRef<Extra> Extras,
+                               std::string &Apart) const;
+  std::string declareNew(const LegacyPass &Face, const PortedPass &Made,
+                         std::string &Apart) const;
+  std::vector<std::string> findHeaders() const;
+  std::string addFace(const LegacyPass &Face, std::string Creator);
+
+  Rendering &Out;
+  /// For text that the wrappers copy from the class.
+  Draft Copied;
+  const LegacyPass &P = Plan.Pass;
+};
+} // namespace
+
+std::string UpstreamWriter::declareSettings() const {
+  std::string Text;
+  for (const FieldDecl *Field : Plan.Settings)
+    Text +=
+        typeOf(S, *Field, Copied) +
+        Copied.textOf(S.spanOf({Field->getLocation(), Field->getEndLoc()})) +
+        ";\n";
+  return Text;
+}
+
+std::string UpstreamWriter::declareLegacy(StringRef Moved) const {
+  std::string Members = declareSettings(), Hooks;
+  if (Plan.isKept())
+    Members +=
+        format("// One for all functions, as $0.\n$1 Impl$2;\n", Plan.WhyKept,
+               Plan.ImplName, Members.empty() ? "" : expand("{%S}"));
+  for (StringRef Name : ModuleHooks) {
+    bool CallsBase = llvm::any_of(Plan.In.BaseCalls, [&](const CallExpr *Call) {
+      return nameOf(Call->getDirectCallee()) == Name;
+    });
+    if (P.findOverride(Name))
+      Hooks +=
+          format("bool $0(@Module &M) override {\n$1return Impl.$0(M);\n}\n\n",
+                 Name, CallsBase ? format("%uPass::$0(M);\n", Name) : "");
+  }
+  return format("\nclass $0$1 : public %uPass {\n$2$3public:\n$4\n\n"
+                "$5bool $6(%u &%U) override;\n};\n",
+                nameLegacy(S, P), P.Class->isEffectivelyFinal() ? " final" : "",
+                Members, Members.empty() ? "" : "\n", Moved.trim(), Hooks,
+                P.Run->getName());
+}
+
+/// A constructor of the new-PM class, which takes \p Extras first. If it uses
+/// the file's own things, its definition is added to \p Apart.
+std::string UpstreamWriter::writeConstructor(const CXXConstructorDecl &Ctor,
+                                             StringRef Class,
+                                             ArrayRef<Extra> Extras,
+                                             std::string &Apart) const {
+  auto TextOf = [&](SourceRange Range) {
+    return Copied.textOf(S.spanOf(Range));
+  };
+  std::vector<std::string> Parameters, WithDefaults, Initializers;
+  for (const Extra &Each : Extras) {
+    Parameters.push_back(Each.Parameter);
+    Initializers.push_back(Each.Initializer);
+  }
+  WithDefaults = Parameters;
+  for (auto [Defined, Declared] :
+       llvm::zip(Ctor.parameters(), Ctor.getFirstDecl()->parameters())) {
+    if (isID(Defined->getType()))
+      continue;
+    Span Text = S.spanOf(Defined->getSourceRange());
+    if (Defined == Declared && Declared->hasDefaultArg())
+      Text.End =
+          S.Tokens[S.tokenAt(S.spanOf(Declared->getDefaultArgRange()).Begin) -
+                   2]
+              .End;
+    Parameters.push_back(Copied.textOf(Text));
+    WithDefaults.push_back(Parameters.back());
+    if (Declared->hasDefaultArg())
+      WithDefaults.back() += " = " + TextOf(Declared->getDefaultArgRange());
+  }
+
+  bool IsLocal = false;
+  auto NoteLocals = [&](const Stmt *Node) {
+    IsLocal |= anyIn<DeclRefExpr>(Node, [&](const DeclRefExpr &Use) {
+      return Use.getDecl()->getDeclContext()->isFileContext() &&
+             S.has(*Use.getDecl());
+    });
+  };
+  for (const CXXCtorInitializer *Init :
+       ConstructorParts(Ctor, OfLegacy | OfNew, Plan.Settings).Initializers) {
+    NoteLocals(Init->getInit());
+    if (Init->isMemberInitializer()) {
+      Initializers.push_back(TextOf(Init->getSourceRange()));
+      continue;
+    }
+    // The base of a variant is the same class under the new manager.
+    const auto *Call =
+        cast<CXXConstructExpr>(Init->getInit()->IgnoreImplicit());
+    std::vector<std::string> Arguments;
+    for (const Extra &Each : Extras)
+      Arguments.push_back(Each.Name);
+    for (auto [Value, Parameter] :
+         llvm::zip(Call->arguments(), Call->getConstructor()->parameters()))
+      if (!isID(Parameter->getType()) && !isa<CXXDefaultArgExpr>(Value))
+        Arguments.push_back(TextOf(Value->getSourceRange()));
+    if (!Init->isDelegatingInitializer() && Call->getNumArgs() < 2)
+      continue;
+
+    Initializers = {(Class + "(" + llvm::join(Arguments, ", ") + ")").str()};
+  }
+
+  std::string Body;
+  for (const Stmt *Each :
+       ConstructorParts(Ctor, OfNew, Plan.Settings).Statements) {
+    NoteLocals(Each);
+    Body += Copied.textOf(S.spanOfStatement(*Each)) + "\n";
+  }
+  std::string Head = writeSignature(Class, WithDefaults),
+              Rest = writeDefinition(Initializers, Body);
+  if (!IsLocal)
+    return Head + Rest;
+  Apart += format("$0::$0($1)$2\n", Class, llvm::join(Parameters, ", "), Rest);
+  return Head + ";\n";
+}
+
+std::string UpstreamWriter::declareNew(const LegacyPass &Face,
+                                       const PortedPass &Made,
+                                       std::string &Apart) const {
+  std::string Private, Public;
+  std::vector<Extra> Extras;
+  if (Made.TakesTarget) {
+    Private = expand("const @TargetMachine *Target;\n");
+    Extras.push_back({expand("const @TargetMachine &TM"), "TM", "Target(&TM)"});
+  }
+  for (const Binding &B : Plan.Bindings)
+    if (B.Is == Input::Configured) {
+      Private += B.declare() + ";\n";
+      Extras.push_back({B.declare(), B.Name, B.Name + "(" + B.Name + ")"});
+    }
+  Private += declareSettings();
+  if (Plan.isKept())
+    Private += "struct State;\nstd::shared_ptr<State> "
+               "makeState();\nstd::shared_ptr<State> Impl = makeState();\n";
+
+  // A variant's constructor delegates to its base's, if that takes anything.
+  for (const CXXConstructorDecl *Ctor : P.Constructors)
+    if (&Face != &P && Ctor->getNumParams() > 1)
+      Private += "\n" + writeConstructor(*Ctor, Made.NewClass, Extras, Apart);
+  for (const CXXConstructorDecl *Ctor : Face.Constructors)
+    Public += writeConstructor(*Ctor, Made.NewClass, Extras, Apart);
+  Public = Public == Made.NewClass + "() {}\n" ? "" : Public + "\n";
+
+  Public += expand("@PreservedAnalyses run(%u &%U, %m &%M);\n");
+  for (StringRef Name : PropertyGetters)
+    if (const CXXMethodDecl *Method = Plan.findMethod(Face, Name))
+      Public += format("\n@MachineFunctionProperties $0() const $1\n", Name,
+                       Copied.textOf(S.spanOf(*Method->getBody())));
+  if (Plan.isRequired(Face))
+    Public += "\nstatic bool isRequired() { return true; }\n";
+  return format("class $0 : public @PassInfoMixin<$0> {\n$1$2public:\n$3};\n",
+                Made.NewClass, Private, Private.empty() ? "" : "\n", Public);
+}
+
+/// What the new class needs, in a header of its own.
+std::vector<std::string> UpstreamWriter::findHeaders() const {
+  std::vector<std::string> Headers = {IsMachine
+                                          ? "llvm/CodeGen/MachinePassManager.h"
+                                          : "llvm/IR/PassManager.h"};
+  for (const FieldDecl *Field : Plan.Settings) {
+    QualType Type = Field->getType().getNonReferenceType();
+    if (const TagDecl *Named =
+            Type->getPointeeOrArrayElementType()->getAsTagDecl()) {
+      StringRef Path = S.fileOf(*Named);
+      if (size_t At = Path.rfind("/llvm/");
+          At != StringRef::npos && !S.has(*Named) &&
+          !Path.contains("/lib/Target/") &&
+          !Path.substr(At).starts_with("/llvm/lib/"))
+        Headers.push_back(Path.substr(At + 1).str());
+    }
+  }
+  return Headers;
+}
+
+/// Returns the definition of its run method.
+std::string UpstreamWriter::addFace(const LegacyPass &Face,
+                                    std::string Creator) {
+  PortedPass Made(Face);
+  Made.NewClass = nameClass(S, Face, "Pass", "NewPMPass");
+  Made.Creator = std::move(Creator);
+  for (const Binding &B : Plan.Bindings) {
+    Made.TakesTarget |= B.Of.IsTarget && P.On == Unit::Function;
+    Made.NeedsProfile |= B.Of.Getter == "getPSI";
+    if (B.Is == Input::Configured)
+      Made.ConfigGetters.push_back(B.Of.Getter);
+  }
+  if (Out.InTree)
+    Made.NewClass = Out.InTree(Made);
+
+  std::string Definition;
+  std::string Declaration = declareNew(Face, Made, Definition);
+  Definition +=
+      writeNewRun(*this, Face, (Out.InTree ? S.Prefix : "") + Made.NewClass);
+  size_t At = findEnd(S, Face.Class);
+  for (const CallExpr *Call : Face.Registrations) {
+    Span Callee = S.spanOf(*Call->getCallee());
+    if (Callee.Begin < At)
+      At = endOfLine(S.Text, S.spanOf(*Face.Class).End);
+    if (!Made.TakesTarget && Made.ConfigGetters.empty())
+      Out.Edits.insert(Callee.End - 1, ", " + Made.NewClass);
+  }
+  if (Out.InTree) {
+    Made.Declaration = Declaration;
+    Made.Headers = findHeaders();
+  } else {
+    Out.Edits.insert(At, "\n" + Declaration);
+  }
+
+  std::string Scope = S.spell(*Face.Class);
+  Scope.resize(Scope.size() - Face.getName().size());
+  Made.LegacyClass = Scope + nameLegacy(S, Face);
+  Made.NewClass.insert(0, Out.InTree ? "" : Scope);
+  Out.add(std::move(Made), Plan, Face);
+  return "\n" + Definition;
+}
+
+void porter::renderUpstream(const PortPlan &Plan, Rendering &Out) {
+  const Source &S = Out.S;
+  const LegacyPass &P = Plan.Pass;
+  renameClass(P, Plan.ImplName, nameLegacy(S, P), Out);
+  for (const LegacyPass &Variant : P.Variants)
+    renameClass(Variant, "", nameLegacy(S, Variant), Out);
+  // Before the text of the constructor is moved.
+  std::string Creator = renameFunctions(P, nameLegacy(S, P), Out);
+
+  UpstreamWriter W{{S, Plan}, Out, qualifyMembers(S, Plan, Out.Edits)};
+  std::string Moved = rewriteClass(S, Plan, "", Out.Edits);
+  Out.Edits.insert(endOfLine(S.Text, S.spanOf(*P.Class).End),
+                   W.declareLegacy(Moved));
+
+  std::string Definitions = "\n" + writeLegacyRun(W, nameLegacy(S, P));
+  size_t At = std::max(findEnd(S, P.Class), findEnd(S, P.Run));
+  if (const CXXMethodDecl *Usage = P.findOverride("getAnalysisUsage"))
+    At = std::max(At, findEnd(S, Usage->getDefinition()));
+  if (P.Variants.empty())
+    Definitions += W.addFace(P, Creator);
+  for (const LegacyPass &Variant : P.Variants) {
+    Definitions += W.addFace(
+        Variant, renameFunctions(Variant, nameLegacy(S, Variant), Out));
+    At = std::max(At, findEnd(S, Variant.Class));
+  }
+  Out.Edits.insert(At, Definitions);
+
+  if (!Out.InTree)
+    Out.Includes.push_back(W.findHeaders().front());
+  if (StringRef(Definitions).contains("getFunction().") &&
+      !S.knows("hasOptNone"))
+    Out.Includes.emplace_back("llvm/IR/Function.h");
+  for (const Claim &C :
+       llvm::concat<const Claim>(Plan.Uses.Required, Plan.Uses.Preserved))
+    if (!C.Of.Header.empty())
+      Out.Includes.push_back(C.Of.Header);
+}
