@@ -5,7 +5,6 @@ endif()
 
 add_executable(passport-port
   FilePort.cpp
-  FolderSurvey.cpp
   Plan/Binding.cpp
   Plan/Declaration.cpp
   Plan/PortPlan.cpp
@@ -13,7 +12,7 @@ add_executable(passport-port
   PortCommand.cpp
   Prove/Harness.cpp
   Prove/Proof.cpp
-  Read/Analysis.cpp
+  Read/Analyses.cpp
   Read/CarriedState.cpp
   Read/Constructors.cpp
   Read/Effects.cpp
@@ -25,10 +24,10 @@ add_executable(passport-port
   Read/LexedText.cpp
   Read/Members.cpp
   Read/Source.cpp
-  Read/Usage.cpp
+  Survey.cpp
+  Tree/Callers.cpp
   Tree/Headers.cpp
-  Tree/PassRegistryFile.cpp
-  Tree/Repository.cpp
+  Tree/Registry.cpp
   Tree/TestTwins.cpp
   Tree/Transaction.cpp
   Tree/Tree.cpp

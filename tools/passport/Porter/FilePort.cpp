@@ -13,7 +13,7 @@ struct FilePorter {
   Expected<FilePort> run();
   std::vector<PortPlan> plan(const Source &S, FilePort &Made);
   PortedSource write(const Source &S, FilePort &Made);
-  Error verify(const PortedSource &Port, const Overlay &Before);
+  std::string verify(const PortedSource &Port, const Overlay &Before);
 
   StringRef Name;
   const CompileFlags &How;
@@ -33,10 +33,8 @@ std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
   bool HadMovedClass = HasMovedClass;
   std::vector<std::string> Known, Missed = Request.Only;
   for (const LegacyPass &P : findPasses(S)) {
-    ArrayRef<LegacyPass> Faces =
-        P.Variants.empty() ? ArrayRef(P) : ArrayRef(P.Variants);
     size_t Before = Missed.size();
-    for (const LegacyPass &Face : Faces) {
+    for (const LegacyPass &Face : P.getFaces()) {
       Known.push_back(Face.Argument);
       llvm::erase(Missed, Face.Argument);
       llvm::erase(Missed, Face.getName());
@@ -54,7 +52,7 @@ std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
     }
     if (Refused && Refused->Kind == "header" && Around && !HasMovedClass)
       HasMovedClass = Around->moveClass(S, P);
-    for (const LegacyPass &Face : Faces)
+    for (const LegacyPass &Face : P.getFaces())
       Made.Passes.push_back({Face.getName().str(), Face.Argument,
                              S.placeOf(Face.Class->getLocation()), P.On,
                              P.IsPorted, Refused, S.Name});
@@ -63,7 +61,7 @@ std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
     Changes.check(fileError(Name, "it has no pass " + quote(Missed.front()) +
                                       suggest(Missed.front(), Known)));
   // After a move, the plans are of a text that is gone.
-  if (HasMovedClass != HadMovedClass || (Made.isRefused() && !Request.IsSurvey))
+  if (HasMovedClass != HadMovedClass || (Made.hasFailed() && !Request.IsSurvey))
     Plans.clear();
   return Plans;
 }
@@ -72,8 +70,13 @@ PortedSource FilePorter::write(const Source &S, FilePort &Made) {
   std::vector<PortPlan> Plans = plan(S, Made);
   if (Plans.empty())
     return {};
-  if (Request.WillProve)
-    Made.ForProof = writeForProof(S, Plans, OldText, Changes);
+  if (Request.WillProve) {
+    ChangeSet Apart = Changes;
+    PortedSource Whole = writePort(S, Plans, /*InTree=*/nullptr, Apart);
+    Changes.check(Apart.getError());
+    Made.ForProof = {S.Path, OldText, Apart.open(Name).Text, Whole.Passes,
+                     findOptions(S)};
+  }
   auto FindName = [&](const PortedPass &P) {
     return Around ? Around->findName(P) : "";
   };
@@ -85,24 +88,21 @@ PortedSource FilePorter::write(const Source &S, FilePort &Made) {
   return Port;
 }
 
-/// Compiles the port with and without NDEBUG.
-Error FilePorter::verify(const PortedSource &Port, const Overlay &Before) {
+/// Returns the errors of the port, with or without NDEBUG.
+std::string FilePorter::verify(const PortedSource &Port,
+                               const Overlay &Before) {
   Overlay After = Changes.getTexts();
   CompileFlags Old = How, New = How;
   if (Around)
     std::tie(After, *New.Flags.emplace(New.Flags.begin())) = Around->show(Port);
-  if (Error E = checkCompiles(Name, After, New))
-    return E;
+  std::string Errors = compile(Name, After, New);
+  if (!Errors.empty() || !StringRef(OldText).contains("NDEBUG"))
+    return Errors;
   // Code that is for debug builds alone may have been all that used a name.
-  Old.IsRelease = New.IsRelease = true;
-  if (!StringRef(OldText).contains("NDEBUG"))
-    return Error::success();
-  Error E = checkCompiles(Name, After, New);
-  if (E && errorToBool(checkCompiles(Name, Before, Old))) {
-    consumeError(std::move(E));
-    return Error::success();
-  }
-  return E;
+  for (CompileFlags *Each : {&Old, &New})
+    Each->Flags.emplace_back("-DNDEBUG");
+  Errors = compile(Name, After, New);
+  return Errors.empty() || compile(Name, Before, Old).empty() ? Errors : "";
 }
 
 Expected<FilePort> FilePorter::run() {
@@ -111,28 +111,20 @@ Expected<FilePort> FilePorter::run() {
   Overlay Before = Around ? Around->show(Port).first : Changes.getTexts();
   if (Error E = Changes.getError())
     return E;
-  if (Error E = parse(Name, Before, How,
-                      [&](const Source &S) { Port = write(S, Made); }))
-    return E;
+  Made.Errors = compile(Name, Before, How,
+                        [&](const Source &S) { Port = write(S, Made); });
   if (Error E = Changes.getError())
     return E;
-  if (Port.Passes.empty())
-    return Made;
-
-  std::optional<std::string> Fault;
-  if (Error Other =
-          handleErrors(verify(Port, Before),
-                       [&](const CompileErrors &E) { Fault = E.getFirst(); }))
-    return Other;
+  std::string Faults = Port.Passes.empty() ? "" : verify(Port, Before);
   // The first reading left out the bodies of the headers' functions.
-  if (Error E = Fault ? checkCompiles(Name, Before, How) : Error::success())
-    return E;
+  if (!Faults.empty())
+    Made.Errors = compile(Name, Before, How);
   for (PassOutcome &P : Made.Passes)
-    if (Fault && !P.WasPorted && !P.Refused)
+    if (!Faults.empty() && !P.WasPorted && !P.Refused)
       P.Refused.emplace("does-not-compile", P.Place,
-                        "its port would not compile: " + *Fault,
+                        "its port would not compile: " + findFirstError(Faults),
                         "change what that names, or port this pass by hand");
-  if (Around && !Fault && !Request.IsSurvey)
+  if (Around && !Port.Passes.empty() && Faults.empty() && !Request.IsSurvey)
     Around->connect(Port);
   return Made;
 }
@@ -147,14 +139,14 @@ Expected<FilePort> porter::portFile(StringRef Path, const CompileFlags &How,
   if (std::optional<FilePort> Second = First && Porter.HasMovedClass
                                            ? expectedToOptional(Porter.run())
                                            : std::nullopt;
-      Second && !Second->isRefused()) {
+      Second && !Second->hasFailed()) {
     for (PassOutcome &P : Second->Passes)
       for (const PassOutcome &Before : First->Passes)
         if (Before.Class == P.Class)
           P.Place = Before.Place;
     *First = std::move(*Second);
   }
-  if (First && !First->isRefused() && !Request.IsSurvey)
+  if (First && !First->hasFailed() && !Request.IsSurvey)
     Changes = std::move(Porter.Changes);
   return First;
 }

@@ -29,20 +29,32 @@ struct PassOutcome {
 };
 
 struct FilePort {
+  /// Clang's, if the file does not compile as it is. Nothing else counts then.
+  std::string Errors;
   std::vector<PassOutcome> Passes;
   ProofSources ForProof;
 
-  bool isRefused() const {
-    return llvm::any_of(
-        Passes, [](const PassOutcome &P) { return P.Refused.has_value(); });
+  bool hasFailed() const {
+    return !Errors.empty() || llvm::any_of(Passes, [](const PassOutcome &P) {
+      return P.Refused.has_value();
+    });
   }
 };
 
-/// Adds the port to \p Changes, whole or not at all: not if a pass is refused,
-/// or in a survey. Fails with CompileErrors if the file does not compile as it
-/// is.
+/// The first of clang's \p Errors, without its place.
+inline std::string findFirstError(StringRef Errors) {
+  return Errors.split("error: ").second.split('\n').first.str();
+}
+
+/// Adds the port to \p Changes, whole or not at all: not if it has failed, or
+/// in a survey.
 Expected<FilePort> portFile(StringRef Path, const CompileFlags &How,
                             const PortRequest &Request, ChangeSet &Changes);
+
+/// Prints what would become of each pass in a folder, in an order in which they
+/// can be ported. Returns whether every file could be read.
+Expected<bool> printSurvey(StringRef Folder, const FlagSource &Flags, Style As,
+                           unsigned Jobs, bool AsJSON);
 
 } // namespace passport::porter
 

@@ -2,8 +2,7 @@
 // for clang's library to load.
 
 #include "Diff/TextDiff.h"
-#include "Porter/FolderSurvey.h"
-#include "Porter/Tree/Repository.h"
+#include "Porter/FilePort.h"
 #include "Porter/Tree/Transaction.h"
 #include "Porter/Tree/Tree.h"
 #include "Process/Startup.h"
@@ -92,10 +91,10 @@ static Error checkOptions() {
 }
 
 static Expected<ProofRequest> readProofRequest() {
-  ProofRequest Request{ProofInputs, {}, {"", Arguments}, Jobs};
+  ProofRequest Request{ProofInputs, {}, "", Arguments, Jobs};
   append_range(Request.LlcFlags, splitCommandLine(LlcFlags));
   if (Error E = At.empty() ? Error::success()
-                           : parsePosition(At).moveInto(Request.Where.Position))
+                           : parsePosition(At).moveInto(Request.Position))
     return E;
   return Request;
 }
@@ -148,18 +147,16 @@ static bool reportRefusals(const FilePort &Port) {
   return Refused;
 }
 
-static Expected<Status> keepAsItIs(const FilePort &Port) {
+static Expected<Status> keepAsItIs(const FilePort &Port, StringRef Bytes) {
   if (Port.Passes.empty()) {
     tool::printError(fileError(
         Path, "it defines no legacy pass, so there is nothing to port"));
     return tool::Found;
   }
   note(quote(Path) + " is ported already");
-  if (!OutputPath.empty()) {
-    Expected<std::string> Bytes = readFile(Path);
-    if (Error E = Bytes ? writeFile(OutputPath, *Bytes) : Bytes.takeError())
-      return E;
-  }
+  if (Error E =
+          OutputPath.empty() ? Error::success() : writeFile(OutputPath, Bytes))
+    return E;
   if (ProofInputs.empty())
     return tool::Clean;
   outs() << "not proven: there is no old pass to compare with\n";
@@ -213,18 +210,19 @@ static Expected<Status> port(const FlagSource &Flags,
                                       /*IsSurvey=*/false, !ProofInputs.empty()},
                                      Changes);
   if (!Port)
-    return handleErrors(Port.takeError(), [](const CompileErrors &E) {
-      errs() << E.All;
-      return fileError(
-          Path, "it does not compile; give its flags with -p or after --");
-    });
+    return Port.takeError();
+  errs() << Port->Errors;
+  if (!Port->Errors.empty())
+    return fileError(Path,
+                     "it does not compile; give its flags with -p or after --");
   if (reportRefusals(*Port))
     return tool::Found;
   Expected<std::vector<TextFile>> Files = Changes.getChangedFiles();
   if (!Files)
     return Files.takeError();
+  Output.Text = Changes.open(Path.getValue()).getBytes();
   if (Files->empty())
-    return keepAsItIs(*Port);
+    return keepAsItIs(*Port, Output.Text);
 
   ProofResult Proof;
   if (!ProofInputs.empty()) {
@@ -243,7 +241,6 @@ static Expected<Status> port(const FlagSource &Flags,
   }
 
   bool PrintsPatch = !InPlace && OutputPath.empty();
-  Output.Text = Changes.open(Path.getValue()).getBytes();
   if (Error E = PrintsPatch ? printPatch(*Files)
                             : Writing->commit(InPlace ? ArrayRef(*Files)
                                                       : ArrayRef(Output)))
@@ -261,23 +258,18 @@ static Expected<Status> runPort(const tool::Llc &Given) {
   tool::Llc Compiler = Given;
   StringRef Programs = sys::path::parent_path(Given.Self);
   Compiler.Self = (Programs + "/passport").str();
-  Expected<FlagSource> Flags =
-      FlagSource::create(Compiler.Tools + "/clang++", Build, Compiler.Flags,
-                         {sys::path::parent_path(Programs).str() + "/include",
-                          PASSPORT_LLVM_INCLUDE});
-  if (!Flags)
-    return Flags.takeError();
+  FlagSource Flags{Compiler.Tools + "/clang++", Compiler.Flags};
+  append_values(Flags.Extra, "-idirafter",
+                sys::path::parent_path(Programs).str() + "/include",
+                "-idirafter", PASSPORT_LLVM_INCLUDE);
+  if (Error E = Build.empty() ? Error::success() : Flags.load(Build))
+    return E;
   if (!IsSurvey)
-    return port(*Flags, Compiler);
-
-  Expected<FolderSurvey> Survey = FolderSurvey::make(Path, *Flags, As, Jobs);
-  if (!Survey)
-    return Survey.takeError();
-  if (AsJSON)
-    Survey->printJSON(outs());
-  else
-    Survey->print(outs());
-  return Survey->Unread.empty() ? tool::Clean : tool::Trouble;
+    return port(Flags, Compiler);
+  Expected<bool> ReadAll = printSurvey(Path, Flags, As, Jobs, AsJSON);
+  if (!ReadAll)
+    return ReadAll.takeError();
+  return *ReadAll ? tool::Clean : tool::Trouble;
 }
 
 int main(int Argc, char **Argv) {

@@ -2,7 +2,7 @@
 // it in. Next is a parameter of `run`, if nothing else uses it, and last a new
 // member. A new name is nowhere in the file, so it hides nothing.
 
-#include "Porter/Plan/Steps.h"
+#include "Porter/Plan/PortPlan.h"
 #include "Porter/Read/Members.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,7 @@
 // A declaration is plain data, where a legacy pass has methods. So it has no
 // conditions, and computes nothing late.
 
-#include "Porter/Plan/Steps.h"
+#include "Porter/Plan/PortPlan.h"
 
 using namespace clang;
 using namespace passport;

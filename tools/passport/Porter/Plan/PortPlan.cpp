@@ -1,7 +1,7 @@
-#include "Porter/Plan/Steps.h"
-#include "Porter/Read/CarriedState.h"
+#include "Porter/Plan/PortPlan.h"
 #include "Porter/Read/Effects.h"
 #include "Porter/Read/HiddenCode.h"
+#include "Porter/Read/Members.h"
 
 using namespace clang;
 using namespace passport;
@@ -27,23 +27,6 @@ std::string porter::nameClass(const Source &S, const LegacyPass &P,
   return Name == P.getName() || !S.knows(Name) ? Name : P.Stem + Spare.str();
 }
 
-/// Whether making the algorithm's object does more than fill it in.
-static bool mustBeMadeOnce(const Source &S, const PortPlan &Plan) {
-  std::vector<const Stmt *> Work;
-  for (const CXXConstructorDecl *Ctor : Plan.Pass.Constructors) {
-    ConstructorParts Own(*Ctor, OfImpl, Plan.Settings),
-        Others(*Ctor, OfLegacy | OfNew, Plan.Settings);
-    llvm::append_range(Work, Own.Statements);
-    // Those that the compiler adds count too, so they are found by elimination.
-    for (const CXXCtorInitializer *Init : Ctor->inits())
-      if (!llvm::is_contained(Others.Initializers, Init) &&
-          !llvm::is_contained(Plan.Settings, Init->getMember()))
-        Work.push_back(Init->getInit());
-  }
-  return llvm::any_of(
-      Work, [&](const Stmt *Each) { return dependsOnRepeating(S, Each); });
-}
-
 static std::string explainKeeping(const Source &S, const PortPlan &Plan) {
   const LegacyPass &P = Plan.Pass;
   if (P.hasModuleHooks())
@@ -51,8 +34,10 @@ static std::string explainKeeping(const Source &S, const PortPlan &Plan) {
   if (const CXXDestructorDecl *End = P.Class->getDestructor();
       End && End->isUserProvided() && !End->hasTrivialBody())
     return "its destructor must run only once";
-  if (mustBeMadeOnce(S, Plan))
-    return "its members must be made only once";
+  for (const CXXConstructorDecl *Ctor : P.Constructors)
+    for (const Stmt *Each : ConstructorParts(*Ctor, OfImpl, Plan.Settings).Code)
+      if (dependsOnRepeating(S, Each))
+        return "its members must be made only once";
   for (const CXXBaseSpecifier &B : P.Class->bases())
     if (const CXXRecordDecl *Base = B.getType()->getAsCXXRecordDecl();
         !isKindOf(Base, "Pass") &&
@@ -63,24 +48,11 @@ static std::string explainKeeping(const Source &S, const PortPlan &Plan) {
   if (hasHiddenMembers(S, P))
     return "code under #if may carry state between functions";
   std::vector<const FieldDecl *> Carried = findCarriedState(S, P);
-  if (const FieldDecl *Field =
-          Carried.empty() ? findConditionalMember(S, P) : nullptr)
-    Carried = {Field};
   if (Carried.empty())
     return "";
   return Carried.front()->getNameAsString() +
          (Carried.size() > 1 ? " and others" : "") +
          " may carry state between functions";
-}
-
-static bool onlyClears(const CXXMethodDecl &Release) {
-  return llvm::all_of(Release.getBody()->children(), [](const Stmt *Each) {
-    const auto *Call = dyn_cast<CXXMemberCallExpr>(Each);
-    return Call && nameOf(Call->getMethodDecl()) == "clear" &&
-           !Call->getImplicitObjectArgument()->getType()->isPointerType() &&
-           isa_and_nonnull<FieldDecl>(
-               referent(Call->getImplicitObjectArgument()));
-  });
 }
 
 Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
@@ -112,8 +84,10 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
       P.Class->lookup(&S.Context.Idents.get("run")).empty() ? "run" : "runPass";
   // An Impl that lasts for one function empties its members by dying.
   const CXXMethodDecl *Release = P.findOverride("releaseMemory");
-  Plan.Releases = Release && !(Plan.makesImpl() && onlyClears(*Release) &&
-                               S.usesOf(*Release).empty());
+  auto Empties = [&](const Stmt *Each) { return findReset(S, *Each).Empties; };
+  Plan.Releases =
+      Release && !(Plan.makesImpl() && S.usesOf(*Release).empty() &&
+                   llvm::all_of(Release->getBody()->children(), Empties));
   if (Error E =
           Plan.isDeclared() ? planDeclaration(S, Plan) : checkUpstream(S, Plan))
     return E;

@@ -1,6 +1,6 @@
 // The passes that are left to a person, and what to tell them.
 
-#include "Porter/Plan/Steps.h"
+#include "Porter/Plan/PortPlan.h"
 #include "Porter/Read/Effects.h"
 #include "Porter/Read/HiddenCode.h"
 #include "llvm/ADT/StringExtras.h"
@@ -176,8 +176,7 @@ Error porter::checkUpstream(const Source &S, const PortPlan &Plan) {
             Effect->getBeginLoc(), "module-change",
             Name +
                 " may use the module or have an effect here, and the new "
-                "manager "
-                "has no hook " +
+                "manager has no hook " +
                 (Name == "doFinalization" ? "after the last function"
                                           : "before the first pass"),
             "move that work to a module pass, or use --style=declared");

@@ -11,7 +11,7 @@ using namespace llvm;
 using namespace passport;
 using namespace passport::porter;
 
-static std::vector<std::string> findOptions(const Source &S) {
+std::vector<std::string> porter::findOptions(const Source &S) {
   std::vector<std::string> Names;
   for (const clang::Decl *D : make_filter_range(S.TopLevel, isOption))
     if (const clang::Expr *Value = cast<clang::VarDecl>(D)->getInit())
@@ -20,15 +20,6 @@ static std::vector<std::string> findOptions(const Source &S) {
                 cast<clang::Expr>(Argument)->IgnoreParenImpCasts()))
           Names.emplace_back(Name->getBytes());
   return Names;
-}
-
-ProofSources porter::writeForProof(const Source &S, ArrayRef<PortPlan> Plans,
-                                   std::string Old, ChangeSet &Changes) {
-  ChangeSet Apart = Changes;
-  PortedSource Port = writePort(S, Plans, /*InTree=*/nullptr, Apart);
-  Changes.check(Apart.getError());
-  return {S.Path, std::move(Old), Apart.open(S.Path).Text,
-          std::move(Port.Passes), findOptions(S)};
 }
 
 static std::string literal(StringRef Text) {
@@ -112,7 +103,7 @@ static std::string bindArguments(StringRef Name, StringRef Class,
 }
 
 static std::string getTwinArguments(const PortedPass &P,
-                                    const Placement &Where) {
+                                    const ProofRequest &Request) {
   std::vector<std::string> All;
   if (P.TakesTarget)
     All.emplace_back("*PassportTarget");
@@ -121,20 +112,20 @@ static std::string getTwinArguments(const PortedPass &P,
                   "createPassConfig("
                   "*std::make_unique<llvm::legacy::PassManager>()))->" +
                   Getter + "()");
-  if (!Where.Arguments.empty())
-    All.push_back(Where.Arguments);
+  if (!Request.Arguments.empty())
+    All.push_back(Request.Arguments);
   return join(All, ", ");
 }
 
 std::string porter::writeHarness(const ProofSources &Sources, bool IsNew,
-                                 const Placement &Where) {
+                                 const ProofRequest &Request) {
   std::string Options, Copies, Additions;
   for (const std::string &Name : Sources.Options)
     Options += literal(Name) + ", ";
   std::string Position =
-      Where.Position.empty() ? "passport::Position()" : Where.Position;
+      Request.Position.empty() ? "passport::Position()" : Request.Position;
   std::string MoreArguments =
-      Where.Arguments.empty() ? "" : ", " + Where.Arguments;
+      Request.Arguments.empty() ? "" : ", " + Request.Arguments;
 
   for (auto [Index, P] : enumerate(Sources.Passes)) {
     if (IsNew && P.LegacyClass.empty()) {
@@ -143,15 +134,15 @@ std::string porter::writeHarness(const ProofSources &Sources, bool IsNew,
                            "llvm::StringLiteral Name = $2; };",
                            Index, P.NewClass, literal(P.Argument + "-copy"));
       Additions += absl::Substitute(Declared, Index, P.NewClass, Position,
-                                    Where.Arguments, MoreArguments);
+                                    Request.Arguments, MoreArguments);
       continue;
     }
     Additions += absl::Substitute(
         HandPorted,
         bindArguments("PassportLegacy", IsNew ? P.LegacyClass : P.OldClass,
-                      Where.Arguments),
+                      Request.Arguments),
         IsNew ? bindArguments("PassportTwin", P.NewClass,
-                              getTwinArguments(P, Where))
+                              getTwinArguments(P, Request))
               : "using PassportTwin = void;",
         literal(P.Argument), Position);
   }

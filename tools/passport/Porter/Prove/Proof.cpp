@@ -10,10 +10,10 @@ using namespace passport::porter;
 using tool::textOf;
 
 static Error buildPlugin(const ProofSources &Sources, bool IsNew,
-                         const CompileFlags &How, const Placement &Where,
+                         const CompileFlags &How, const ProofRequest &Request,
                          const tool::Llc &Compiler, const ScratchFile &Plugin) {
   ScratchFile Text("cpp");
-  Text.write(writeHarness(Sources, IsNew, Where));
+  Text.write(writeHarness(Sources, IsNew, Request));
   std::vector<std::string> Command = {
       How.Driver, "-working-directory=" + How.Folder, "-iquote",
       sys::path::parent_path(Sources.Path).str()};
@@ -40,15 +40,11 @@ static Error buildPlugin(const ProofSources &Sources, bool IsNew,
 namespace {
 struct Judgement {
   json::Object Report;
+  /// Any but 0 is trouble, if the report shows nothing wrong.
   int Status;
   std::string Why;
   /// A description of each case that went wrong.
   std::vector<std::string> Findings;
-
-  /// Call it once the report shows nothing wrong.
-  Error checkClean() const {
-    return Status ? createStringError(Why) : Error::success();
-  }
 };
 } // namespace
 
@@ -119,13 +115,13 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
                                     const ProofRequest &Request,
                                     const tool::Llc &Compiler) {
   for (const PortedPass &P : Sources.Passes)
-    if (P.NeedsArguments && Request.Where.Arguments.empty())
+    if (P.NeedsArguments && Request.Arguments.empty())
       return createStringError(P.OldClass +
                                " has no default constructor; give "
                                "its arguments with --constructor-args");
   const ScratchFile Old("so"), New("so");
   if (Error E = runInParallel("building", 2, Request.Jobs, [&](size_t IsNew) {
-        return buildPlugin(Sources, IsNew, How, Request.Where, Compiler,
+        return buildPlugin(Sources, IsNew, How, Request, Compiler,
                            IsNew ? New : Old);
       }))
     return E;
@@ -143,8 +139,8 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
   ProofResult Result = readActivity(Compared->Report);
   if (!Result.IsProven)
     return Result;
-  if (Error E = Compared->checkClean())
-    return E;
+  if (Compared->Status)
+    return createStringError(Compared->Why);
 
   Expected<Judgement> Checked = runJudge({"check", Plugin}, Request, Compiler);
   if (!Checked)
@@ -161,7 +157,7 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
                    "not proven: the code is the same, but check finds " +
                    countOf(Count, "mistake") +
                    ", which the old pass may make too"};
-  if (Error E = Checked->checkClean())
-    return E;
+  if (Checked->Status)
+    return createStringError(Checked->Why);
   return Result;
 }

@@ -14,21 +14,20 @@ struct ProofSources {
   /// The port is in a form that needs no other file changed.
   std::string Path, Old, New;
   std::vector<PortedPass> Passes;
-  /// The names of the file's own cl::opts.
   std::vector<std::string> Options;
 };
 
-/// Writes the port of \p S once more, apart from any tree. \p Old is the text
-/// that it is to be compared with. \p Changes gets only a failure.
-ProofSources writeForProof(const Source &S, ArrayRef<PortPlan> Plans,
-                           std::string Old, ChangeSet &Changes);
-
-struct Placement {
+struct ProofRequest {
+  std::vector<std::string> Inputs, LlcFlags;
   /// As in `passport::after("greedy")`; empty if only -run-pass is to run it.
   std::string Position;
   /// For the passes' constructors.
   std::string Arguments;
+  unsigned Jobs = 0;
 };
+
+/// The names of the file's own cl::opts.
+std::vector<std::string> findOptions(const Source &S);
 
 /// Takes "after:PASS", "before:PASS" or "replace:PASS", and perhaps
 /// ",INSTANCE".
@@ -36,13 +35,7 @@ Expected<std::string> parsePosition(StringRef Text);
 
 /// The text of a plugin that adds the old passes, or the ported ones.
 std::string writeHarness(const ProofSources &Sources, bool IsNew,
-                         const Placement &Where);
-
-struct ProofRequest {
-  std::vector<std::string> Inputs, LlcFlags;
-  Placement Where;
-  unsigned Jobs = 0;
-};
+                         const ProofRequest &Request);
 
 struct ProofResult {
   bool IsProven = false;

@@ -6,7 +6,7 @@
 // facts. So loops and recursion come to rest, at what holds on every path. Code
 // that cannot be followed counts as using every member.
 
-#include "Porter/Read/CarriedState.h"
+#include "Porter/Read/HiddenCode.h"
 #include "Porter/Read/Members.h"
 #include "Support/Assert.h"
 #include "clang/Analysis/FlowSensitive/DataflowWorklist.h"
@@ -212,32 +212,20 @@ Flow FlowSolver::solve(const FunctionDecl &Method) {
   }
 }
 
-/// Whether a constructor's body names it, or initializes it as \p Counts says.
-static bool isSetByConstructor(
-    const LegacyPass &P, const FieldDecl &Field,
-    llvm::function_ref<bool(const CXXCtorInitializer &)> Counts) {
-  return llvm::any_of(P.Constructors, [&](const CXXConstructorDecl *C) {
-    return mentions(C->getBody(), &Field) ||
-           llvm::any_of(C->inits(), [&](const CXXCtorInitializer *I) {
-             return I->getMember() == &Field && Counts(*I);
-           });
-  });
-}
-
-static bool startsFilled(const LegacyPass &P, const FieldDecl &Field) {
-  return Field.hasInClassInitializer() ||
-         isSetByConstructor(P, Field,
-                            std::mem_fn(&CXXCtorInitializer::isWritten));
-}
-
-/// Whether it is made with a way to another member, which hides their uses.
-static bool startsAsAlias(const LegacyPass &P, const FieldDecl &Field) {
-  if (Field.getType()->isArithmeticType() || Field.getType()->isEnumeralType())
-    return false;
-  return anyIn<CXXThisExpr>(Field.getInClassInitializer()) ||
-         isSetByConstructor(P, Field, [&](const CXXCtorInitializer &I) {
-           return anyIn<CXXThisExpr>(I.getInit());
-         });
+/// The code that gives it a value as the pass is made.
+static std::vector<const Stmt *> findStart(const LegacyPass &P,
+                                           const FieldDecl &Field) {
+  std::vector<const Stmt *> Found;
+  if (Field.hasInClassInitializer())
+    Found.push_back(Field.getInClassInitializer());
+  for (const CXXConstructorDecl *Ctor : P.Constructors) {
+    if (mentions(Ctor->getBody(), &Field))
+      Found.push_back(Ctor->getBody());
+    for (const CXXCtorInitializer *Init : Ctor->inits())
+      if (Init->isWritten() && Init->getMember() == &Field)
+        Found.push_back(Init->getInit());
+  }
+  return Found;
 }
 
 std::vector<const FieldDecl *> porter::findCarriedState(const Source &S,
@@ -248,14 +236,25 @@ std::vector<const FieldDecl *> porter::findCarriedState(const Source &S,
     Released.append(Solver.solve(*Release));
 
   std::vector<const FieldDecl *> Carried;
-  for (const FieldDecl *Field : P.Class->fields())
-    if (unsigned Index = Field->getFieldIndex();
-        startsAsAlias(P, *Field) ||
-        (showsStorage(S, *Field) && countWrites(S, *Field)) ||
-        (Run.Exposed[Index] && !Field->getType()->isReferenceType() &&
-         countWrites(S, *Field) &&
-         (Released.Changed[Index] || startsFilled(P, *Field) ||
-          escapes(S, *Field))))
+  for (const FieldDecl *Field : P.Class->fields()) {
+    QualType Type = Field->getType();
+    std::vector<const Stmt *> Start = findStart(P, *Field);
+    // If it is made with a way to another member, that hides their uses.
+    bool IsAlias = !Type->isArithmeticType() && !Type->isEnumeralType() &&
+                   llvm::any_of(Start, [](const Stmt *Value) {
+                     return anyIn<CXXThisExpr>(Value);
+                   });
+    bool ReadsOld =
+        Run.Exposed[Field->getFieldIndex()] && !Type->isReferenceType();
+    bool EndsAsItStarts = Start.empty() && !escapes(S, *Field) &&
+                          !Released.Changed[Field->getFieldIndex()];
+    if (IsAlias || (countWrites(S, *Field) &&
+                    (showsStorage(S, *Field) || (ReadsOld && !EndsAsItStarts))))
       Carried.push_back(Field);
+  }
+  // Under other flags, any member that an #if reaches may carry it.
+  if (const FieldDecl *Field = findConditionalMember(S, P);
+      Field && Carried.empty())
+    return {Field};
   return Carried;
 }

@@ -61,8 +61,11 @@ ConstructorParts::ConstructorParts(const CXXConstructorDecl &Definition,
                                    unsigned Owners,
                                    ArrayRef<const FieldDecl *> Settings) {
   for (const CXXCtorInitializer *Init : Definition.inits())
-    if (Init->isWritten() && (ownersOf(*Init, Settings) & Owners))
-      Initializers.push_back(Init);
+    if (ownersOf(*Init, Settings) & Owners) {
+      Code.push_back(Init->getInit());
+      if (Init->isWritten())
+        Initializers.push_back(Init);
+    }
   // Statements may share local variables, so they stay together.
   bool SetsUpAlgorithm =
       anyIn<MemberExpr>(Definition.getBody(), [&](const MemberExpr &Use) {
@@ -74,4 +77,5 @@ ConstructorParts::ConstructorParts(const CXXConstructorDecl &Definition,
   for (const Stmt *Each : Definition.getBody()->children())
     if ((anyIn<Expr>(Each, isRegistry) ? unsigned(OfLegacy) : OfBody) & Owners)
       Statements.push_back(Each);
+  llvm::append_range(Code, Statements);
 }

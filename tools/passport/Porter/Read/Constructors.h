@@ -25,6 +25,8 @@ struct ConstructorParts {
 
   std::vector<const clang::CXXCtorInitializer *> Initializers;
   std::vector<const clang::Stmt *> Statements;
+  /// All that runs for them, with the initializers that the compiler adds.
+  std::vector<const clang::Stmt *> Code;
 };
 
 } // namespace passport::porter

@@ -5,27 +5,16 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "clang/Tooling/Tooling.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace clang;
 using namespace passport;
 using namespace passport::porter;
 
-Expected<FlagSource> FlagSource::create(std::string Driver, StringRef Build,
-                                        std::vector<std::string> Given,
-                                        ArrayRef<std::string> Fallback) {
-  FlagSource Made;
-  Made.Driver = std::move(Driver);
-  Made.Extra = std::move(Given);
-  for (const std::string &Folder : Fallback)
-    llvm::append_values(Made.Extra, "-idirafter", Folder);
-  if (Build.empty())
-    return Made;
-
+Error FlagSource::load(StringRef Build) {
   std::string Path = Build.str(), Why;
   if (llvm::sys::fs::is_directory(Path))
     Path += "/compile_commands.json";
@@ -36,9 +25,9 @@ Expected<FlagSource> FlagSource::create(std::string Driver, StringRef Build,
       *Text, Why, tooling::JSONCommandLineSyntax::Gnu);
   if (!Read)
     return fileError(Path, Why);
-  Made.Database = tooling::expandResponseFiles(std::move(Read),
-                                               llvm::vfs::getRealFileSystem());
-  return Made;
+  Database = tooling::expandResponseFiles(std::move(Read),
+                                          llvm::vfs::getRealFileSystem());
+  return Error::success();
 }
 
 Expected<CompileFlags> FlagSource::find(StringRef Path) const {
@@ -63,6 +52,7 @@ Expected<CompileFlags> FlagSource::find(StringRef Path) const {
                   });
   }
   llvm::append_range(How.Flags, Extra);
+  How.Flags.emplace_back("-UNDEBUG");
   return How;
 }
 
@@ -70,19 +60,13 @@ namespace {
 
 using SourceUser = llvm::function_ref<void(const Source &)>;
 
-/// Reads a file for a SourceUser; or with none, only checks it.
-struct Reader : ASTConsumer {
-  Reader(CompilerInstance &CI, StringRef Name, SourceUser Use)
-      : CI(CI), Name(Name), Use(Use) {
-    CI.getFrontendOpts().SkipFunctionBodies = true;
-    if (Use)
-      CI.getPreprocessor().createPreprocessingRecord();
-  }
+struct BodySkipper : ASTConsumer {
+  explicit BodySkipper(bool IsCheck) : IsCheck(IsCheck) {}
 
   bool shouldSkipFunctionBody(Decl *D) override {
-    const SourceManager &SM = CI.getSourceManager();
+    const SourceManager &SM = D->getASTContext().getSourceManager();
     // A pass in a header is refused, but what it waits for is still read.
-    if (Use)
+    if (!IsCheck)
       return !SM.isWrittenInMainFile(SM.getExpansionLoc(D->getLocation())) &&
              nameOf(D) != "getAnalysisUsage";
     // Most of a check's time goes to inline functions of system headers, which
@@ -93,100 +77,63 @@ struct Reader : ASTConsumer {
              D->getAsFunction()->isTemplateInstantiation());
   }
 
-  void HandleTranslationUnit(ASTContext &) override {
-    if (Use && !CI.getDiagnostics().hasErrorOccurred())
-      Use(Source(CI, Name));
-  }
-
-  CompilerInstance &CI;
-  StringRef Name;
-  SourceUser Use;
+  bool IsCheck;
 };
 
 struct ReadAction : ASTFrontendAction {
-  ReadAction(StringRef Name, SourceUser Use) : Name(Name), Use(Use) {}
+  ReadAction(StringRef Name, const Overlay &Files, SourceUser Use)
+      : Name(Name), Files(Files), Use(Use) {}
 
 protected:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+  bool BeginInvocation(CompilerInstance &CI) override {
+    // This holds by whichever name the compiler comes to a file on the disk.
+    for (const auto &[Path, Text] : Files)
+      CI.getPreprocessorOpts().addRemappedFile(
+          Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
+    CI.getPreprocessorOpts().DetailedRecord = bool(Use);
+    CI.getFrontendOpts().SkipFunctionBodies = true;
+    return true;
+  }
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
-    return std::make_unique<Reader>(CI, Name, Use);
+    return std::make_unique<BodySkipper>(/*IsCheck=*/!Use);
+  }
+  void EndSourceFileAction() override {
+    if (Use && !getCompilerInstance().getDiagnostics().hasErrorOccurred())
+      Use(Source(getCompilerInstance(), Name));
   }
 
   StringRef Name;
+  const Overlay &Files;
   SourceUser Use;
-};
-
-/// The disk, but for some files, by whichever name the compiler comes to them.
-class ChangedFileSystem final : public llvm::vfs::ProxyFileSystem {
-public:
-  explicit ChangedFileSystem(const Overlay &Files)
-      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()) {
-    for (const auto &[Path, Text] : Files) {
-      Memory.addFile(Path, 0, llvm::MemoryBuffer::getMemBufferCopy(Text));
-      Names.insert(llvm::sys::path::filename(Path));
-    }
-  }
-
-  llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override {
-    llvm::ErrorOr<llvm::vfs::Status> OnDisk = ProxyFileSystem::status(Path);
-    if (OnDisk && !mayBeChanged(Path))
-      return OnDisk;
-    llvm::ErrorOr<llvm::vfs::Status> Own = Memory.status(resolve(Path));
-    return Own ? llvm::vfs::Status::copyWithNewName(*Own, Path) : OnDisk;
-  }
-
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
-  openFileForRead(const Twine &Path) override {
-    if (mayBeChanged(Path))
-      if (auto Own = Memory.openFileForRead(resolve(Path)))
-        return llvm::vfs::File::getWithPath(std::move(Own), Path);
-    return ProxyFileSystem::openFileForRead(Path);
-  }
-
-private:
-  bool mayBeChanged(const Twine &Path) const {
-    return Names.contains(llvm::sys::path::filename(Path.str()));
-  }
-  std::string resolve(const Twine &Path) const {
-    SmallString<128> Full(Path.str());
-    (void)makeAbsolute(Full);
-    return resolvePath(Full);
-  }
-
-  llvm::vfs::InMemoryFileSystem Memory;
-  llvm::StringSet<> Names;
 };
 
 } // namespace
 
-Error porter::parse(StringRef Name, const Overlay &Files,
-                    const CompileFlags &How, SourceUser Use) {
-  auto Both = llvm::makeIntrusiveRefCnt<ChangedFileSystem>(Files);
-  if (std::error_code EC = Both->setCurrentWorkingDirectory(How.Folder))
-    return fileError(How.Folder, EC);
-  auto Manager =
-      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Both);
+std::string porter::compile(StringRef Path, const Overlay &Files,
+                            const CompileFlags &How, SourceUser Use) {
+  auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(
+      FileSystemOptions(), llvm::vfs::createPhysicalFileSystem());
+  if (std::error_code EC =
+          Manager->getVirtualFileSystem().setCurrentWorkingDirectory(
+              How.Folder))
+    return "error: " + toString(fileError(How.Folder, EC)) + "\n";
 
   std::vector<std::string> Command = {How.Driver};
   llvm::append_range(Command, How.Flags);
   // Without carets, clang prints no count of errors behind our back.
-  llvm::append_values(Command, "-fsyntax-only",
-                      How.IsRelease ? "-DNDEBUG" : "-UNDEBUG", "-w",
-                      "-fno-caret-diagnostics", "-xc++", resolvePath(Name));
+  llvm::append_values(Command, "-fsyntax-only", "-w", "-fno-caret-diagnostics",
+                      "-xc++", resolvePath(Path));
 
-  auto Errors = std::make_unique<CompileErrors>();
-  llvm::raw_string_ostream OS(Errors->All);
+  std::string Errors;
+  llvm::raw_string_ostream OS(Errors);
   DiagnosticOptions Options;
   TextDiagnosticPrinter Printer(OS, Options);
   tooling::ToolInvocation Invocation(
-      Command, std::make_unique<ReadAction>(Name, Use), Manager.get());
+      Command, std::make_unique<ReadAction>(Path, Files, Use), Manager.get());
   Invocation.setDiagnosticConsumer(&Printer);
-  if (Invocation.run() && Errors->getFirst().empty())
-    return Error::success();
-  return Error(std::move(Errors));
-}
-
-Error porter::checkCompiles(StringRef Name, const Overlay &Files,
-                            const CompileFlags &How) {
-  return parse(Name, Files, How, nullptr);
+  bool Ran = Invocation.run();
+  if (StringRef(Errors).contains("error: "))
+    return Errors;
+  return Ran ? "" : "error: clang failed, and did not say why\n";
 }

@@ -5,15 +5,6 @@ using namespace clang;
 using namespace passport;
 using namespace passport::porter;
 
-/// The method of \p P that holds that place, or null.
-static const FunctionDecl *findMethodAt(const Source &S, const LegacyPass &P,
-                                        size_t At) {
-  for (const FunctionDecl *F : S.Functions)
-    if (P.owns(*F) && S.spanOf(*F).contains(At))
-      return F;
-  return nullptr;
-}
-
 /// Whether the word is one by which a pass talks to the legacy manager.
 static bool isOfManager(StringRef Word) {
   return llvm::any_of(
@@ -41,7 +32,7 @@ static bool isOfLegacyPass(const Source &S, const LegacyPass &P, size_t Token) {
 
 Error porter::checkHiddenCode(const Source &S, const LegacyPass &P) {
   for (Span Skipped : S.Skipped) {
-    const FunctionDecl *Method = findMethodAt(S, P, Skipped.Begin);
+    const FunctionDecl *Method = P.findMethodAt(S, Skipped.Begin);
     bool IsInClass = Method || S.spanOf(*P.Class).contains(Skipped.Begin);
     for (size_t I : S.tokensIn(Skipped))
       IsInClass |= S.token(I) == P.getName() && S.token(I + 1) == "::" &&
@@ -106,7 +97,7 @@ const FieldDecl *porter::findConditionalMember(const Source &S,
 
 bool porter::hasHiddenMembers(const Source &S, const LegacyPass &P) {
   return llvm::any_of(S.Skipped, [&](Span Skipped) {
-    return !findMethodAt(S, P, Skipped.Begin) &&
+    return !P.findMethodAt(S, Skipped.Begin) &&
            (S.spanOf(*P.Class).contains(Skipped.Begin) ||
             S.hasToken(Skipped, P.getName()));
   });

@@ -12,10 +12,9 @@ using namespace passport;
 using namespace passport::porter;
 
 static bool isOfPass(const CXXMethodDecl *M) {
-  return M &&
-         llvm::any_of(
-             ArrayRef<StringRef>{"Pass", "FunctionPass", "MachineFunctionPass"},
-             [&](StringRef Name) { return isLLVM(M->getParent(), Name); });
+  return M && (isLLVM(M->getParent(), "Pass") ||
+               isLLVM(M->getParent(), "FunctionPass") ||
+               isLLVM(M->getParent(), "MachineFunctionPass"));
 }
 
 bool porter::isFetch(const CallExpr &Call) {
@@ -25,68 +24,47 @@ bool porter::isFetch(const CallExpr &Call) {
                             nameOf(Callee));
 }
 
-namespace {
-/// Follows a function, or a part of one, back to the parameter of run. The port
-/// fetches analyses for that function only.
-struct Tracer {
-  bool trace(const Expr *E);
-  bool traceVariable(const ValueDecl &D);
-
-  const Source &S;
-  const LegacyPass &P;
-  llvm::SmallPtrSet<const ValueDecl *, 8> Seen{};
-};
-} // namespace
-
-bool Tracer::traceVariable(const ValueDecl &D) {
-  if (&D == P.Run->getParamDecl(0) || !Seen.insert(&D).second)
-    return true;
-
-  std::vector<const Expr *> Values;
-  if (const auto *Parameter = dyn_cast<ParmVarDecl>(&D)) {
-    for (const auto *Call : S.findAll<CallExpr>())
-      if (const FunctionDecl *Callee = Call->getDirectCallee();
-          Callee && Callee->getDefinition() == D.getDeclContext())
-        Values.push_back(Call->getArg(Parameter->getFunctionScopeIndex() +
-                                      isa<CXXOperatorCallExpr>(Call)));
-  } else if (const auto *Local = dyn_cast<VarDecl>(&D);
-             Local && Local->hasInit()) {
-    Values.push_back(Local->getInit());
-  }
-  for (const auto *Set : S.findAll<BinaryOperator>())
-    if (Set->isAssignmentOp() && referent(Set->getLHS()) == &D)
-      Values.push_back(Set->getRHS());
-  return !Values.empty() &&
-         llvm::all_of(Values, [&](const Expr *Value) { return trace(Value); });
-}
-
-bool Tracer::trace(const Expr *E) {
+/// Whether \p E can be traced to the parameter of run, or is a part of that.
+/// The port fetches analyses for that function only.
+static bool isCurrentFunction(const Source &S, const LegacyPass &P,
+                              const Expr *E,
+                              llvm::SmallPtrSetImpl<const Decl *> &Seen) {
   E = E->IgnoreUnlessSpelledInSource()->IgnoreParenCasts();
   if (isa<CXXNullPtrLiteralExpr>(E))
     return true;
   if (const auto *Unary = dyn_cast<UnaryOperator>(E))
-    return trace(Unary->getSubExpr());
+    return isCurrentFunction(S, P, Unary->getSubExpr(), Seen);
   // A pass sees the blocks and instructions of its own function only.
   if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E))
     return llvm::is_contained({"getFunction", "getParent"},
                               nameOf(Call->getMethodDecl())) &&
            llvm::is_contained({"MachineFunction", "BasicBlock", "Instruction"},
                               nameOf(Call->getMethodDecl()->getParent()));
-  const ValueDecl *Variable = referent(E);
-  return Variable && traceVariable(*Variable);
+  const ValueDecl *D = referent(E);
+  if (!D || D == P.Run->getParamDecl(0) || !Seen.insert(D).second)
+    return D;
+
+  std::vector<const Expr *> Values;
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(D)) {
+    for (const auto *Call : S.findAll<CallExpr>())
+      if (const FunctionDecl *Callee = Call->getDirectCallee();
+          Callee && Callee->getDefinition() == D->getDeclContext())
+        Values.push_back(Call->getArg(Parameter->getFunctionScopeIndex() +
+                                      isa<CXXOperatorCallExpr>(Call)));
+  } else if (const auto *Local = dyn_cast<VarDecl>(D);
+             Local && Local->hasInit()) {
+    Values.push_back(Local->getInit());
+  }
+  for (const auto *Set : S.findAll<BinaryOperator>())
+    if (Set->isAssignmentOp() && referent(Set->getLHS()) == D)
+      Values.push_back(Set->getRHS());
+  return !Values.empty() && llvm::all_of(Values, [&](const Expr *Value) {
+    return isCurrentFunction(S, P, Value, Seen);
+  });
 }
 
 namespace {
-class InputFinder {
-public:
-  InputFinder(const Source &S, const LegacyPass &P, const Usage &U)
-      : S(S), P(P), U(U) {}
-
-  Error scan(const FunctionDecl &F);
-
-  Inputs Found;
-
-private:
+struct InputFinder {
   Input &findInput(Input New);
   Error readCall(const CXXMemberCallExpr &Call);
   Error readFetch(const CXXMemberCallExpr &Call);
@@ -98,14 +76,19 @@ private:
   Input::Site makeSite(const Expr &Node, bool WantsPointer = false,
                        std::string Cast = "") const {
     return {S.spanOf(Node), WantsPointer,
-            Current == P.Run && !S.isInLambda(Node), &Node, std::move(Cast)};
+            &S.functionOf(Node) == P.Run && !S.isInLambda(Node), &Node,
+            std::move(Cast)};
+  }
+  bool isOfCurrentFunction(const CallExpr &Call) const {
+    llvm::SmallPtrSet<const Decl *, 8> Seen;
+    return isCurrentFunction(S, P, Call.getArg(0), Seen);
   }
   Error refuseUse(const Stmt &Use, const Input &I) const;
 
   const Source &S;
   const LegacyPass &P;
   const Usage &U;
-  const FunctionDecl *Current = nullptr;
+  Inputs Found{};
 };
 } // namespace
 
@@ -180,7 +163,7 @@ Error InputFinder::followMethod(const Expr &Wrapper, const MemberExpr &Method,
   }
   if (!Call || Name != I.Of.Getter)
     return refuseUse(Method, I);
-  if (I.Of.TakesFunction && !Tracer{S, P}.trace(Call->getArg(0)))
+  if (I.Of.TakesFunction && !isOfCurrentFunction(*Call))
     return S.refuse(Call->getExprLoc(), "other-function",
                     "it may ask for " + I.Of.Result + " of another function",
                     "name the function that the pass runs on, or port this "
@@ -240,13 +223,15 @@ Error InputFinder::followWrapper(const Expr &Wrapper, Input &I) {
 Error InputFinder::readFetch(const CXXMemberCallExpr &Call) {
   Input New;
   New.Of = describeAnalysis(S, *classArgument(Call));
-  const Claim *Promised = U.findRequired(New.Of);
+  auto Promise = llvm::find_if(
+      U.Required, [&](const Claim &C) { return C.Of.isSame(New.Of); });
+  bool IsPromised = Promise != U.Required.end();
   if (nameOf(Call.getMethodDecl()) != "getAnalysis")
     New.Is = Input::IfAvailable;
-  else if (New.Of.IsLazy || (!Promised && !New.Of.IsImmutable))
+  else if (New.Of.IsLazy || (!IsPromised && !New.Of.IsImmutable))
     New.Is = Input::OnDemand;
-  else if (Promised)
-    New.When = Promised->When;
+  else if (IsPromised)
+    New.When = Promise->When;
   if (Call.getNumArgs() || (New.Of.IsLazy && New.Is == Input::IfAvailable) ||
       (P.On == Unit::Function && New.Of.On == Unit::MachineFunction))
     return refuseUse(Call, New);
@@ -263,17 +248,17 @@ Error InputFinder::readCall(const CXXMemberCallExpr &Call) {
   if (!isOfPass(Callee) || Object->getBestDynamicClassType() != P.Class)
     return Error::success();
 
-  if (!isa<CXXThisExpr>(Object) || !P.owns(*Current))
+  if (!isa<CXXThisExpr>(Object) || !P.owns(S.functionOf(Call)))
     return S.refuse(Call.getExprLoc(), "outside",
                     "code outside the class calls " + Name + " on it",
                     "fetch that in the pass, and hand it to this code");
   if (isFetch(Call))
     return readFetch(Call);
-  if (Name == "skipFunction" && Tracer{S, P}.trace(Call.getArg(0)))
+  if (Name == "skipFunction" && isOfCurrentFunction(Call))
     Found.Skips.push_back(makeSite(Call));
   else if (Name == "dump" && P.findOverride("print"))
     Found.DumpCalls.push_back(&Call);
-  else if (Name == nameOf(Current))
+  else if (Name == nameOf(&S.functionOf(Call)))
     Found.BaseCalls.push_back(&Call);
   else
     return S.refuse(Call.getExprLoc(), "legacy-call",
@@ -327,25 +312,20 @@ Error InputFinder::readThis(const CXXThisExpr &This) {
                   "have that code take the analyses that it needs");
 }
 
-Error InputFinder::scan(const FunctionDecl &F) {
-  Current = &F;
-  for (const auto *Node : nodesIn<Expr>(F.getBody())) {
-    if (const auto *Call = dyn_cast<CXXMemberCallExpr>(Node))
-      if (Error E = readCall(*Call))
-        return E;
-    if (const auto *This = dyn_cast<CXXThisExpr>(Node); This && P.owns(F))
-      if (Error E = readThis(*This))
-        return E;
-  }
-  return Error::success();
-}
-
 Expected<Inputs> porter::findInputs(const Source &S, const LegacyPass &P,
                                     const Usage &U) {
-  InputFinder Finder(S, P, U);
-  for (const FunctionDecl *F : S.Functions)
-    if (Error E = P.owns(*F) && isDescription(nameOf(F)) ? Error::success()
-                                                         : Finder.scan(*F))
-      return E;
+  InputFinder Finder{S, P, U};
+  for (const FunctionDecl *F : S.Functions) {
+    if (P.owns(*F) && isDescription(nameOf(F)))
+      continue;
+    for (const auto *Node : nodesIn<Expr>(F->getBody())) {
+      if (const auto *Call = dyn_cast<CXXMemberCallExpr>(Node))
+        if (Error E = Finder.readCall(*Call))
+          return E;
+      if (const auto *This = dyn_cast<CXXThisExpr>(Node); This && P.owns(*F))
+        if (Error E = Finder.readThis(*This))
+          return E;
+    }
+  }
   return std::move(Finder.Found);
 }

@@ -4,7 +4,7 @@
 #ifndef PASSPORT_PORTER_READ_INPUTS_H
 #define PASSPORT_PORTER_READ_INPUTS_H
 
-#include "Porter/Read/Usage.h"
+#include "Porter/Read/Analyses.h"
 #include <deque>
 
 namespace passport::porter {

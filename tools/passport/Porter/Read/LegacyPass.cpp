@@ -1,7 +1,6 @@
 #include "Porter/Read/LegacyPass.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
-#include <set>
 
 using namespace clang;
 using namespace passport;
@@ -11,6 +10,13 @@ const CXXMethodDecl *LegacyPass::findOverride(StringRef Name) const {
   for (const CXXMethodDecl *M : Class->methods())
     if (nameOf(M) == Name && M->size_overridden_methods())
       return M;
+  return nullptr;
+}
+
+const FunctionDecl *LegacyPass::findMethodAt(const Source &S, size_t At) const {
+  for (const FunctionDecl *F : S.Functions)
+    if (owns(*F) && S.spanOf(*F).contains(At))
+      return F;
   return nullptr;
 }
 

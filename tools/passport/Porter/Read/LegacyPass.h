@@ -28,9 +28,15 @@ struct LegacyPass {
   std::vector<const clang::CallExpr *> Registrations;
 
   StringRef getName() const { return Class->getName(); }
+  /// The passes that run its code: its variants, or else itself.
+  ArrayRef<LegacyPass> getFaces() const {
+    return Variants.empty() ? ArrayRef(*this) : ArrayRef(Variants);
+  }
   /// The declaration in the class, if it overrides that method; or null.
   const clang::CXXMethodDecl *findOverride(StringRef Name) const;
   bool owns(const clang::Decl &D) const { return D.getDeclContext() == Class; }
+  /// The method whose definition holds that offset, or null.
+  const clang::FunctionDecl *findMethodAt(const Source &S, size_t At) const;
   /// Whether \p F is no method, and makes one with `new`.
   bool isMadeBy(const clang::FunctionDecl &F) const;
   bool hasModuleHooks() const {

@@ -1,3 +1,5 @@
+// What code does to a member, whatever the path that leads there.
+
 #include "Porter/Read/Members.h"
 #include "clang/AST/StmtCXX.h"
 

@@ -1,5 +1,6 @@
-// What code does to a member of the pass, whatever the path that leads there. A
-// doubt counts as a write, and never as a reset.
+// A legacy pass is one object for all functions, and LLVM's ports make a new
+// Impl for each. That is right only if no member takes a value from one
+// function to the next. A doubt counts as a write, and never as a reset.
 
 #ifndef PASSPORT_PORTER_READ_MEMBERS_H
 #define PASSPORT_PORTER_READ_MEMBERS_H
@@ -7,6 +8,11 @@
 #include "Porter/Read/LegacyPass.h"
 
 namespace passport::porter {
+
+/// The members that may be read before they are reset, and that may be left
+/// changed. When in doubt it names a member, which costs only neatness.
+std::vector<const clang::FieldDecl *> findCarriedState(const Source &S,
+                                                       const LegacyPass &P);
 
 /// An operation that leaves nothing of a member as it was.
 struct Reset {

@@ -84,8 +84,7 @@ struct Source::Indexer : ConstDynamicRecursiveASTVisitor {
   void use(const Decl &Class, SourceLocation At) {
     At = S.SM.getSpellingLoc(At);
     if (S.SM.isWrittenInMainFile(At))
-      S.ClassUses.emplace_back(Class.getCanonicalDecl(),
-                               S.SM.getFileOffset(At));
+      S.ClassUses.emplace(Class.getCanonicalDecl(), S.SM.getFileOffset(At));
   }
   bool VisitRecordTypeLoc(RecordTypeLoc Type) override {
     use(*Type.getDecl(), Type.getNameLoc());
@@ -98,10 +97,12 @@ struct Source::Indexer : ConstDynamicRecursiveASTVisitor {
     return true;
   }
   bool VisitFunctionDecl(const FunctionDecl *F) override {
+    if (const auto *Ctor = dyn_cast<CXXConstructorDecl>(F))
+      use(*Ctor->getParent(), Ctor->getLocation());
     if (!F->doesThisDeclarationHaveABody())
       return true;
     S.Functions.push_back(F);
-    llvm::append_range(S.Nodes, nodesIn<Stmt>(F->getBody()));
+    llvm::append_range(S.Nodes, nodesIn<Expr>(F->getBody()));
     if (S.Parents)
       S.Parents->addStmt(F->getBody());
     else
@@ -124,7 +125,7 @@ Source::Source(CompilerInstance &Compiler, StringRef Name)
       Skipped.push_back({SM.getFileOffset(Range.getBegin()),
                          SM.getFileOffset(Range.getEnd())});
   index(*Context.getTranslationUnitDecl());
-  for (const Expr *E : findAll<Expr>())
+  for (const Expr *E : Nodes)
     if (const Decl *D = isa<DeclRefExpr, MemberExpr>(E) ? referent(E) : nullptr)
       Uses[D->getCanonicalDecl()].push_back(E);
 }

@@ -8,6 +8,7 @@
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
+#include <set>
 
 namespace clang {
 class CompilerInstance;
@@ -143,8 +144,8 @@ public:
   std::vector<const clang::Decl *> TopLevel;
   std::vector<const clang::FunctionDecl *> Functions;
   std::vector<const clang::CXXRecordDecl *> Classes;
-  /// Where the file's text names a class.
-  std::vector<std::pair<const clang::Decl *, size_t>> ClassUses;
+  /// Where the file's text names a class, or a constructor of it.
+  std::set<std::pair<const clang::Decl *, size_t>> ClassUses;
   /// The analyses of the new manager, in headers too.
   std::vector<const clang::CXXRecordDecl *> NewAnalyses;
   /// Empty if the file's code can name LLVM's classes bare, or else "llvm::".
@@ -157,7 +158,7 @@ private:
   Span withSemicolon(Span S) const;
 
   clang::HeaderSearch &Headers;
-  std::vector<const clang::Stmt *> Nodes;
+  std::vector<const clang::Expr *> Nodes;
   llvm::DenseMap<const clang::Decl *, std::vector<const clang::Expr *>> Uses;
 };
 

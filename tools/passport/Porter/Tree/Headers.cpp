@@ -3,7 +3,6 @@
 // are shown to the compiler in whichever it reads.
 
 #include "Porter/Tree/Tree.h"
-#include "Porter/Write/Renames.h"
 #include "Support/Files.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
@@ -28,11 +27,11 @@ bool Tree::moveClass(const Source &S, const LegacyPass &P) {
   clang::SourceLocation Begin = P.Class->getBeginLoc();
   if (Begin.isMacroID() || !isLLVM(P.Class, P.getName()))
     return false;
+  StringRef Bytes = S.SM.getBufferData(S.SM.getFileID(Begin));
   std::string Own;
   for (const auto &[Path, IsOwn] : search(P.getName().str())) {
     const TextFile &File = Changes->open(Path);
-    if (IsOwn && Own.empty() &&
-        File.Original == S.SM.getBufferData(S.SM.getFileID(Begin)))
+    if (IsOwn && Own.empty() && File.Original == Bytes)
       Own = Path;
     else if (Path != SourcePath &&
              !LexedText(File.Text).find(P.getName()).empty())
@@ -42,7 +41,7 @@ bool Tree::moveClass(const Source &S, const LegacyPass &P) {
     return false;
 
   // By tokens, as the compiler's offsets count a CRLF twice.
-  LexedText AsRead(S.SM.getBufferData(S.SM.getFileID(Begin)));
+  LexedText AsRead(Bytes);
   std::string &Text = Changes->open(Own).Text;
   LexedText Code(Text);
   Span Class = S.spanOf(P.Class->getSourceRange());
@@ -143,17 +142,14 @@ void Tree::declare(const PortedSource &Port) {
 }
 
 std::pair<Overlay, std::string> Tree::show(const PortedSource &Port) const {
-  const std::string Elsewhere = "/passport-new-headers",
-                    Includes = resolvePath(Root + "/include");
+  const std::string Elsewhere = "/passport-new-headers";
   for (const std::string &Path : Port.Declarers)
     Changes->open(Path);
   Overlay Shown;
   for (const auto &[Path, Text] : Changes->getTexts()) {
-    Draft Edits(Text);
-    renameMentions(LexedText(Text), Port.Renames, Edits);
-    StringRef Rest = Path;
-    bool IsNew = !sys::fs::exists(Path) && Rest.consume_front(Includes);
-    Shown[IsNew ? Elsewhere + Rest.str() : Path] = Edits.str();
+    Shown[Path] = renameMentions(Text, Port.Renames).str();
+    if (StringRef(Path).ends_with("/" + Header) && !sys::fs::exists(Path))
+      Shown[Elsewhere + "/" + Header] = Shown[Path];
   }
   if (!Vacated.empty())
     Shown[VacatedAsRead] = Shown[Vacated];

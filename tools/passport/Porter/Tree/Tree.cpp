@@ -1,12 +1,7 @@
+// Which tree a file is in, and which files the tree has.
+
 #include "Porter/Tree/Tree.h"
-#include "Porter/Tree/PassRegistryFile.h"
-#include "Porter/Tree/Repository.h"
-#include "Porter/Tree/TestTwins.h"
-#include "Porter/Write/Renames.h"
-#include "Support/Assert.h"
-#include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "clang/Basic/CharInfo.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -14,26 +9,40 @@
 using namespace llvm;
 using namespace passport;
 using namespace passport::porter;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
 
-constexpr StringLiteral MachineRegistry =
-    "/include/llvm/Passes/MachinePassRegistry.def";
-constexpr StringLiteral IRRegistry = "/lib/Passes/PassRegistry.def";
 constexpr StringRef CodeExtensions[] = {
     ".c++", ".cc",  ".cpp", ".cppm", ".cu",  ".cxx", ".def", ".h",   ".h++",
     ".hh",  ".hpp", ".hxx", ".in",   ".inc", ".inl", ".ipp", ".ixx", ".mm",
     ".tcc", ".td",  ".c",   ".cp",   ".hip", ".tpp", ".txx", ".cuh"};
 
+bool porter::isUnder(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) && Path.starts_with('/');
+}
+
+/// Whether \p Folder has one of LLVM's pass registries.
+static bool isTree(StringRef Folder) {
+  return fs::exists(Folder + MachineRegistry) ||
+         fs::exists(Folder + IRRegistry);
+}
+
+static bool isBuild(StringRef Folder) {
+  return fs::exists(Folder + "/CMakeCache.txt") &&
+         !fs::exists(Folder + "/CMakeLists.txt");
+}
+
 std::optional<Tree> Tree::find(StringRef SourcePath, ChangeSet &Changes) {
   // A backend may be a link into the tree, so the user's name for it comes
   // first.
   SmallString<128> Named(makeAbsolute(SourcePath));
-  sys::path::remove_dots(Named, /*remove_dot_dot=*/true);
+  path::remove_dots(Named, /*remove_dot_dot=*/true);
   std::string Real = resolvePath(SourcePath);
   for (StringRef Path : {Named.str(), StringRef(Real)}) {
     if (resolvePath(Path) != Real)
       continue;
-    for (StringRef Root = sys::path::parent_path(Path); Root.size() > 1;
-         Root = sys::path::parent_path(Root)) {
+    for (StringRef Root = path::parent_path(Path); Root.size() > 1;
+         Root = path::parent_path(Root)) {
       StringRef Rest = Path.drop_front(Root.size());
       if (!Rest.consume_front("/lib/") || !isTree(Root))
         continue;
@@ -55,7 +64,41 @@ std::string porter::findRoot(StringRef SourcePath) {
   ChangeSet Unused;
   std::optional<Tree> Around = Tree::find(SourcePath, Unused);
   return Around ? Around->Root
-                : sys::path::parent_path(resolvePath(SourcePath)).str();
+                : path::parent_path(resolvePath(SourcePath)).str();
+}
+
+/// Build folders and other trees are left out. Hidden files are not the tree's
+/// own, nor are those that a link leads to outside it, unless that is a link to
+/// a backend.
+void Tree::walk(StringRef Folder, bool IsOwn,
+                function_ref<void(StringRef Path, bool IsOwn)> Visit) const {
+  bool HoldsBackends = Folder == Root + "/lib/Target";
+  std::error_code EC;
+  for (fs::directory_iterator Entry(Folder, EC, /*follow_symlinks=*/false), End;
+       !EC && Entry != End; Entry.increment(EC)) {
+    const std::string &Path = Entry->path();
+    bool IsLink = Entry->type() == fs::file_type::symlink_file;
+    bool IsHidden = path::filename(Path).starts_with('.');
+    if (path::filename(Path) == ".git")
+      continue;
+    if (Entry->type() == fs::file_type::regular_file ||
+        (IsLink && fs::is_regular_file(Path))) {
+      Visit(Path, IsOwn && !IsHidden &&
+                      (!IsLink || isUnder(resolvePath(Path), Root)));
+    } else if (fs::is_directory(Path) && !isBuild(Path) && !isTree(Path)) {
+      // One link is followed on a path, and none back to the tree.
+      bool Leaves = IsLink && !HoldsBackends;
+      if (Leaves && (!IsOwn || isUnder(resolvePath(Path), Root) ||
+                     isUnder(Root, resolvePath(Path))))
+        continue;
+      // A checkout beside the tree is a repository of its own.
+      bool IsApart = Leaves || IsHidden ||
+                     (!isUnder(Path, Root) && fs::exists(Path + "/.git"));
+      walk(Path, IsOwn && !IsApart, Visit);
+    }
+  }
+  if (IsOwn && EC != std::errc::no_such_file_or_directory)
+    Changes->check(fileError(Folder, EC));
 }
 
 std::map<std::string, bool> Tree::search(ArrayRef<std::string> Words,
@@ -63,7 +106,7 @@ std::map<std::string, bool> Tree::search(ArrayRef<std::string> Words,
                                          StringRef Extension) const {
   std::map<std::string, bool> Found;
   auto Look = [&](StringRef Path, bool IsOwn) {
-    std::string Kind = sys::path::extension(Path).lower();
+    std::string Kind = path::extension(Path).lower();
     if (Folder.empty() ? !is_contained(CodeExtensions, Kind)
                        : Kind != Extension)
       return;
@@ -76,131 +119,15 @@ std::map<std::string, bool> Tree::search(ArrayRef<std::string> Words,
         }))
       Found[resolvePath(Path)] |= IsOwn;
   };
-  if (!Words.empty())
-    Changes->check(Folder.empty() ? visitRepository(Root, Look)
-                                  : visitFolder(Root, Folder, Look));
+  if (Words.empty())
+    return Found;
+  walk(Folder.empty() ? StringRef(Root) : Folder, /*IsOwn=*/true, Look);
+  StringRef Top = Root;
+  while (Top.size() > 1 && !fs::exists(Top + "/.git"))
+    Top = isBuild(path::parent_path(Top)) ? "" : path::parent_path(Top);
+  // With no repository, the neighbours of a tree called "llvm" are only read.
+  if (bool InGit = Top.size() > 1; Folder.empty() && Top != Root &&
+                                   (InGit || path::filename(Root) == "llvm"))
+    walk(InGit ? Top : path::parent_path(Root), InGit, Look);
   return Found;
-}
-
-std::vector<std::string> Tree::getRegistries(Unit On) const {
-  std::vector<std::string> Paths = {Root + MachineRegistry.str()};
-  if (!Target.empty())
-    Paths = {TargetFolder + Target + "PassRegistry.def"};
-  else if (On == Unit::Function)
-    Paths.push_back(Root + IRRegistry.str());
-  erase_if(Paths, [](const std::string &P) { return !sys::fs::exists(P); });
-  return Paths;
-}
-
-std::string Tree::findName(const PortedPass &P) const {
-  std::string Usual =
-      (StringRef(P.NewClass).starts_with(Target) ? "" : Target) + P.NewClass;
-  for (const std::string &Path : getRegistries(Unit::MachineFunction)) {
-    StringRef Dummy = findDummy(LexedText(Changes->open(Path).Text), P.Argument,
-                                {Usual, P.OldClass});
-    // The dummy stays until a person registers the pass.
-    if (!Dummy.empty() && P.canBeRegistered())
-      return Dummy.str();
-    if (Dummy == Usual)
-      return StringRef(Usual).rsplit("Pass").first.str() + "NewPMPass";
-  }
-  return Usual;
-}
-
-/// Whether it declares such a function, and has nothing in LLVM's namespace.
-static bool declaresNamesake(const LexedText &Code, const RenameMap &Renames) {
-  return Code.find({"namespace", "llvm", "{"}).empty() &&
-         any_of(findMentions(Code, Renames), [&](const Mention &M) {
-           StringRef Before = Code.token(M.Token - 1);
-           return M.Is == Mention::InCode && Code.token(M.Token + 1) == "(" &&
-                  Before != "return" &&
-                  (clang::isValidAsciiIdentifier(Before) ||
-                   is_contained({"*", ">", ">>"}, Before));
-         });
-}
-
-void Tree::renameCallers(const RenameMap &Renames) const {
-  std::map<std::string, bool> Found = search(listWords(Renames));
-  // A project beside the tree may have a function of the same name.
-  bool HasNamesake = any_of(make_first_range(Found), [&](StringRef Path) {
-    return !isUnder(Path, Root) &&
-           declaresNamesake(LexedText(Changes->open(Path).Text), Renames);
-  });
-  for (const auto &[Path, IsOwn] : Found) {
-    const std::string &Text = Changes->open(Path).Text;
-    Draft Edits(Text);
-    if (IsOwn)
-      renameMentions(LexedText(Text), Renames, Edits,
-                     HasNamesake && !isUnder(Path, Root));
-    Changes->edit(Path, Edits);
-    RenameMap Left;
-    for (const Mention &M : findMentions(LexedText(Text), Renames))
-      if (Left.emplace(M.Old, M.New).second)
-        Changes->Notes.push_back((quote(Path) + " still has " + M.Old +
-                                  "; if it means this pass's, make that " +
-                                  M.New)
-                                     .str());
-  }
-}
-
-void Tree::enter(const PortedPass &P, StringRef Path) const {
-  std::string &Text = Changes->open(Path).Text;
-  LexedText Registry(Text);
-  // IR passes are in the machine registry only if the pipeline builder adds
-  // them.
-  StringRef Class = P.NewClass;
-  if (P.On == Unit::Function && Path.ends_with(MachineRegistry) &&
-      findDummy(Registry, P.Argument, Class).empty())
-    return;
-  StringRef Machine = Target.empty() ? "*TM" : "*this";
-  Text = addEntry(Registry,
-                  P.On == Unit::Function ? "FUNCTION_PASS"
-                                         : "MACHINE_FUNCTION_PASS",
-                  P.Argument, Class, P.TakesTarget ? Machine : "");
-}
-
-void Tree::includeWhereUsed(const PortedPass &P) const {
-  if (!Target.empty()) {
-    for (const auto &[Path, IsOwn] :
-         search(Target + "PassRegistry.def\"",
-                StringRef(TargetFolder).drop_back(), ".cpp"))
-      Changes->include(Path, Header);
-    return;
-  }
-  if (std::string Path = Root + "/lib/Passes/PassBuilder.cpp";
-      sys::fs::exists(Path))
-    Changes->include(Path, Header);
-  if (std::string Path = Root + "/include/llvm/Passes/CodeGenPassBuilder.h";
-      sys::fs::exists(Path) &&
-      !LexedText(Changes->open(Path).Text).find({P.NewClass, "("}).empty())
-    Changes->include(Path, Header);
-}
-
-void Tree::connect(const PortedSource &Port) const {
-  PASSPORT_ASSERT(!Header.empty() && "the classes are declared first");
-  renameCallers(Port.Renames);
-  for (const PortedPass &P : Port.Passes) {
-    std::vector<std::string> Registries = getRegistries(P.On);
-    if (Registries.empty() || !P.canBeRegistered()) {
-      Changes->Notes.push_back(
-          P.NewClass + " is in no registry, so -passes= does not know it: " +
-          (Registries.empty() ? "there is no " + Target + "PassRegistry.def"
-                              : "its constructor needs arguments"));
-      continue;
-    }
-    for (const std::string &Registry : Registries)
-      enter(P, Registry);
-    includeWhereUsed(P);
-    if (P.On != Unit::MachineFunction)
-      continue;
-    unsigned Twins = 0;
-    for (const auto &[Path, IsOwn] : search(P.Argument, Root + "/test", ".mir"))
-      if (IsOwn)
-        Twins +=
-            addTestTwins(Changes->open(Path).Text, P.Argument, P.NeedsProfile);
-    if (Twins)
-      Changes->Notes.push_back(
-          "the tests have " + countOf(Twins, "new RUN line") + " for " +
-          quote(P.Argument) + "; run them once the tree is built");
-  }
 }

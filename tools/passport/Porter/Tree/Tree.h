@@ -9,6 +9,11 @@
 
 namespace passport::porter {
 
+inline constexpr llvm::StringLiteral MachineRegistry =
+    "/include/llvm/Passes/MachinePassRegistry.def";
+inline constexpr llvm::StringLiteral IRRegistry =
+    "/lib/Passes/PassRegistry.def";
+
 class Tree {
 public:
   /// Nothing if the file is in no tree.
@@ -37,9 +42,12 @@ private:
   std::vector<std::string> getRegistries(Unit On) const;
   void enter(const PortedPass &P, StringRef Registry) const;
   void includeWhereUsed(const PortedPass &P) const;
+  void addTestTwins(const PortedPass &P) const;
   void renameCallers(const RenameMap &Renames) const;
+  void walk(StringRef Folder, bool IsOwn,
+            llvm::function_ref<void(StringRef, bool)> Visit) const;
   /// The files that have one of \p Words, and whether the port may change each.
-  /// With no \p Folder, the whole repository's C++.
+  /// With no \p Folder, the C++ of the tree and of its Git repository.
   std::map<std::string, bool> search(ArrayRef<std::string> Words,
                                      StringRef Folder = "",
                                      StringRef Extension = "") const;
@@ -54,6 +62,14 @@ private:
   /// The header that a class has left, and the copy of it that the flags name.
   std::string Vacated, VacatedAsRead;
 };
+
+/// Strings stay as they are. With \p OnlyQualified, so does a name that has no
+/// "llvm::".
+Draft renameMentions(const std::string &Text, const RenameMap &Renames,
+                     bool OnlyQualified = false);
+
+/// Both must be absolute.
+bool isUnder(StringRef Path, StringRef Folder);
 
 /// The folder of the tree that the file is in, or else its own.
 std::string findRoot(StringRef SourcePath);

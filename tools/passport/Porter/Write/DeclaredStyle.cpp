@@ -1,7 +1,6 @@
 // Passport's one declaration, from which it makes both managers' passes.
 
-#include "Porter/Write/ImplClass.h"
-#include "Porter/Write/Rendering.h"
+#include "Porter/Write/Parts.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;

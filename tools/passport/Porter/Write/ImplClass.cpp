@@ -2,7 +2,7 @@
 // they are. Text that goes elsewhere is copied from a draft in which nothing
 // has been removed yet, as a removal swallows the edits within it.
 
-#include "Porter/Write/ImplClass.h"
+#include "Porter/Write/Parts.h"
 #include "clang/AST/DeclFriend.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"

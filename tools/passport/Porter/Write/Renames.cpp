@@ -1,6 +1,7 @@
-#include "Porter/Write/Renames.h"
+// One class becomes several, and each mention of it goes to one of them.
+
+#include "Porter/Write/Parts.h"
 #include "absl/strings/substitute.h"
-#include "clang/Basic/CharInfo.h"
 
 using namespace clang;
 using namespace passport;
@@ -19,10 +20,7 @@ static bool meansLegacy(const Source &S, const LegacyPass &P, size_t Token) {
     for (const FunctionDecl *Each : Ctor->redecls())
       if (!Each->isImplicit() && After == "(" && S.spanOf(*Each).contains(At))
         return true;
-  bool IsInside = S.spanOf(*P.Class).contains(At) ||
-                  llvm::any_of(S.Functions, [&](const FunctionDecl *F) {
-                    return P.owns(*F) && S.spanOf(*F).contains(At);
-                  });
+  bool IsInside = P.findMethodAt(S, At) || S.spanOf(*P.Class).contains(At);
   return !IsInside && After != "*" && After != "&" &&
          !llvm::is_contained({"class", "struct", "friend"}, Before);
 }
@@ -30,14 +28,6 @@ static bool meansLegacy(const Source &S, const LegacyPass &P, size_t Token) {
 void porter::renameClass(const LegacyPass &P, StringRef Impl, StringRef Legacy,
                          Rendering &Out) {
   const Source &S = Out.S;
-  llvm::DenseSet<size_t> Uses;
-  for (const auto &[Class, At] : S.ClassUses)
-    if (Class == P.Class->getCanonicalDecl())
-      Uses.insert(At);
-  for (const CXXConstructorDecl *Ctor : P.Class->ctors())
-    for (const FunctionDecl *Each : Ctor->redecls())
-      Uses.insert(S.spanOf(Each->getLocation()).Begin);
-
   for (size_t I : S.find(P.getName())) {
     Span Token = S.Tokens[I];
     // The syntax tree has neither skipped code, nor names that a macro pastes.
@@ -45,7 +35,8 @@ void porter::renameClass(const LegacyPass &P, StringRef Impl, StringRef Legacy,
                     llvm::any_of(S.Skipped, [&](Span Left) {
                       return Left.contains(Token.Begin);
                     });
-    if (Uses.contains(Token.Begin) || IsUnseen)
+    if (S.ClassUses.count({P.Class->getCanonicalDecl(), Token.Begin}) ||
+        IsUnseen)
       Out.Edits.replace(Token,
                         Impl.empty() || meansLegacy(S, P, I) ? Legacy : Impl);
   }
@@ -68,7 +59,8 @@ std::string porter::renameFunctions(const LegacyPass &P, StringRef Legacy,
                               : ("initialize" + Legacy + "Pass").str();
     if (New == Old)
       continue;
-    renameMentions(S, {{Old.str(), New}}, Out.Edits);
+    for (size_t I : S.find(Old))
+      Out.Edits.replace(S.Tokens[I], New);
     if (Creates)
       Creator = New;
     bool IsShared = false;
@@ -95,54 +87,4 @@ std::string porter::renameFunctions(const LegacyPass &P, StringRef Legacy,
     }
   }
   return Creator;
-}
-
-/// The class in an initializer's name, or nothing.
-static StringRef findPasted(StringRef Name) {
-  return Name.consume_front("initialize") && Name.consume_back("Pass") ? Name
-                                                                       : "";
-}
-
-std::vector<std::string> porter::listWords(const RenameMap &Renames) {
-  std::vector<std::string> Words;
-  for (StringRef Old : llvm::make_first_range(Renames))
-    Words.emplace_back(findPasted(Old).empty() ? Old : findPasted(Old));
-  return Words;
-}
-
-std::vector<Mention> porter::findMentions(const LexedText &Code,
-                                          const RenameMap &Renames) {
-  StringRef Text = Code.Text;
-  auto IsInWord = [&](size_t At) {
-    return At < Text.size() && isAsciiIdentifierContinue(Text[At]);
-  };
-  std::vector<Mention> All;
-  for (const auto &[Old, New] : Renames) {
-    for (size_t At = 0; (At = Text.find(Old, At)) != StringRef::npos; ++At) {
-      if (IsInWord(At - 1) || IsInWord(At + Old.size()))
-        continue;
-      // The lexer drops comments, and any wider token is a string.
-      size_t I = Code.tokenAt(At + 1) - 1;
-      auto Is = Mention::InComment;
-      if (I < Code.Tokens.size() && Code.Tokens[I].contains(At))
-        Is = Code.token(I) == Old ? Mention::InCode : Mention::InString;
-      All.push_back({{At, At + Old.size()}, Old, New, Is, I, false});
-    }
-    if (StringRef Class = findPasted(Old); !Class.empty())
-      for (size_t I : Code.find({"INITIALIZE_PASS_DEPENDENCY", "(", Class}))
-        All.push_back({Code.Tokens[I + 2], Class, findPasted(New),
-                       Mention::InCode, I + 2, true});
-  }
-  return All;
-}
-
-void porter::renameMentions(const LexedText &Code, const RenameMap &Renames,
-                            Draft &Edits, bool OnlyQualified) {
-  for (const Mention &M : findMentions(Code, Renames)) {
-    bool IsQualified = M.Is == Mention::InCode &&
-                       Code.token(M.Token - 2) == "llvm" &&
-                       Code.token(M.Token - 1) == "::";
-    if (OnlyQualified ? IsQualified || M.IsPasted : M.Is != Mention::InString)
-      Edits.replace(M.Word, M.New);
-  }
 }

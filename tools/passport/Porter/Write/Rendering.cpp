@@ -1,4 +1,4 @@
-#include "Porter/Write/Rendering.h"
+#include "Porter/Write/Parts.h"
 
 using namespace clang;
 using namespace passport;

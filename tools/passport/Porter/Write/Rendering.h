@@ -5,7 +5,6 @@
 
 #include "Porter/Plan/PortPlan.h"
 #include "Porter/Write/ChangeSet.h"
-#include <set>
 
 namespace passport::porter {
 
@@ -50,22 +49,6 @@ using NameFinder = llvm::function_ref<std::string(const PortedPass &)>;
 /// With no \p InTree, the source holds all of the port.
 PortedSource writePort(const Source &S, ArrayRef<PortPlan> Plans,
                        NameFinder InTree, ChangeSet &Changes);
-
-/// A source that is being written.
-struct Rendering : PortedSource {
-  const Source &S;
-  NameFinder InTree;
-  Draft Edits;
-  std::vector<std::string> Includes, &Notes;
-
-  /// Adds \p Made, which is \p Face of \p Plan, with what the plan says of it.
-  void add(PortedPass Made, const PortPlan &Plan, const LegacyPass &Face);
-};
-
-/// LLVM's own pattern.
-void renderUpstream(const PortPlan &Plan, Rendering &Out);
-/// Passport's one declaration.
-void renderDeclared(const PortPlan &Plan, Rendering &Out);
 
 } // namespace passport::porter
 

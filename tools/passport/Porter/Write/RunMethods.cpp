@@ -1,4 +1,7 @@
-#include "Porter/Write/RunMethods.h"
+// The two wrappers' run methods, each of which fetches the algorithm's inputs
+// from its own manager.
+
+#include "Porter/Write/Parts.h"
 #include "absl/strings/str_replace.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -22,8 +25,6 @@ std::string Templates::expand(StringRef Template) const {
 namespace {
 /// The text of one method.
 struct Method : Templates {
-  explicit Method(const Templates &T) : Templates(T) {}
-
   template <typename... Ts> void add(StringRef Template, const Ts &...Values) {
     Text += format(Template, Values...) + "\n";
   }
@@ -38,7 +39,7 @@ struct Method : Templates {
   void returnPreserved(const std::string &Changed);
 
   bool HasIRManager = false;
-  std::string Text;
+  std::string Text{};
 };
 } // namespace
 
@@ -174,7 +175,7 @@ void Method::returnPreserved(const std::string &Changed) {
 }
 
 std::string porter::writeLegacyRun(const Templates &T, StringRef Class) {
-  Method M(T);
+  Method M{T};
   const PortPlan &Plan = T.Plan;
   M.add("bool $0::$1(%u &%U) {", Class, Plan.Pass.Run->getName());
   if (Plan.Guard)
@@ -209,7 +210,7 @@ static std::string writeState(Method M, StringRef Class) {
 
 std::string porter::writeNewRun(const Templates &T, const LegacyPass &Face,
                                 StringRef Class) {
-  Method M(T);
+  Method M{T};
   const PortPlan &Plan = T.Plan;
   if (llvm::any_of(PropertyGetters,
                    [&](StringRef Name) { return Plan.findMethod(Face, Name); }))
@@ -232,7 +233,7 @@ std::string porter::writeNewRun(const Templates &T, const LegacyPass &Face,
   M.returnPreserved(M.callImpl("Impl->", /*IsLegacy=*/false));
 
   bool UsesManager = StringRef(M.Text).contains("FAM");
-  return (Plan.isKept() ? writeState(Method(T), Class) : "") +
+  return (Plan.isKept() ? writeState(Method{T}, Class) : "") +
          M.format("@PreservedAnalyses $0::run(%u &%U, %m &$1) {\n$2}\n", Class,
                   UsesManager ? M.expand("%M") : "", M.Text);
 }

@@ -1,4 +1,4 @@
-#include "Porter/Write/ImplClass.h"
+#include "Porter/Write/Parts.h"
 #include "Support/Assert.h"
 
 using namespace clang;

@@ -1,8 +1,6 @@
 // LLVM's own pattern: an Impl, a thin legacy wrapper, and a new-PM pass.
 
-#include "Porter/Write/ImplClass.h"
-#include "Porter/Write/Renames.h"
-#include "Porter/Write/RunMethods.h"
+#include "Porter/Write/Parts.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -104,27 +102,20 @@ std::string UpstreamWriter::writeConstructor(const CXXConstructorDecl &Ctor,
     if (isID(Defined->getType()))
       continue;
     Span Text = S.spanOf(Defined->getSourceRange());
-    if (Defined == Declared && Declared->hasDefaultArg())
-      Text.End =
-          S.Tokens[S.tokenAt(S.spanOf(Declared->getDefaultArgRange()).Begin) -
-                   2]
-              .End;
+    if (Defined == Declared && Declared->hasDefaultArg()) {
+      size_t Value = S.tokenAt(S.spanOf(Declared->getDefaultArgRange()).Begin);
+      Text.End = S.Tokens[Value - 2].End;
+    }
     Parameters.push_back(Copied.textOf(Text));
     WithDefaults.push_back(Parameters.back());
     if (Declared->hasDefaultArg())
       WithDefaults.back() += " = " + TextOf(Declared->getDefaultArgRange());
   }
 
-  bool IsLocal = false;
-  auto NoteLocals = [&](const Stmt *Node) {
-    IsLocal |= anyIn<DeclRefExpr>(Node, [&](const DeclRefExpr &Use) {
-      return Use.getDecl()->getDeclContext()->isFileContext() &&
-             S.has(*Use.getDecl());
-    });
-  };
-  for (const CXXCtorInitializer *Init :
-       ConstructorParts(Ctor, OfLegacy | OfNew, Plan.Settings).Initializers) {
-    NoteLocals(Init->getInit());
+  ConstructorParts Both(Ctor, OfLegacy | OfNew, Plan.Settings),
+      Own(Ctor, OfNew, Plan.Settings);
+  for (const CXXCtorInitializer *Init : Both.Initializers) {
+    Own.Code.push_back(Init->getInit());
     if (Init->isMemberInitializer()) {
       Initializers.push_back(TextOf(Init->getSourceRange()));
       continue;
@@ -146,11 +137,13 @@ std::string UpstreamWriter::writeConstructor(const CXXConstructorDecl &Ctor,
   }
 
   std::string Body;
-  for (const Stmt *Each :
-       ConstructorParts(Ctor, OfNew, Plan.Settings).Statements) {
-    NoteLocals(Each);
+  for (const Stmt *Each : Own.Statements)
     Body += Copied.textOf(S.spanOfStatement(*Each)) + "\n";
-  }
+  bool IsLocal = false;
+  for (const Stmt *Each : Own.Code)
+    for (const auto *Use : nodesIn<DeclRefExpr>(Each))
+      IsLocal |= Use->getDecl()->getDeclContext()->isFileContext() &&
+                 S.has(*Use->getDecl());
   std::string Head = writeSignature(Class, WithDefaults),
               Rest = writeDefinition(Initializers, Body);
   if (!IsLocal)
@@ -274,15 +267,14 @@ void porter::renderUpstream(const PortPlan &Plan, Rendering &Out) {
                    W.declareLegacy(Moved));
 
   std::string Definitions = "\n" + writeLegacyRun(W, nameLegacy(S, P));
-  size_t At = std::max(findEnd(S, P.Class), findEnd(S, P.Run));
+  size_t At = findEnd(S, P.Run);
   if (const CXXMethodDecl *Usage = P.findOverride("getAnalysisUsage"))
     At = std::max(At, findEnd(S, Usage->getDefinition()));
-  if (P.Variants.empty())
-    Definitions += W.addFace(P, Creator);
-  for (const LegacyPass &Variant : P.Variants) {
-    Definitions += W.addFace(
-        Variant, renameFunctions(Variant, nameLegacy(S, Variant), Out));
-    At = std::max(At, findEnd(S, Variant.Class));
+  for (const LegacyPass &Face : P.getFaces()) {
+    if (&Face != &P)
+      Creator = renameFunctions(Face, nameLegacy(S, Face), Out);
+    Definitions += W.addFace(Face, Creator);
+    At = std::max(At, findEnd(S, Face.Class));
   }
   Out.Edits.insert(At, Definitions);
 

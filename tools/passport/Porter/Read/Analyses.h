@@ -1,7 +1,8 @@
-// A legacy analysis, and its new-PM form in the headers that the file uses.
+// The legacy analyses that a pass names: their new-PM forms in the headers that
+// the file uses, and what getAnalysisUsage says of them.
 
-#ifndef PASSPORT_PORTER_READ_ANALYSIS_H
-#define PASSPORT_PORTER_READ_ANALYSIS_H
+#ifndef PASSPORT_PORTER_READ_ANALYSES_H
+#define PASSPORT_PORTER_READ_ANALYSES_H
 
 #include "Porter/Read/LegacyPass.h"
 
@@ -26,13 +27,33 @@ struct Analysis {
   /// Why the new-PM form cannot stand in for the legacy one, if it cannot.
   StringRef Defect;
 
+  bool isSame(const Analysis &Other) const {
+    return Wrapper == Other.Wrapper ||
+           (!New.empty() && New == Other.New && IsLazy == Other.IsLazy);
+  }
   bool hasNewForm() const { return !New.empty() || IsTarget; }
 };
 
 Analysis describeAnalysis(const Source &S, const clang::CXXRecordDecl &Wrapper);
-/// For one that is named by a variable such as MachineLoopInfoID.
-Analysis describeAnalysisID(const Source &S, StringRef ID);
+
+/// C++ text, which is empty for "always".
+using Condition = std::string;
+
+struct Claim {
+  Analysis Of;
+  Condition When;
+  clang::SourceLocation At;
+};
+
+struct Usage {
+  std::vector<Claim> Required, Preserved;
+  std::optional<Condition> PreservesCFG, PreservesAll;
+  /// The first statement that is not understood, if any.
+  const clang::Stmt *Unread = nullptr;
+};
+
+Usage readUsage(const Source &S, const LegacyPass &P);
 
 } // namespace passport::porter
 
-#endif // PASSPORT_PORTER_READ_ANALYSIS_H
+#endif // PASSPORT_PORTER_READ_ANALYSES_H

@@ -1,4 +1,4 @@
-#include "Porter/FolderSurvey.h"
+#include "Porter/FilePort.h"
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -8,6 +8,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include <mutex>
 
 using namespace llvm;
 using namespace passport;
@@ -45,7 +46,6 @@ static Expected<std::vector<std::string>> findSources(StringRef Folder) {
   }
   if (EC)
     return fileError(Folder, EC);
-  sort(Paths);
   return Paths;
 }
 
@@ -59,7 +59,7 @@ static void putInOrder(std::vector<PassOutcome> &Passes) {
         ++Waiters[Name];
   auto Rank = [&](const PassOutcome &P) {
     return std::tuple(stateOf(P), -Waiters.lookup(P.Class), StringRef(P.Place),
-                      StringRef(P.Class));
+                      StringRef(P.Class), StringRef(P.SourcePath));
   };
   sort(Passes, [&](const PassOutcome &A, const PassOutcome &B) {
     return Rank(A) < Rank(B);
@@ -82,46 +82,11 @@ static void putInOrder(std::vector<PassOutcome> &Passes) {
   Passes = std::move(Ordered);
 }
 
-Expected<FolderSurvey> FolderSurvey::make(StringRef Folder,
-                                          const FlagSource &Flags, Style As,
-                                          unsigned Jobs) {
-  Expected<std::vector<std::string>> Paths = findSources(Folder);
-  if (!Paths)
-    return Paths.takeError();
-  PortRequest Request;
-  Request.As = As;
-  Request.IsSurvey = true;
-  std::vector<FolderSurvey> Parts(Paths->size());
-  cantFail(runInParallel("surveying", Paths->size(), Jobs, [&](size_t I) {
-    const std::string &Path = (*Paths)[I];
-    Expected<CompileFlags> How = Flags.find(Path);
-    ChangeSet Unused;
-    Expected<FilePort> Port =
-        How ? portFile(Path, *How, Request, Unused) : How.takeError();
-    if (Port)
-      Parts[I].Passes = std::move(Port->Passes);
-    else
-      handleAllErrors(
-          Port.takeError(),
-          [&](const CompileErrors &E) {
-            Parts[I].Unread.emplace_back(Path, E.getFirst());
-          },
-          [&](const ErrorInfoBase &E) {
-            Parts[I].Unread.emplace_back(Path, E.message());
-          });
-    return Error::success();
-  }));
+/// Files that could not be read, with the reason.
+using Failures = std::map<std::string, std::string>;
 
-  FolderSurvey All;
-  for (const FolderSurvey &Part : Parts) {
-    append_range(All.Passes, Part.Passes);
-    append_range(All.Unread, Part.Unread);
-  }
-  putInOrder(All.Passes);
-  return All;
-}
-
-void FolderSurvey::print(raw_ostream &OS) const {
+static void printText(ArrayRef<PassOutcome> Passes, const Failures &Unread,
+                      raw_ostream &OS) {
   unsigned Counts[4] = {};
   for (const PassOutcome &P : Passes) {
     ++Counts[stateOf(P)];
@@ -146,7 +111,8 @@ void FolderSurvey::print(raw_ostream &OS) const {
   OS << '\n';
 }
 
-void FolderSurvey::printJSON(raw_ostream &OS) const {
+static void printJSON(ArrayRef<PassOutcome> Passes, const Failures &Unread,
+                      raw_ostream &OS) {
   constexpr const char *Units[] = {"machine", "function", "module", "other"};
   json::Array Rows, Files;
   for (const PassOutcome &P : Passes) {
@@ -172,4 +138,33 @@ void FolderSurvey::printJSON(raw_ostream &OS) const {
                                          {"version", 1},
                                          {"passes", std::move(Rows)},
                                          {"unread", std::move(Files)}}));
+}
+
+Expected<bool> porter::printSurvey(StringRef Folder, const FlagSource &Flags,
+                                   Style As, unsigned Jobs, bool AsJSON) {
+  Expected<std::vector<std::string>> Paths = findSources(Folder);
+  if (!Paths)
+    return Paths.takeError();
+  PortRequest Request{As, {}, /*IsAlone=*/false, /*IsSurvey=*/true};
+  std::vector<PassOutcome> Passes;
+  Failures Unread;
+  std::mutex Lock;
+  cantFail(runInParallel("surveying", Paths->size(), Jobs, [&](size_t I) {
+    const std::string &Path = (*Paths)[I];
+    Expected<CompileFlags> How = Flags.find(Path);
+    ChangeSet Unused;
+    Expected<FilePort> Port =
+        How ? portFile(Path, *How, Request, Unused) : How.takeError();
+    std::lock_guard Guard(Lock);
+    if (!Port)
+      Unread[Path] = toString(Port.takeError());
+    else if (!Port->Errors.empty())
+      Unread[Path] = findFirstError(Port->Errors);
+    else
+      append_range(Passes, Port->Passes);
+    return Error::success();
+  }));
+  putInOrder(Passes);
+  (AsJSON ? printJSON : printText)(Passes, Unread, outs());
+  return Unread.empty();
 }

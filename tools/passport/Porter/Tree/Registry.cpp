@@ -1,0 +1,148 @@
+// Makes a new pass known to -passes=. A PassRegistry.def has sorted lists of
+// lines such as MACHINE_FUNCTION_PASS("name", SomePass()), and DUMMY_ lines
+// that hold the place of passes that are not yet ported.
+
+#include "Porter/Tree/Tree.h"
+#include "Support/Assert.h"
+#include "Support/Diagnostics.h"
+#include "absl/strings/substitute.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::porter;
+
+namespace {
+struct Entry {
+  StringRef Name, Class;
+  /// As far as the line of the class.
+  Span Lines;
+};
+} // namespace
+
+static std::vector<Entry> readEntries(const LexedText &Registry,
+                                      function_ref<bool(StringRef)> IsWanted) {
+  std::vector<Entry> All;
+  for (size_t I : Registry.find({"("}))
+    if (IsWanted(Registry.token(I - 1)) &&
+        Registry.token(I + 1).starts_with("\"") &&
+        Registry.token(I + 2) == "," && !Registry.token(I + 3).empty())
+      All.push_back({Registry.token(I + 1).trim('"'),
+                     Registry.token(I + 3),
+                     {startOfLine(Registry.Text, Registry.Tokens[I - 1].Begin),
+                      endOfLine(Registry.Text, Registry.Tokens[I + 3].End)}});
+  return All;
+}
+
+/// By the pass's name, or else by any of these names for its class.
+static Entry findDummy(const LexedText &Registry, StringRef Name,
+                       ArrayRef<StringRef> Classes) {
+  std::vector<Entry> All = readEntries(
+      Registry, [](StringRef Macro) { return Macro.starts_with("DUMMY_"); });
+  auto Found = find_if(All, [&](const Entry &E) { return E.Name == Name; });
+  if (Found == All.end())
+    Found = find_if(
+        All, [&](const Entry &E) { return is_contained(Classes, E.Class); });
+  return Found == All.end() ? Entry() : *Found;
+}
+
+/// Adds the pass to its list, and takes its dummy out.
+void Tree::enter(const PortedPass &P, StringRef Path) const {
+  std::string &Text = Changes->open(Path).Text;
+  LexedText Registry(Text);
+  Draft E(Text);
+  bool IsOfIR = P.On == Unit::Function;
+  // IR passes are in the machine registry only if the pipeline builder adds
+  // them.
+  if (Entry Dummy = findDummy(Registry, P.Argument, {P.NewClass});
+      !Dummy.Class.empty())
+    E.replace(Dummy.Lines, "");
+  else if (IsOfIR && Path.ends_with(MachineRegistry))
+    return;
+  std::string Macro = IsOfIR ? "FUNCTION_PASS" : "MACHINE_FUNCTION_PASS",
+              Machine = Target.empty() ? "*TM" : "*this";
+  std::string Line = absl::Substitute("$0(\"$1\", $2($3))\n", Macro, P.Argument,
+                                      P.NewClass, P.TakesTarget ? Machine : "");
+
+  std::vector<Entry> All =
+      readEntries(Registry, [&](StringRef Each) { return Each == Macro; });
+  // The lists are not quite in order, so it goes after the last that is before
+  // it.
+  auto Next = find_if(reverse(All), [&](const Entry &Each) {
+                return Each.Name.compare_insensitive(P.Argument) < 0;
+              }).base();
+  std::vector<size_t> Ends = Registry.find({"#", "undef", Macro});
+  if (Next != All.end())
+    E.insert(Next->Lines.Begin, Line);
+  else if (!Ends.empty())
+    E.insert(Registry.Tokens[Ends.front()].Begin, Line);
+  else
+    E.insert(Text.size(),
+             absl::Substitute("\n#ifndef $0\n#define $0(NAME, "
+                              "CREATE_PASS)\n#endif\n$1#undef $0\n",
+                              Macro, Line));
+  Text = E.str();
+}
+
+std::vector<std::string> Tree::getRegistries(Unit On) const {
+  std::vector<std::string> Paths = {Root + MachineRegistry.str()};
+  if (!Target.empty())
+    Paths = {TargetFolder + Target + "PassRegistry.def"};
+  else if (On == Unit::Function)
+    Paths.push_back(Root + IRRegistry.str());
+  erase_if(Paths, [](const std::string &P) { return !sys::fs::exists(P); });
+  return Paths;
+}
+
+std::string Tree::findName(const PortedPass &P) const {
+  std::string Usual =
+      (StringRef(P.NewClass).starts_with(Target) ? "" : Target) + P.NewClass;
+  for (const std::string &Path : getRegistries(Unit::MachineFunction)) {
+    StringRef Dummy = findDummy(LexedText(Changes->open(Path).Text), P.Argument,
+                                {Usual, P.OldClass})
+                          .Class;
+    // The dummy stays until a person registers the pass.
+    if (!Dummy.empty() && P.canBeRegistered())
+      return Dummy.str();
+    if (Dummy == Usual)
+      return StringRef(Usual).rsplit("Pass").first.str() + "NewPMPass";
+  }
+  return Usual;
+}
+
+void Tree::includeWhereUsed(const PortedPass &P) const {
+  if (!Target.empty()) {
+    for (const auto &[Path, IsOwn] :
+         search(Target + "PassRegistry.def\"",
+                StringRef(TargetFolder).drop_back(), ".cpp"))
+      Changes->include(Path, Header);
+    return;
+  }
+  if (std::string Path = Root + "/lib/Passes/PassBuilder.cpp";
+      sys::fs::exists(Path))
+    Changes->include(Path, Header);
+  if (std::string Path = Root + "/include/llvm/Passes/CodeGenPassBuilder.h";
+      sys::fs::exists(Path) &&
+      !LexedText(Changes->open(Path).Text).find({P.NewClass, "("}).empty())
+    Changes->include(Path, Header);
+}
+
+void Tree::connect(const PortedSource &Port) const {
+  PASSPORT_ASSERT(!Header.empty() && "the classes are declared first");
+  renameCallers(Port.Renames);
+  for (const PortedPass &P : Port.Passes) {
+    std::vector<std::string> Registries = getRegistries(P.On);
+    if (Registries.empty() || !P.canBeRegistered()) {
+      Changes->Notes.push_back(
+          P.NewClass + " is in no registry, so -passes= does not know it: " +
+          (Registries.empty() ? "there is no " + Target + "PassRegistry.def"
+                              : "its constructor needs arguments"));
+      continue;
+    }
+    for (const std::string &Registry : Registries)
+      enter(P, Registry);
+    includeWhereUsed(P);
+    if (P.On == Unit::MachineFunction)
+      addTestTwins(P);
+  }
+}
