@@ -98,6 +98,43 @@ class Trees(unittest.TestCase):
         for name in renamed:
             self.assertIn("createMarkLegacyPass", (self.root.parent / name).read_text())
 
+    def test_comments_and_strings_are_not_code(self):
+        toy, source = self.root / "lib/Target/Toy", self.root / PAD
+        source.write_text(source.read_text().replace("llvm::createToyPadPass", "makePad"))
+        write(toy, {
+            "Toy.h": "namespace llvm {\nstruct PassRegistry;\n"
+                     "void initializeToyPadPass(PassRegistry &);\n} // namespace llvm\n"
+                     '/* As in {\n} */\nconst char *const Help = R"(\n})";\n',
+            "ToyPassRegistry.def": '/*\nMACHINE_FUNCTION_PASS("zip", ZipPass())\n'
+                                   "#undef MACHINE_FUNCTION_PASS\n*/\n"
+                                   "#undef MACHINE_FUNCTION_PASS\n"})
+        self.port(PAD, "--in-place")
+        self.assertRegex((toy / "Toy.h").read_text(),
+                         r"(?s)namespace llvm {.*class ToyPadPass .*} // namespace llvm")
+        self.assertIn('*/\nMACHINE_FUNCTION_PASS("toy-pad", ToyPadPass())\n#undef',
+                      (toy / "ToyPassRegistry.def").read_text())
+
+    def test_a_name_in_a_comment_or_string_is_no_call(self):
+        texts = {"other/Use.cpp": "// Pass *createMarkPass();\nauto P = createMarkPass();\n",
+                 "llvm/lib/Quote.cpp": '/* " */ auto P = createMarkPass();\n'}
+        raw = 'auto Text = R"(\ncreateMarkPass();\n)";\n'
+        write(self.root.parent, {**texts, "llvm/lib/Raw.cpp": raw})
+        (self.root.parent / ".git").mkdir()
+        self.assertIn("Raw.cpp' still has createMarkPass", self.port(MARK, "--in-place").stderr)
+        self.assertEqual((self.root / "lib/Raw.cpp").read_text(), raw)
+        for name, text in texts.items():
+            self.assertEqual((self.root.parent / name).read_text(),
+                             text.replace("MarkPass", "MarkLegacyPass"))
+
+    def test_a_constructor_on_one_line_keeps_its_statement(self):
+        source = self.root / MARK
+        source.write_text(source.read_text().replace(
+            "Mark() : MachineFunctionPass(ID) {}", "int Level;\n  Mark();").replace(
+            "char Mark::ID = 0;",
+            "char Mark::ID = 0;\nMark::Mark() : MachineFunctionPass(ID) { Level = 2; }"))
+        self.port(MARK, "--in-place")
+        self.assertIn("MarkImpl() { Level = 2; }", source.read_text())
+
     def test_two_ports_take_turns(self):
         lock = os.open(self.root, os.O_RDONLY)
         fcntl.flock(lock, fcntl.LOCK_EX)
