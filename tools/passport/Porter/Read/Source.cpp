@@ -39,9 +39,9 @@ bool porter::isOption(const Decl *D) {
          nameOf(dyn_cast<NamespaceDecl>(Type->getDeclContext())) == "cl";
 }
 
-const Decl &porter::outermost(const Decl &D) {
-  const DeclContext *Scope = D.getLexicalDeclContext();
-  return Scope->isTranslationUnit() ? D : outermost(*cast<Decl>(Scope));
+const Decl *porter::outermost(const Decl *D) {
+  const DeclContext *Scope = D->getLexicalDeclContext();
+  return Scope->isTranslationUnit() ? D : outermost(cast<Decl>(Scope));
 }
 
 const ValueDecl *porter::referent(const Expr *E) {

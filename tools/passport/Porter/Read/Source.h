@@ -77,7 +77,7 @@ bool isKindOf(const clang::CXXRecordDecl *Class, StringRef Name);
 /// Whether it is a cl::opt, or one of its kin.
 bool isOption(const clang::Decl *D);
 /// \p D, or the namespace at the top of the file that holds it.
-const clang::Decl &outermost(const clang::Decl &D);
+const clang::Decl *outermost(const clang::Decl *D);
 
 /// The variable or member that \p E names, or null.
 const clang::ValueDecl *referent(const clang::Expr *E);

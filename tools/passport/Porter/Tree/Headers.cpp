@@ -20,7 +20,7 @@ static size_t findDestination(const Source &S, StringRef Name) {
         return D == S.TopLevel.back() || S.hasToken(S.spanOf(*D), Name);
       });
   return startOfLine(S.Text,
-                     withComments(S.Text, S.spanOf(outermost(*First))).Begin);
+                     withComments(S.Text, S.spanOf(*outermost(First))).Begin);
 }
 
 bool Tree::moveClass(const Source &S, const LegacyPass &P) {

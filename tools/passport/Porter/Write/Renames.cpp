@@ -74,7 +74,7 @@ std::string porter::renameFunctions(const LegacyPass &P, StringRef Legacy,
     } else if (IsShared) {
       // Its callers cannot be seen, so the old name stays.
       Out.Edits.insert(
-          withComments(S.Text, S.spanOf(outermost(*P.Class))).Begin,
+          withComments(S.Text, S.spanOf(*outermost(P.Class))).Begin,
           "namespace llvm {\nvoid " + New +
               "(PassRegistry &);\n} // namespace llvm\n\n");
       Out.Edits.insert(
