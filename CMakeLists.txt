@@ -2,7 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(Passport VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "New pass manager code generation and register allocation advisors for LLVM")
 
-option(PASSPORT_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(PASSPORT_BUILD_ADVICE "Build the advisors and their commands; OFF leaves the porting half" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(PASSPORT_BUILD_TESTS "Build the tests, examples and benchmarks"
+  ${PROJECT_IS_TOP_LEVEL} PASSPORT_BUILD_ADVICE OFF)
 option(PASSPORT_BUILD_FUZZERS "Link passport-fuzz; the asan preset has the flags for it" OFF)
 option(PASSPORT_BUILD_PORTER "Build 'passport port', which needs clang's libraries" ${PROJECT_IS_TOP_LEVEL})
 option(PASSPORT_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})

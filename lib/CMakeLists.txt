@@ -1,13 +1,3 @@
-passport_embed(default.safetensors EmbeddedModel.inc)
-passport_embed(candidates.safetensors EmbeddedCandidates.inc)
-
-# The reader that flatc writes needs only FlatBuffers' headers, so a host loads no more libraries.
-find_package(FlatBuffers REQUIRED CONFIG)
-set(schema "${CMAKE_CURRENT_SOURCE_DIR}/Model/TFLite/Schema.fbs")
-set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
-add_custom_command(OUTPUT "${generated}/Schema_generated.h" DEPENDS "${schema}" VERBATIM
-  COMMAND flatbuffers::flatc --cpp --scoped-enums -o "${generated}" "${schema}")
-
 # Everything but the plugin's options and hooks. The unit tests link this.
 add_library(PassportCodeGen OBJECT
   CodeGen/Check/ActivityCounter.cpp
@@ -17,38 +7,30 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Check/Fingerprint.cpp
   CodeGen/Check/FunctionClaims.cpp
   CodeGen/Check/OptNoneMarker.cpp
-  CodeGen/Check/Probe.cpp
   CodeGen/Check/RequestChecks.cpp
   CodeGen/Check/ResultChecks.cpp
   CodeGen/Check/Saver.cpp
   CodeGen/Check/Staleness.cpp
   CodeGen/Check/Tracer.cpp
-  CodeGen/Compat/AllocationOrder.cpp
-  CodeGen/Compat/Allocator.cpp
   CodeGen/Compat/AnalysisLoan.cpp
   CodeGen/Compat/AnalysisTrap.cpp
   CodeGen/Compat/Assumptions.cpp
   CodeGen/Compat/BlankDefinitions.cpp
   CodeGen/Compat/ClosedGate.cpp
-  CodeGen/Compat/Forks.cpp
   CodeGen/Compat/Host.cpp
   CodeGen/Compat/LegacySchedule.cpp
   CodeGen/Compat/MachineCodeLoan.cpp
   CodeGen/Compat/NewPassManager.cpp
   CodeGen/Compat/NumberedTables.cpp
   CodeGen/Compat/ObjectSize.cpp
-  CodeGen/Compat/OptionalPasses.cpp
   CodeGen/Compat/PassArguments.cpp
+  CodeGen/Compat/Probe.cpp
   CodeGen/Compat/ResultProbes.cpp
   CodeGen/Compat/Symbols.cpp
   CodeGen/Compat/TakeOver.cpp
-  CodeGen/Driver/Advisors.cpp
-  CodeGen/Driver/BuildRecord.cpp
-  CodeGen/Driver/BuildReporter.cpp
   CodeGen/Driver/Compilation.cpp
   CodeGen/Driver/NewPMRun.cpp
   CodeGen/Driver/Pipeline.cpp
-  CodeGen/Driver/Rehearser.cpp
   CodeGen/Driver/Setup.cpp
   CodeGen/NewPM/Adaptors.cpp
   CodeGen/NewPM/AnalysisLifetimes.cpp
@@ -75,58 +57,19 @@ add_library(PassportCodeGen OBJECT
   CodeGen/Port/Inserter.cpp
   CodeGen/Port/MachineAnalyses.cpp
   CodeGen/Port/Registry.cpp
-  CodeGen/RegAlloc/Budget.cpp
-  CodeGen/RegAlloc/FunctionFeatures.cpp
-  CodeGen/RegAlloc/MLGO/Channel.cpp
-  CodeGen/RegAlloc/MLGO/DevelopmentProvider.cpp
-  CodeGen/RegAlloc/MLGO/ModelRunner.cpp
-  CodeGen/RegAlloc/MLGO/PolicyRunner.cpp
-  CodeGen/RegAlloc/MLGO/Reward.cpp
-  CodeGen/RegAlloc/MLGO/RunnerAdvisor.cpp
-  CodeGen/RegAlloc/MLGO/Tensors.cpp
-  CodeGen/RegAlloc/MLGO/TrainingLog.cpp
-  CodeGen/RegAlloc/PolicySelector.cpp
-  CodeGen/RegAlloc/RangeFeatures.cpp
-  CodeGen/RegAlloc/ResidualAdvisors.cpp
-  CodeGen/RegAlloc/Score.cpp
-  CodeGen/RegAlloc/ScoreFile.cpp
-  CodeGen/Tuning/Identity.cpp
-  CodeGen/Tuning/LeverHazards.cpp
-  CodeGen/Tuning/Levers.cpp
-  CodeGen/Tuning/MachineHash.cpp
-  CodeGen/Tuning/PolicyText.cpp
-  CodeGen/Tuning/Replay.cpp
-  CodeGen/Tuning/Search.cpp
-  CodeGen/Tuning/Steering.cpp
-  CodeGen/Tuning/Trial.cpp
-  CodeGen/Tuning/TrialRecord.cpp
-  CodeGen/Tuning/TrialRunner.cpp
-  CodeGen/Tuning/TunedModule.cpp
-  CodeGen/Tuning/Tuning.cpp
-  CodeGen/Tuning/TuningParser.cpp
-  CodeGen/Tuning/TuningSource.cpp
-  Model/Inputs.cpp
   Model/ModelFiles.cpp
-  Model/ModelReader.cpp
-  Model/ModelWriter.cpp
-  Model/Network.cpp
-  Model/Policies.cpp
-  Model/Safetensors.cpp
-  Model/TFLite/Builder.cpp
-  Model/TFLite/ElementOperators.cpp
-  Model/TFLite/GraphReader.cpp
-  Model/TFLite/Policy.cpp
-  Model/TFLite/RandomOperators.cpp
-  Model/TFLite/RowOperators.cpp
-  Model/TFLite/ShapeOperators.cpp
-  Plugin/OptionTable.cpp
+  Support/BuildRecord.cpp
   Support/Diagnostics.cpp
   Support/Files.cpp
   Support/JSON.cpp
+  Support/OptionTable.cpp
   Support/OutputFile.cpp
-  Support/WriteAll.cpp
-  "${generated}/Schema_generated.h"
 )
+if(PASSPORT_BUILD_ADVICE)
+  include(Advice.cmake)
+else()
+  target_sources(PassportCodeGen PRIVATE CodeGen/Driver/NoAdvice.cpp)
+endif()
 include(CheckLibraryExists)
 get_target_property(llvm_library LLVM LOCATION)
 check_library_exists("${llvm_library}"
@@ -138,8 +81,6 @@ endif()
 target_include_directories(PassportCodeGen
   PUBLIC "${PROJECT_SOURCE_DIR}/include" . CodeGen
   PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_include_directories(PassportCodeGen SYSTEM PRIVATE "${generated}"
-  $<TARGET_PROPERTY:flatbuffers::flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(PassportCodeGen PUBLIC Passport::LLVM)
 set_source_files_properties(CodeGen/Compat/Host.cpp PROPERTIES
   COMPILE_DEFINITIONS PASSPORT_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")

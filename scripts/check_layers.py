@@ -10,34 +10,40 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # Each layer may use those named here, and what they may use. All may use the public headers.
-USES: dict[str, list[str]] = {
+FLOOR = {
     "include": [],
     "Support": [],
-    "Model": ["Support"],
     "Compat": ["Support"],
+    "Process": ["Support"],
+    "Toolchain": ["Process"],
+}
+PORTING = {
     "Port": ["Compat"],
-    "RegAlloc": ["Compat", "Model"],
     "NewPM": ["Port"],
     "Check": ["NewPM"],
+    "Diff": ["Toolchain", "NewPM"],
+    "Porter": ["Diff"],
+}
+ADVICE = {
+    "Model": ["Support"],
+    "RegAlloc": ["Compat", "Model"],
     "Tuning": ["RegAlloc"],
+    "Plot": ["Support"],
+    "Corpus": ["Toolchain"],
+    "Build": ["Corpus", "Tuning"],
+    "Run": ["Build"],
+    "Judge": ["Run"],
+    "Train": ["Judge", "Plot"],
+    "Tune": ["Judge"],
+    "Bench": ["Run", "Plot"],
+}
+# Only these know both halves.
+MEETING = {
     "Driver": ["Check", "Tuning"],
     "Plugin": ["Driver"],
+    "tools": ["Toolchain", "Compat", "Model"],
 }
-# The folders of the command. Only they may use Abseil: a host has only LLVM.
-TOOL_USES: dict[str, list[str]] = {
-    "Plot": ["Support"],
-    "Process": ["Plugin"],
-    "Corpus": ["Process"],
-    "Diff": ["Corpus"],
-    "Run": ["Corpus"],
-    "Train": ["Run", "Plot"],
-    "Build": ["Train"],
-    "Tune": ["Build"],
-    "Bench": ["Build"],
-    "Porter": ["Diff"],
-    "tools": ["Bench", "Build", "Diff", "Tune"],
-}
-USES |= TOOL_USES
+USES: dict[str, list[str]] = FLOOR | PORTING | ADVICE | MEETING
 PRIVATE = re.compile(r"\bthread_local\b|#define +(private|protected)\b|"
                      r"Compat/(PrivateMember|ManagerMembers)\.h")
 
@@ -56,17 +62,24 @@ def below(layer: str) -> set[str]:
     return {layer}.union(*map(below, USES[layer]))
 
 
-def faults(path: Path, layer: str) -> Iterator[str]:
+def half_of(layer: str) -> str:
+    return "porting" if layer in PORTING else "advice" if layer in ADVICE else ""
+
+
+def faults(path: Path, layer: str, is_tool: bool) -> Iterator[str]:
     if layer not in USES:
         yield f"{path}: the layer {layer} is unknown"
         return
-    allowed = below(layer) | {"llvm", "passport"} | ({"absl"} if layer in TOOL_USES else set())
+    # A host has only LLVM, so Abseil is for the command.
+    allowed = below(layer) | {"llvm", "passport"} | ({"absl"} if is_tool else set())
     if layer in ("Porter", "Corpus"):
         allowed.add("clang")
     for number, line in enumerate(path.read_text().splitlines(), 1):
         included = re.match(r'#include "(\w+|\.\.)/', line)
         used = included[1] if included else layer
-        if used not in allowed:
+        if layer not in MEETING and half_of(used) not in ("", half_of(layer)):
+            yield f"{path}:{number}: {layer} may not know {used}, of the {half_of(used)} half"
+        elif used not in allowed:
             yield f"{path}:{number}: {layer} may not use {used}"
         if layer in ("Support", "Model") and "llvm/CodeGen/" in line:
             yield f"{path}:{number}: {layer} knows no machine code"
@@ -80,7 +93,7 @@ def main() -> int:
         fault
         for top in ("include", "lib", "tools")
         for path in sorted((root / top).rglob("*")) if path.suffix in (".h", ".cpp", ".def")
-        for fault in faults(path, layer_of(path.relative_to(root)))
+        for fault in faults(path, layer_of(path.relative_to(root)), top == "tools")
     ]
     print("\n".join(found) or "Dependencies run one way.")
     return 1 if found else 0

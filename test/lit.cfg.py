@@ -49,6 +49,9 @@ def script(name):
 
 
 config.substitutions += [
+    # 'not cmp' and 'not grep' would also pass where a file is missing.
+    ("%{differ}", f"{tool('exits')} 1 cmp -s"),
+    ("%{lacks}", f"{tool('exits')} 1 grep"),
     ("%{plugin}", command(plugin)),
     ("%{llc}", command("llc", f"-load-pass-plugin={plugin}")),
     ("%{new-llc}", command("llc", f"-load-pass-plugin={plugin}", "-enable-new-pm")),

@@ -43,10 +43,10 @@ TEST(Bench, FunctionOfTwoModulesCountsOnce) {
   Results All;
   All.Units.resize(2);
   All.Outcomes.resize(2);
-  All.Outcomes[0].Modules = {{{{"shared", 8, 1, 1}, {"own", 1, 1, 1}}, ""},
-                             {{{"shared", 8, 1, 1}, {"own", 2, 0, 0}}, ""}};
-  All.Outcomes[1].Modules = {{{{"shared", 2, 0, 0}, {"own", 1, 1, 1}}, ""},
-                             {{{"shared", 2, 0, 0}, {"own", 9, 3, 3}}, ""}};
+  All.Outcomes[0].Modules = {{{{"shared", 8, 1, 1}, {"own", 1, 1, 1}}},
+                             {{{"shared", 8, 1, 1}, {"own", 2, 0, 0}}}};
+  All.Outcomes[1].Modules = {{{{"shared", 2, 0, 0}, {"own", 1, 1, 1}}},
+                             {{{"shared", 2, 0, 0}, {"own", 9, 3, 3}}}};
   CodeSummary S = summariseCode(All, All.Outcomes[1]);
   EXPECT_DOUBLE_EQ(S.Score.value_or(0), 0.5);
   EXPECT_EQ(S.Functions, 3U);

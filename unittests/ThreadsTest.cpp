@@ -3,6 +3,7 @@
 #include "Harness.h"
 #include "Process/Parallel.h"
 #include "Process/Process.h"
+#include "Support/Files.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -21,6 +22,19 @@ TEST_P(ThreadsTest, TheEmbeddedModelDecidesAlikeOnEach) {
   ASSERT_THAT(Expected, testing::HasSubstr("clobber"));
   cantFail(runInParallel("", 8, 4, [&](size_t) {
     EXPECT_EQ(compile(Opts), Expected);
+    return Error::success();
+  }));
+}
+
+TEST_P(ThreadsTest, TheSearchDecidesAlikeOnEach) {
+  Options Opts = getOptions();
+  Opts.Search = true;
+  std::string IR = cantFail(readFile(PASSPORT_TEST_INPUTS "/version-1/in.ll"));
+  const std::string Expected = compile(Opts, nullptr, IR);
+  ASSERT_THAT(Expected, testing::HasSubstr("stir:"));
+  ASSERT_NE(Expected, compile(getOptions(), nullptr, IR));
+  cantFail(runInParallel("", 4, 4, [&](size_t) {
+    EXPECT_EQ(compile(Opts, nullptr, IR), Expected);
     return Error::success();
   }));
 }

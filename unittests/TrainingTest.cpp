@@ -1,7 +1,6 @@
 // The trainer's arithmetic, on problems whose answers are known.
 
-#include "Model/ModelWriter.h"
-#include "Process/Checkpoint.h"
+#include "Model/ModelFiles.h"
 #include "Train/Classifier.h"
 #include "Train/Minimise.h"
 #include "Train/PolicySearch.h"
@@ -70,13 +69,4 @@ TEST(Minimise, ReportsWhatNLoptCouldNotDo) {
   EXPECT_EQ(Run(3, 0), "");
   EXPECT_THAT(Run(3, /*Start=*/2), testing::HasSubstr("INVALID_ARGS"));
   EXPECT_THAT(Run(std::nan(""), 0), testing::HasSubstr("not finite"));
-}
-
-// stored-files.test shows that the first method's keys are as they were.
-TEST(Checkpoint, HasOtherKeysForAnotherMethodOfScoring) {
-  std::vector<std::string> Sources = {"module", "model"};
-  EXPECT_EQ(Checkpoint::makeKey(Sources),
-            Checkpoint::makeKey(Sources, ScoringMethod));
-  EXPECT_NE(Checkpoint::makeKey(Sources, 1), Checkpoint::makeKey(Sources, 2));
-  EXPECT_NE(Checkpoint::makeKey(Sources, 2), Checkpoint::makeKey(Sources, 3));
 }

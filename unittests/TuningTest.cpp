@@ -1,5 +1,7 @@
 #include "passport/Tuning.h"
-#include "Tune/Climb.h"
+#include "Judge/CountJudge.h"
+#include "Tuning/Climb.h"
+#include "Tuning/Levers.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;
@@ -16,20 +18,50 @@ TEST(Tuning, WritesBackAllThatItRead) {
   EXPECT_EQ(cantFail(Tuning::parse(Text)).print(), Text);
 }
 
-TEST(Climb, TakesALargeGainForATrifle) {
-  Counts Stock{10000, 1000};
-  Climb Search(Stock, Stock, /*Policies=*/1);
-  EXPECT_TRUE(Search.isGain({6000, 1010}));
-  EXPECT_TRUE(Search.isGain({10010, 500}));
-  EXPECT_FALSE(Search.isGain({9000, 1500}));
-  EXPECT_FALSE(Search.isGain({10000, 999}));
+TEST(CountJudge, TakesALargeGainForATrifle) {
+  Cost Stock{10000, 1000};
+  EXPECT_TRUE(isCountedGain(Stock, Stock, {6000, 1010}));
+  EXPECT_TRUE(isCountedGain(Stock, Stock, {10010, 500}));
+  EXPECT_FALSE(isCountedGain(Stock, Stock, {9000, 1500}));
+  EXPECT_FALSE(isCountedGain(Stock, Stock, {10000, 999}));
+  EXPECT_FALSE(isCountedGain(Stock, /*Again=*/{10300, 1000}, {9500, 1000}));
 }
 
 TEST(Climb, ProposesTheOldVariantFirstAndNoBarredLever) {
-  Counts Stock{10000, 1000};
-  Climb Search(Stock, Stock, /*Policies=*/4, /*Barred=*/2);
+  Climb Search({10000, 1000}, /*Policies=*/4, /*Barred=*/2);
   Search.startFrom({3, 1 + 2 + 4});
-  EXPECT_EQ(Search.propose().tie(), (Variant{3, 1 + 4}.tie()));
+  EXPECT_EQ(Search.propose().value_or(Variant()).tie(),
+            (Variant{3, 1 + 4}.tie()));
   for (int I = 0; I != 50; ++I)
-    EXPECT_EQ(Search.propose().Levers & 2, 0U);
+    EXPECT_EQ(Search.propose().value_or(Variant()).Levers & 2, 0U);
 }
+
+TEST(Climb, CombinesWhatWinsUnderAnyJudge) {
+  Climbs All;
+  All.try_emplace("free", Cost{100, 0}, 3, 0);
+  All.try_emplace("barred", Cost{100, 0}, 3, getEveryLever());
+  All.try_emplace("doubted", Cost{100, 0}, 3, 0, [](Cost) { return false; });
+  unsigned Rounds = 0;
+  auto Invented = [&](const Assignment &Round) -> Expected<Measurement> {
+    ++Rounds;
+    Measurement Got;
+    // A wrong build teaches nothing, however good its figures.
+    Got.Fault = Round.at("free").Levers & 16 ? "wrong" : "";
+    for (const auto &[Name, V] : Round)
+      Got.Functions[Name].Code =
+          100.0 - (V.Levers & (1 + 4 + 16)) + (V.Levers & 2) - (V.Policy == 2);
+    return Got;
+  };
+  cantFail(climb(All, Invented, [&] { return Rounds < 15; }));
+  Assignment Winners = getWinners(All);
+  EXPECT_EQ(Winners.size(), 2U);
+  EXPECT_EQ(Winners["free"].tie(), (Variant{2, 1 + 4}.tie()));
+  EXPECT_EQ(Winners["barred"].tie(), (Variant{2, 0}.tie()));
+}
+
+#ifdef PASSPORT_ASSERTIONS
+TEST(Climb, AssertsThatNoBarredLeverWasPulled) {
+  Climb Search({1, 1}, /*Policies=*/1, /*Barred=*/2);
+  EXPECT_DEATH(Search.learn({0, 2}, {}), "a barred lever");
+}
+#endif

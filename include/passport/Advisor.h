@@ -15,8 +15,6 @@
 
 namespace passport {
 
-class TuningSource;
-
 using EvictionProvider = llvm::RegAllocEvictionAdvisorProvider;
 using PriorityProvider = llvm::RegAllocPriorityAdvisorProvider;
 
@@ -80,21 +78,10 @@ public:
   llvm::Error checkPipeline(llvm::ArrayRef<std::string> Passes,
                             llvm::CodeGenOptLevel Level) const;
 
-  /// One of the two kinds of advice, as it was resolved.
-  struct Choice {
-    AdvisorMode Mode = AdvisorMode::Default;
-    /// Null for the heuristic.
-    std::shared_ptr<const Model> Policy;
-    /// Empty for the embedded model.
-    std::string ModelPath;
-    std::string Log, Channel;
-  };
-
 private:
-  Choice Eviction, Priority;
-  std::shared_ptr<const TuningSource> Tuned;
-  std::string ScoreFile;
-  TrialOptions Trials;
+  struct State;
+  /// Null if nothing was asked for.
+  std::shared_ptr<const State> Impl;
 };
 
 } // namespace passport

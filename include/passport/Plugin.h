@@ -14,15 +14,17 @@
 namespace passport::detail {
 
 /// The parameters are plain C, so that a mismatch can be reported.
-PASSPORT_API bool addPlugin(const char *Name, const char *LLVMVersion,
+PASSPORT_API bool addPlugin(const char *Name, const char *BuiltFor,
                             void (*Register)(Registry &));
 PASSPORT_API llvm::PassPluginLibraryInfo getPluginInfo(const char *Name);
 
 } // namespace passport::detail
 
+#define PASSPORT_BUILT_FOR LLVM_VERSION_STRING ", Passport's ABI " PASSPORT_ABI
+
 #define PASSPORT_PLUGIN(NAME, REGISTER)                                        \
   [[maybe_unused]] static const bool PassportPluginIsAdded =                   \
-      passport::detail::addPlugin(NAME, LLVM_VERSION_STRING, REGISTER);        \
+      passport::detail::addPlugin(NAME, PASSPORT_BUILT_FOR, REGISTER);         \
   extern "C" PASSPORT_API llvm::PassPluginLibraryInfo                          \
   llvmGetPassPluginInfo() {                                                    \
     return passport::detail::getPluginInfo(NAME);                              \

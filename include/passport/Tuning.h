@@ -1,7 +1,6 @@
-// A tuning file holds the policy that won for each function, when `passport
-// tune` tried several. An entry is filed under the function's name and a hash
-// of the machine code that was measured. The file spells its policies out, and
-// needs no model. docs/formats.md describes it.
+// A tuning file holds the policy and the levers that won for each function,
+// when `passport tune` tried several, and the evidence for them. It spells its
+// policies out, and needs no model. docs/formats.md describes it.
 
 #ifndef PASSPORT_TUNING_H
 #define PASSPORT_TUNING_H
@@ -28,11 +27,23 @@ struct Shape {
 /// A bit for each way in which a function's pipeline differs from the target's.
 using LeverSet = unsigned;
 
-struct PASSPORT_API Tuning {
+/// What judged an entry, from the best evidence to none.
+enum class Evidence {
+  /// Instructions plus data accesses, counted in a run.
+  Counts,
+  /// The final score, times the function's count of calls if it has a profile.
+  Score,
+  /// It was not tried, and is listed so that it is not taken for a namesake.
+  None,
+};
+
+struct PASSPORT_API PASSPORT_VERSIONED Tuning {
   /// The label of LLVM's heuristic.
   static constexpr llvm::StringLiteral Stock = "stock";
 
-  /// The name, quoted and escaped as in the file, and the hash.
+  /// The name, quoted and escaped as in the file, and a hash of all that the
+  /// judge could tell of the code: the score sees machine code, and counts only
+  /// its kind.
   using Key = std::pair<std::string, uint64_t>;
 
   struct Entry {
@@ -40,24 +51,19 @@ struct PASSPORT_API Tuning {
     std::string Policy;
     /// How many candidates tuning was asked to try, and a hash of their set.
     unsigned Candidates = 1, Set = 0;
-    /// Final scores under the heuristic and under Policy, times the function's
-    /// count of calls if it has a profile.
+    /// What the judge found under stock, and under Policy and Levers.
     double Before = 0, After = 0;
     /// An entry of format 1 has none, and is replayed only under its own key.
     std::optional<Shape> Code = std::nullopt;
     LeverSet Levers = 0;
-    /// Whether Before and After are counts from a run, and not scores. Its key
-    /// then has its kind in place of a hash of machine code.
-    bool IsCounted = false;
+    Evidence By = Evidence::Score;
 
     bool isStock() const { return Policy == Stock && !Levers; }
-    /// Tuning by running also lists the functions that it did not try, so that
-    /// none is taken for a namesake. Such an entry says nothing else.
-    bool wasTried() const { return !IsCounted || !isStock() || Candidates > 1; }
+    bool wasTried() const { return By != Evidence::None; }
     double getGain() const { return Before - After; }
     double getRatio() const { return Before > 0 ? After / Before : 1; }
-    /// Counts win over scores, and then the greater share saved, since two runs
-    /// need not be of one length. The order is total.
+    /// The better evidence wins, and then the greater share saved, since two
+    /// runs need not be of one length. The order is total.
     bool isBetterThan(const Entry &Other) const;
   };
 
@@ -91,8 +97,11 @@ struct PASSPORT_API Tuning {
   /// For each function, the entry that was tried and gains most, or any other.
   std::map<Identity, const Entry *> listDistinct() const;
 
-  /// The file, without the policies that no function uses. It is in the first
-  /// format that can hold it.
+  /// Whether some of it was tuned by running.
+  bool hasRun() const;
+
+  /// The file, in the latest format, without the policies that no function
+  /// uses.
   std::string print() const;
 
   static llvm::Expected<Tuning> load(llvm::StringRef Path);

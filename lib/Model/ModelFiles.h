@@ -4,6 +4,7 @@
 #ifndef PASSPORT_MODEL_MODELFILES_H
 #define PASSPORT_MODEL_MODELFILES_H
 
+#include "passport/Model.h"
 #include "llvm/Support/Error.h"
 #include <vector>
 
@@ -21,6 +22,9 @@ llvm::Error checkPolicyFolder(llvm::StringRef Folder);
 
 /// Names the usual ways in which a file comes not to be of a binary \p Format.
 llvm::Error checkModelBytes(llvm::StringRef Bytes, llvm::StringRef Format);
+
+/// The file of a residual model, which Model::parse reads back.
+std::string serialise(const Model &M);
 
 } // namespace passport
 

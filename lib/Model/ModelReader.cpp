@@ -2,7 +2,7 @@
 #include "Model/ModelFiles.h"
 #include "Model/Safetensors.h"
 #include "Support/Diagnostics.h"
-#include "Support/InputFile.h"
+#include "Support/Files.h"
 #include "passport/Model.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

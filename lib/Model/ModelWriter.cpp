@@ -1,5 +1,5 @@
-#include "Model/ModelWriter.h"
 #include "Model/Inputs.h"
+#include "Model/ModelFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -3,7 +3,6 @@
 #ifndef PASSPORT_PLUGIN_FLAGS_H
 #define PASSPORT_PLUGIN_FLAGS_H
 
-#include "Check/CommandOptions.h"
 #include "passport/Options.h"
 #include "llvm/Support/Error.h"
 
@@ -18,9 +17,6 @@ bool asksBeyondManager();
 /// What the command line and PASSPORT_OPTIONS ask for, or nothing if they give
 /// none of Passport's options. Call it once, after the host has parsed its own.
 llvm::Expected<std::optional<Options>> readFlags();
-
-/// The hidden options, once readFlags has been called.
-CommandOptions readCommandFlags();
 
 } // namespace passport
 

@@ -1,17 +1,17 @@
 #include "Plugin/LinkCache.h"
-#include "Driver/BuildRecord.h"
 #include "Model/ModelFiles.h"
 #include "Plugin/HostCommand.h"
-#include "Plugin/OptionTable.h"
 #include "Plugin/UnderBuild.h"
+#include "Support/BuildRecord.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Support/WriteAll.h"
-#include "passport/Model.h"
+#include "Support/OptionTable.h"
+#include "Support/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 using namespace passport;
@@ -59,13 +59,17 @@ static std::string digestOf(ArrayRef<std::string> Parts) {
 
 /// All that can change the code and is not in the key.
 static Expected<std::string> digestPolicy(const Link &L) {
-  std::vector<std::string> Parts = {PASSPORT_VERSION,
-                                    Model::getEmbeddedFile().str()};
+  std::vector<std::string> Parts;
   // A file counts by its contents, so `passport build` may hand over a copy.
   for (StringRef Option : L.Unkeyed)
     Parts.emplace_back(
         hasTrait(Option, OptionInfo::Reads) ? getOptionName(Option) : Option);
-  for (StringRef Option : concat<const std::string>(L.Keyed, L.Unkeyed)) {
+  // Another plugin may be what loads this one.
+  Dl_info Own = {};
+  dladdr(reinterpret_cast<void *>(&digestPolicy), &Own);
+  std::string Self = std::string("load=") + Own.dli_fname;
+  for (StringRef Option :
+       concat<const std::string>(L.Keyed, L.Unkeyed, ArrayRef(Self))) {
     auto [Name, Path] = Option.split('=');
     if (hasTrait(Name, OptionInfo::Writes))
       return createStringError(

@@ -5,15 +5,14 @@
 #include "passport/Plugin.h"
 #include "Compat/Host.h"
 #include "Compat/HostOptions.h"
-#include "Compat/LlcOptions.h"
 #include "Driver/Compilation.h"
 #include "Plugin/Flags.h"
 #include "Plugin/HostCommand.h"
 #include "Plugin/LinkCache.h"
-#include "Plugin/OptionTable.h"
 #include "Plugin/UnderBuild.h"
 #include "Port/HandPorted.h"
 #include "Support/Diagnostics.h"
+#include "Support/OptionTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/PassInfo.h"
@@ -122,11 +121,8 @@ static const Setup *getSetup(const Module *M = nullptr,
       if (compat::isLLC())
         claimPasses(Opts, *TM);
     }
-    auto *Made = new Setup(check(Setup::create(Opts, addPlugins, HostFiles)));
-    Made->ForCommand = readCommandFlags();
-    Made->Rehearses |= Made->ForCommand.Searches;
-    Made->ForCommand.Build = check(readBuildOptions());
-    return Made;
+    Opts.Build = check(readBuildOptions());
+    return new Setup(check(Setup::create(Opts, addPlugins, HostFiles)));
   }();
   return Checked;
 }
@@ -166,7 +162,7 @@ static bool beforeCodeGen(Module &M, TargetMachine &TM, CodeGenFileType,
     if (RunsPass)
       check(checkLegacyAnalyses(R));
   }
-  if (RunsPass || !S->Pipeline.Passes.empty())
+  if (RunsPass || !S->Opts.Pipeline.Passes.empty())
     joinRunPass();
   return false;
 }
@@ -207,13 +203,13 @@ static void joinHost() {
   return true;
 }();
 
-bool passport::detail::addPlugin(const char *Name, const char *LLVMVersion,
+bool passport::detail::addPlugin(const char *Name, const char *BuiltFor,
                                  RegisterFn Register) {
   joinHost();
-  if (StringRef(LLVMVersion) != LLVM_VERSION_STRING)
-    exitOnError(createStringError(
-        "the plugin " + quote(Name) + " was built for LLVM " + LLVMVersion +
-        ", and this is LLVM " LLVM_VERSION_STRING "; rebuild it"));
+  if (StringRef(BuiltFor) != PASSPORT_BUILT_FOR)
+    exitOnError(createStringError("the plugin " + quote(Name) +
+                                  " was built for LLVM " + BuiltFor +
+                                  "; rebuild it for LLVM " PASSPORT_BUILT_FOR));
   getPlugins(Register);
   return true;
 }

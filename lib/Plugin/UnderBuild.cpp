@@ -1,6 +1,6 @@
 #include "Plugin/UnderBuild.h"
-#include "Driver/BuildRecord.h"
 #include "Plugin/HostCommand.h"
+#include "Support/BuildRecord.h"
 #include "Support/Diagnostics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"

@@ -3,7 +3,7 @@
 #ifndef PASSPORT_PLUGIN_UNDERBUILD_H
 #define PASSPORT_PLUGIN_UNDERBUILD_H
 
-#include "Check/CommandOptions.h"
+#include "passport/Options.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm {

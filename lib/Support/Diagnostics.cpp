@@ -30,6 +30,11 @@ std::string passport::suggest(StringRef Name, ArrayRef<std::string> Known) {
   return "; did you mean " + quote(*Nearest) + "?";
 }
 
+void passport::explain(StringRef Pass, const Twine &Fate, const Twine &Why) {
+  errs()
+      << ("passport: " + quote(Pass) + " is " + Fate + ": " + Why + "\n").str();
+}
+
 void passport::exitOnError(Error E) {
   // Other threads with the same error wait here, until the process is gone.
   [[maybe_unused]] static const bool First = [&]() -> bool {

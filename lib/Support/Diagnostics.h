@@ -19,6 +19,10 @@ std::string countOf(uint64_t Count, llvm::StringRef Noun);
 /// far.
 std::string suggest(llvm::StringRef Name, llvm::ArrayRef<std::string> Known);
 
+/// A line of -passport-explain, written in one piece as threads write too.
+void explain(llvm::StringRef Pass, const llvm::Twine &Fate,
+             const llvm::Twine &Why);
+
 /// Ends the host with one line and exit code 1, and removes its unfinished
 /// output. An error diagnostic would let it cache wrong code, and LLVM's fatal
 /// errors make clang dump its stack and ask for a bug report.

@@ -1,6 +1,5 @@
 #include "Support/Files.h"
 #include "Support/Diagnostics.h"
-#include "Support/InputFile.h"
 #include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "llvm/Support/Path.h"

@@ -1,10 +1,11 @@
 #include "Support/OutputFile.h"
 #include "Support/Diagnostics.h"
-#include "Support/WriteAll.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+#include <csignal>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -119,4 +120,23 @@ Error passport::appendRecord(StringRef Path, json::Object Record) {
   std::string Line;
   raw_string_ostream(Line) << json::Value(std::move(Record)) << '\n';
   return appendOutput(Path, Line);
+}
+
+std::error_code passport::writeAll(int FD, StringRef Bytes) {
+  sigset_t Raised, Before;
+  sigemptyset(&Raised);
+  sigaddset(&Raised, SIGPIPE);
+  sigaddset(&Raised, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &Raised, &Before);
+
+  raw_fd_ostream OS(FD, /*shouldClose=*/false, /*unbuffered=*/true);
+  OS << Bytes;
+  std::error_code EC = OS.error();
+  OS.clear_error();
+
+  const timespec Now = {};
+  if (EC)
+    sigtimedwait(&Raised, nullptr, &Now);
+  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
+  return EC;
 }

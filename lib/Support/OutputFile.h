@@ -5,10 +5,16 @@
 #ifndef PASSPORT_SUPPORT_OUTPUTFILE_H
 #define PASSPORT_SUPPORT_OUTPUTFILE_H
 
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Process.h"
+#include <system_error>
 
 namespace passport {
+
+/// Writes \p Bytes to \p FD. A closed pipe or a limit on the size of files is
+/// an error, and raises no signal in the host.
+std::error_code writeAll(int FD, llvm::StringRef Bytes);
 
 /// Replaces the file at once, or not at all. The error does not name it.
 llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef Bytes);

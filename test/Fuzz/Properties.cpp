@@ -1,7 +1,7 @@
 #include "Properties.h"
-#include "Corpus/CompileCommands.h"
 #include "Corpus/Corpus.h"
-#include "Model/ModelWriter.h"
+#include "Corpus/CorpusWriter.h"
+#include "Model/ModelFiles.h"
 #include "Model/TFLite/Policy.h"
 #include "Run/Manifest.h"
 #include "Support/Files.h"
@@ -131,15 +131,16 @@ static bool tryCorpus(StringRef Bytes, const std::string &Folder) {
   for (const CorpusModule &M : Read->Modules) {
     require(StringRef(M.Bitcode).starts_with(Folder + "/"),
             "a module is inside its corpus");
-    require(M.getClangArguments("out").back() == "out", "the output is last");
+    require(M.getJob({}).writing("obj", "out").getCommand().back() == "out",
+            "the output is last");
   }
   return true;
 }
 
 static bool tryCommands(StringRef Bytes, const std::string &Folder) {
   Expected<std::vector<ModuleSource>> Sources =
-      readCompileCommands(put(Folder, "compile_commands.json", Bytes),
-                          Clang{"clang", ""}, {}, [](const Twine &) {});
+      readCompileCommands(put(Folder, "compile_commands.json", Bytes), Clang(),
+                          {}, [](const Twine &) {});
   if (!isAccepted(Sources))
     return false;
   require(!Sources->empty(), "a build has a module");

@@ -113,7 +113,7 @@ template <typename T> const Declaration &declarationOfPass() {
   static char ID;
   static const Declaration Declared = [] {
     Declaration D;
-    D.Is = Declaration::Kind::FullPass;
+    D.Is = Declaration::Kind::Pass;
     D.On = RunOf<T>::On;
     D.Name = T::Name;
     D.LegacyID = &ID;
@@ -143,18 +143,18 @@ template <typename FnT> bool changes(FnT Hook) {
 }
 
 template <typename T>
-std::shared_ptr<FullBody> bodyOf(std::shared_ptr<T> Pass) {
+std::shared_ptr<PassBody> bodyOf(std::shared_ptr<T> Pass) {
   auto Run = [Pass](auto &Code, Arguments Args) {
     return RunOf<T>::apply([&](auto &&...As) { return Pass->run(Code, As...); },
                            Args);
   };
-  auto Body = std::make_shared<FullBody>();
+  auto Body = std::make_shared<PassBody>();
   if constexpr (RunOf<T>::On == Unit::Function)
     Body->OnFunction = Run;
   else if constexpr (RunOf<T>::On == Unit::Module)
     Body->OnModule = Run;
   else
-    static_cast<PassBody &>(*Body) = Run;
+    Body->OnCode = Run;
   if constexpr (llvm::is_detected<InitializationOf, T>::value)
     Body->Initialize = [Pass](llvm::Module &M) {
       return changes([&] { return Pass->doInitialization(M); });
@@ -291,7 +291,7 @@ template <typename LegacyT, typename TwinT>
 const Declaration &declarationOfHandPorted(llvm::StringLiteral Name) {
   static const Declaration Declared = [&] {
     Declaration D;
-    D.Is = Declaration::Kind::FullHandPorted;
+    D.Is = Declaration::Kind::HandPorted;
     D.On = unitOfLegacy<LegacyT>();
     D.Name = Name;
     D.LegacyID = &LegacyT::ID;

@@ -1,6 +1,6 @@
 // What a built plugin and the library share: a Declaration's layout, and the
-// functions that the library exports for it. Old plugins hold these, so they
-// only ever grow. Nothing here is for direct use; see MachinePass.h.
+// functions that the library exports for it. A change here raises PASSPORT_ABI.
+// Nothing here is for direct use; see MachinePass.h.
 
 #ifndef PASSPORT_DETAIL_PLUGINABI_H
 #define PASSPORT_DETAIL_PLUGINABI_H
@@ -59,11 +59,10 @@ using SlotPtr = std::shared_ptr<AnyProviderSlot>;
 
 /// One pointer for each parameter after the first.
 using Arguments = llvm::ArrayRef<void *>;
-using PassBody =
-    llvm::unique_function<bool(llvm::MachineFunction &, Arguments)>;
 
 /// All that a declared pass does. One of the three ways to run it is set.
-struct FullBody : PassBody {
+struct PassBody {
+  llvm::unique_function<bool(llvm::MachineFunction &, Arguments)> OnCode;
   llvm::unique_function<bool(llvm::Function &, Arguments)> OnFunction;
   llvm::unique_function<bool(llvm::Module &, Arguments)> OnModule;
   llvm::unique_function<bool(llvm::Module &)> Initialize, Finalize;
@@ -73,18 +72,13 @@ struct FullBody : PassBody {
 
 enum class Unit { MachineFunction, Function, Module };
 
-/// Plugins hold these, so fields and kinds are only ever added at the end.
 struct Declaration {
   enum class Kind {
-    /// Plugins built with the headers of Passport 0.1 have these two. Their
-    /// fields end at ResultSize, and a body is a bare PassBody.
     Pass,
     HandPorted,
     Analysis,
     Provider,
     LLVMAnalysis,
-    FullPass,
-    FullHandPorted,
     /// One of LLVM's that is about the IR, the module or the target.
     IRAnalysis,
     /// A parameter that is a pointer to the one thing that this requires.
@@ -129,16 +123,9 @@ struct Declaration {
   bool (*KeepsWholeSet)(const llvm::PreservedAnalyses &,
                         llvm::AnalysisKey *) = nullptr;
 
-  bool isFull() const {
-    return Is == Kind::FullPass || Is == Kind::FullHandPorted;
-  }
-  bool isHandPorted() const {
-    return Is == Kind::HandPorted || Is == Kind::FullHandPorted;
-  }
   bool hasHandMadeTwin() const {
-    return AddTwin || (isFull() && (AddFunctionTwin || AddModuleTwin));
+    return AddTwin || AddFunctionTwin || AddModuleTwin;
   }
-  Unit getUnit() const { return isFull() ? On : Unit::MachineFunction; }
 };
 
 /// The new-PM result of a declared analysis.

@@ -1,7 +1,8 @@
 #include "Check/Fingerprint.h"
 #include "Check/Inspector.h"
-#include "Check/Probe.h"
 #include "Compat/LegacySchedule.h"
+#include "Compat/Probe.h"
+#include "Port/DeclaredPass.h"
 #include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "passport/MachinePass.h"
@@ -16,15 +17,14 @@ bool passport::isChosen(ArrayRef<std::string> Chosen, StringRef Name,
   return is_contained(Chosen, Name) || is_contained(Chosen, "all") ||
          (is_contained(Chosen, "added") &&
           any_of(R.passes(), [&](const Registry::PassEntry &P) {
-            // Passport adds a few of its own, which only measure.
-            return P.Declared->Name == Name && !Name.starts_with("passport-");
+            return P.Declared->Name == Name && !isPassportsOwn(Name);
           }));
 }
 
 namespace {
 class ActivityCounter final : public Inspector {
 public:
-  ActivityCounter(const CommandOptions &Opts, const Registry &R)
+  ActivityCounter(const InspectOptions &Opts, const Registry &R)
       : Opts(Opts), R(R) {}
 
   Error begin(Module &, PMTopLevelManager &Top) override;
@@ -42,7 +42,7 @@ private:
     return fingerprint(F) + (MF ? fingerprint(*MF) : 0);
   }
 
-  const CommandOptions &Opts;
+  const InspectOptions &Opts;
   const Registry &R;
   MachineModuleInfo *MMI = nullptr;
   std::map<std::string, Activity> Passes;
@@ -104,6 +104,6 @@ Error ActivityCounter::finish(Module &) {
 }
 
 std::unique_ptr<Inspector>
-passport::createActivityCounter(const CommandOptions &Opts, const Registry &R) {
+passport::createActivityCounter(const InspectOptions &Opts, const Registry &R) {
   return std::make_unique<ActivityCounter>(Opts, R);
 }

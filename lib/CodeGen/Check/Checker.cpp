@@ -13,13 +13,12 @@ using namespace passport;
 
 using passport::detail::Declaration;
 
-Checker::Checker(RunState &State, const Schedule &Planned,
-                 const CommandOptions &Given)
-    : State(State), Out(State), Analyses{Given.Without} {
-  CheckMode Mode = Given.Mode;
+Checker::Checker(RunState &State, const Schedule &Planned)
+    : State(State), Out(State), Analyses{State.Opts.CheckWithout} {
   countAnalyses();
-  if (Mode != CheckMode::Claims) {
-    Requests.emplace(State, Planned, Out, Mode == CheckMode::EmptyCache);
+  if (!State.checksClaims()) {
+    Requests.emplace(State, Planned, Out,
+                     State.Opts.CheckMode == "empty-cache");
     return;
   }
   ResultChecks &Checks = Results.emplace(State, Out);
@@ -58,19 +57,12 @@ StepPass<UnitT> Checker::watchIfChosen(const Step &Planned, Pass &Legacy,
   return Twin;
 }
 
-StepPass<Module> Checker::watch(const Step &Planned, Pass &Legacy,
-                                StepPass<Module> Twin) {
-  return watchIfChosen<Module>(Planned, Legacy, std::move(Twin));
-}
-
-StepPass<Function> Checker::watch(const Step &Planned, Pass &Legacy,
-                                  StepPass<Function> Twin) {
-  return watchIfChosen<Function>(Planned, Legacy, std::move(Twin));
-}
-
-StepPass<MachineFunction> Checker::watch(const Step &Planned, Pass &Legacy,
-                                         StepPass<MachineFunction> Twin) {
-  return watchIfChosen<MachineFunction>(Planned, Legacy, std::move(Twin));
+void Checker::watch(const Step &Planned, Pass &Legacy, AnyTwin Twin) {
+  std::visit(
+      [&](auto *Own) {
+        *Own = watchIfChosen(Planned, Legacy, std::move(*Own));
+      },
+      Twin);
 }
 
 void Checker::checkRepeats(const Plan &Steps) {

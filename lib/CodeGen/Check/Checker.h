@@ -5,7 +5,6 @@
 #define PASSPORT_CHECK_CHECKER_H
 
 #include "Check/ClaimChecks.h"
-#include "Check/CommandOptions.h"
 #include "Check/RequestChecks.h"
 #include "Check/ResultChecks.h"
 #include "NewPM/PlanBuilder.h"
@@ -14,18 +13,11 @@ namespace passport {
 
 class Checker final : public TwinWatcher {
 public:
-  Checker(RunState &State, const Schedule &Planned,
-          const CommandOptions &Given);
+  Checker(RunState &State, const Schedule &Planned);
   Checker(const Checker &) = delete;
   Checker &operator=(const Checker &) = delete;
 
-  StepPass<llvm::Module> watch(const Step &Planned, llvm::Pass &Legacy,
-                               StepPass<llvm::Module> Twin) override;
-  StepPass<llvm::Function> watch(const Step &Planned, llvm::Pass &Legacy,
-                                 StepPass<llvm::Function> Twin) override;
-  StepPass<llvm::MachineFunction>
-  watch(const Step &Planned, llvm::Pass &Legacy,
-        StepPass<llvm::MachineFunction> Twin) override;
+  void watch(const Step &Planned, llvm::Pass &Legacy, AnyTwin Twin) override;
 
   /// Writes the last record, which sums the compilation up.
   llvm::Error finish();

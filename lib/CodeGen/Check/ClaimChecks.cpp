@@ -1,6 +1,5 @@
 #include "Check/ClaimChecks.h"
 #include "Check/Fingerprint.h"
-#include "Check/FunctionClaims.h"
 #include "Check/RequestChecks.h"
 #include "Check/Staleness.h"
 #include "Compat/LegacySchedule.h"
@@ -51,7 +50,7 @@ public:
   PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) override;
 
 private:
-  using Judges = SmallVector<const Judge<UnitT> *>;
+  using Tests = SmallVector<const StaleTest<UnitT> *>;
 
   void report(StringRef Kind, UnitT &Unit, const Twine &Message) {
     Out.report(Kind, Name, std::is_same_v<UnitT, Module> ? "" : Unit.getName(),
@@ -64,11 +63,11 @@ private:
   /// The results that were wrong already, which are not this pass's fault, and
   /// those that the pipeline did not have.
   struct Start {
-    Judges Stale, Added;
+    Tests Stale, Added;
   };
 
-  bool mayLookFor(const Judge<UnitT> &J) const;
-  bool isWithheld(const Judge<UnitT> &J, UnitT &Unit) const;
+  bool mayLookFor(const StaleTest<UnitT> &J) const;
+  bool isWithheld(const StaleTest<UnitT> &J, UnitT &Unit) const;
   Start prepare(UnitT &Unit, AnalysisManager<UnitT> &AM);
   PreservedAnalyses runWithholding(UnitT &Unit, AnalysisManager<UnitT> &AM);
   PreservedAnalyses runTwin(UnitT &Unit, AnalysisManager<UnitT> &AM);
@@ -88,7 +87,7 @@ private:
   shared::Set InPipeline = 0;
   AnalysisUsage Usage;
   /// The results that were kept from the twin's last run.
-  Judges Unseen;
+  Tests Unseen;
 };
 
 } // namespace
@@ -96,7 +95,7 @@ private:
 /// Whether the legacy pass's usage says that it acts on finding the result, or
 /// keeps it up to date, and does not require it.
 template <typename UnitT>
-bool Watched<UnitT>::mayLookFor(const Judge<UnitT> &J) const {
+bool Watched<UnitT>::mayLookFor(const StaleTest<UnitT> &J) const {
   return J.Prepare && !(Required & shared::setOf(J.LegacyID)) &&
          !is_contained(Usage.getRequiredSet(), J.LegacyID) &&
          (is_contained(Usage.getUsedSet(), J.LegacyID) ||
@@ -104,7 +103,7 @@ bool Watched<UnitT>::mayLookFor(const Judge<UnitT> &J) const {
 }
 
 template <typename UnitT>
-bool Watched<UnitT>::isWithheld(const Judge<UnitT> &J, UnitT &Unit) const {
+bool Watched<UnitT>::isWithheld(const StaleTest<UnitT> &J, UnitT &Unit) const {
   // Live intervals bring slot indexes with them.
   bool IsNamed =
       J.getName() == Given.Without ||
@@ -127,16 +126,16 @@ template <typename UnitT>
 auto Watched<UnitT>::prepare(UnitT &Unit, AnalysisManager<UnitT> &AM) -> Start {
   Start Found;
   InPipeline = State.getResults<UnitT>().getShared(Unit);
-  for (const Judge<UnitT> &J : getJudges<UnitT>()) {
+  for (const StaleTest<UnitT> &J : getStaleTests<UnitT>()) {
     bool WasHeld = holds(AM, Unit, J.Key);
     if (WasHeld && J.IsStale(Unit, AM))
       Found.Stale.push_back(&J);
     if (!WasHeld)
       Found.Added.push_back(&J);
     bool IsWanted =
-        J.Is == Judge<UnitT>::OfLiveness
+        J.Is == StaleTest<UnitT>::OfLiveness
             ? !Given.Without.empty() && mayLookFor(J) && !isWithheld(J, Unit)
-            : J.Is == Judge<UnitT>::OfCFG || mayLookFor(J) || WasHeld;
+            : J.Is == StaleTest<UnitT>::OfCFG || mayLookFor(J) || WasHeld;
     // What is computed from a wrong result would be wrong too.
     if (J.Prepare && IsWanted && Found.Stale.empty())
       J.Prepare(Unit, AM);
@@ -157,17 +156,18 @@ PreservedAnalyses Watched<UnitT>::runWithholding(UnitT &Unit,
   } else {
     compat::HiddenResults<UnitT> Hidden(AM, Unit, [](AnalysisKey *) {});
     Unseen.clear();
-    for (const Judge<UnitT> &J : getJudges<UnitT>())
+    for (const StaleTest<UnitT> &J : getStaleTests<UnitT>())
       if (holds(AM, Unit, J.Key) && isWithheld(J, Unit))
         Unseen.push_back(&J);
-    for (const Judge<UnitT> *J : Unseen)
+    for (const StaleTest<UnitT> *J : Unseen)
       Hidden.hide(J->Key);
     // `passport check` reads this line if the twin crashes.
     PrettyStackTraceFormat Trace("Passport is watching: %s",
                                  Name.str().c_str());
     PreservedAnalyses PA = this->Inner->run(Unit, AM);
-    erase_if(Unseen,
-             [&](const Judge<UnitT> *J) { return !Hidden.isHidden(J->Key); });
+    erase_if(Unseen, [&](const StaleTest<UnitT> *J) {
+      return !Hidden.isHidden(J->Key);
+    });
     State.getResults<UnitT>().forget();
     return PA;
   }
@@ -219,10 +219,10 @@ void Watched<UnitT>::checkResults(UnitT &Unit, AnalysisManager<UnitT> &AM,
   };
   SmallVector<AnalysisKey *> Stale;
   bool Sound = Found.Stale.empty();
-  for (const Judge<UnitT> &J : getJudges<UnitT>()) {
+  for (const StaleTest<UnitT> &J : getStaleTests<UnitT>()) {
     // "Preserves the CFG" names more than control flow to the legacy manager.
     bool IsByCFG =
-        J.Is == Judge<UnitT>::OfCFG || !is_contained(Found.Added, &J);
+        J.Is == StaleTest<UnitT>::OfCFG || !is_contained(Found.Added, &J);
     if (!holds(AM, Unit, J.Key) || is_contained(Found.Stale, &J) ||
         !claims<UnitT>(PA, J.Key, IsByCFG ? J.LegacyID : nullptr) ||
         !J.IsStale(Unit, AM))
@@ -327,10 +327,10 @@ PreservedAnalyses Watched<UnitT>::run(UnitT &Unit, AnalysisManager<UnitT> &AM) {
     if (!Changed && Unit.getBlockNumberEpoch() == Epoch)
       return PA;
     // What it could not see it could not update.
-    for (const Judge<UnitT> *J : Unseen)
+    for (const StaleTest<UnitT> *J : Unseen)
       PA.abandon(J->Key);
     checkResults(Unit, AM, PA, Found);
-    for (const Judge<UnitT> &J : getJudges<UnitT>())
+    for (const StaleTest<UnitT> &J : getStaleTests<UnitT>())
       if (mayLookFor(J))
         Given.Optional.insert(J.getName().str());
   }
@@ -346,7 +346,7 @@ StepPass<UnitT> checkClaims(RunState &State, Findings &Out,
                             StepPass<UnitT> Twin) {
   const Registry::PassEntry *Entry =
       State.Extensions.findPass(Legacy.getPassID());
-  if (Entry && Entry->Declared->AddTwin && Entry->Declared->isFull()) {
+  if (Entry && Entry->Declared->AddTwin) {
     std::string OfTwin = ::toString(Entry->Declared->Needs);
     std::string OfLegacy = ::toString(
         compat::propertiesOf(static_cast<MachineFunctionPass &>(Legacy)).Needs);

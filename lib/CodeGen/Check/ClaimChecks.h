@@ -13,7 +13,7 @@ namespace passport {
 
 /// Which analyses twins find. One compilation tries one arrangement.
 struct Arrangement {
-  /// As in CommandOptions.
+  /// As PipelineOptions::CheckWithout.
   llvm::StringRef Without;
   /// Those that a twin which changed something could have gone without.
   std::set<std::string> Optional = {};

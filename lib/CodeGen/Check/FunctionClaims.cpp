@@ -1,4 +1,3 @@
-#include "Check/FunctionClaims.h"
 #include "Check/Staleness.h"
 #include "Compat/NewPassManager.h"
 #include "llvm/IR/Module.h"
@@ -25,10 +24,10 @@ void passport::checkFunctionClaims(
     if (F.isDeclaration())
       continue;
     All.push_back({&F, &F});
-    for (const Judge<Function> &J : getJudges<Function>())
+    for (const StaleTest<Function> &J : getStaleTests<Function>())
       if (!compat::holds(FAM, F, J.Key))
         All.back().Found.abandon(J.Key);
-    for (const Judge<Function> &J : getJudges<Function>())
+    for (const StaleTest<Function> &J : getStaleTests<Function>())
       J.Prepare(F, FAM);
   }
   const PreservedAnalyses &PA = Run();
@@ -42,11 +41,11 @@ void passport::checkFunctionClaims(
     if (!Each.Alive)
       continue;
     Function &F = *Each.Address;
-    for (const Judge<Function> &J : getJudges<Function>())
+    for (const StaleTest<Function> &J : getStaleTests<Function>())
       if (KeepsAny && !F.isDeclaration() && compat::holds(FAM, F, J.Key) &&
           claims<Function>(PA, J.Key,
-                           J.Is == Judge<Function>::OfCFG ? J.LegacyID
-                                                          : nullptr) &&
+                           J.Is == StaleTest<Function>::OfCFG ? J.LegacyID
+                                                              : nullptr) &&
           J.IsStale(F, FAM)) {
         ReportStale(F, J.getName());
         Each.Found.abandon(J.Key);

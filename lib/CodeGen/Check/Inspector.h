@@ -5,7 +5,6 @@
 #ifndef PASSPORT_CHECK_INSPECTOR_H
 #define PASSPORT_CHECK_INSPECTOR_H
 
-#include "Check/CommandOptions.h"
 #include "passport/Options.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -27,7 +26,7 @@ public:
   /// Called before any pass has started.
   virtual llvm::Error begin(llvm::Module &M, llvm::PMTopLevelManager &Top) = 0;
   /// Called after every pass has ended.
-  virtual llvm::Error finish(llvm::Module &M) = 0;
+  virtual llvm::Error finish(llvm::Module &) { return llvm::Error::success(); }
 };
 
 /// Records a fingerprint of each function after each pass.
@@ -35,7 +34,7 @@ std::unique_ptr<Inspector> createTracer(const InspectOptions &Opts);
 
 /// Counts the functions that each chosen pass ran on, and those that it
 /// changed.
-std::unique_ptr<Inspector> createActivityCounter(const CommandOptions &Opts,
+std::unique_ptr<Inspector> createActivityCounter(const InspectOptions &Opts,
                                                  const Registry &R);
 
 /// Makes each function optnone while the pass called \p Name runs on it.

@@ -1,6 +1,6 @@
 #include "Check/Inspector.h"
-#include "Check/Probe.h"
 #include "Compat/LegacySchedule.h"
+#include "Compat/Probe.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
@@ -12,7 +12,6 @@ public:
   explicit OptNoneMarker(StringRef Name) : Name(Name) {}
 
   Error begin(Module &, PMTopLevelManager &Top) override;
-  Error finish(Module &) override { return Error::success(); }
 
 private:
   std::string Name;

@@ -326,25 +326,25 @@ static void fillUniformity(MachineFunction &MF, MFAnalyses &AM) {
 }
 
 template <typename AnalysisT, typename WrapperT, typename UnitT>
-static Judge<UnitT>
-judge(typename Judge<UnitT>::Sort Is,
+static StaleTest<UnitT>
+judge(typename StaleTest<UnitT>::Sort Is,
       bool (*IsStale)(UnitT &, AnalysisManager<UnitT> &),
-      decltype(Judge<UnitT>::Prepare) Prepare = require<AnalysisT, UnitT>) {
+      decltype(StaleTest<UnitT>::Prepare) Prepare = require<AnalysisT, UnitT>) {
   return {AnalysisT::ID(), &WrapperT::ID, IsStale, Prepare, Is};
 }
 
 namespace passport {
 
-template <typename UnitT> StringRef Judge<UnitT>::getName() const {
+template <typename UnitT> StringRef StaleTest<UnitT>::getName() const {
   const PassInfo *Info = Pass::lookupPassInfo(LegacyID);
   return Info ? Info->getPassArgument() : "an analysis of LLVM's";
 }
 
-template struct Judge<Function>;
-template struct Judge<MachineFunction>;
+template struct StaleTest<Function>;
+template struct StaleTest<MachineFunction>;
 
-template <> ArrayRef<Judge<Function>> getJudges() {
-  using Of = Judge<Function>;
+template <> ArrayRef<StaleTest<Function>> getStaleTests() {
+  using Of = StaleTest<Function>;
   static const Of All[] = {
       judge<DominatorTreeAnalysis, DominatorTreeWrapperPass>(Of::OfCFG,
                                                              staleTree),
@@ -361,8 +361,8 @@ template <> ArrayRef<Judge<Function>> getJudges() {
   return All;
 }
 
-template <> ArrayRef<Judge<MachineFunction>> getJudges() {
-  using Of = Judge<MachineFunction>;
+template <> ArrayRef<StaleTest<MachineFunction>> getStaleTests() {
+  using Of = StaleTest<MachineFunction>;
   static const Of All[] = {
       judge<MachineDominatorTreeAnalysis, MachineDominatorTreeWrapperPass>(
           Of::OfCFG, staleMachineTree<MachineDominatorTreeAnalysis>),

@@ -4,12 +4,13 @@
 #define PASSPORT_CHECK_STALENESS_H
 
 #include "NewPM/SharedAnalyses.h"
+#include "llvm/IR/PassManager.h"
 #include "llvm/PassInfo.h"
 
 namespace passport {
 
 /// One of LLVM's analyses that can be judged.
-template <typename UnitT> struct Judge {
+template <typename UnitT> struct StaleTest {
   llvm::AnalysisKey *Key;
   llvm::AnalysisID LegacyID;
   /// Whether the result that the manager holds is wrong.
@@ -31,9 +32,9 @@ template <typename UnitT> struct Judge {
 };
 
 /// Each comes after those that it is computed from.
-template <typename UnitT> llvm::ArrayRef<Judge<UnitT>> getJudges();
-template <> llvm::ArrayRef<Judge<llvm::Function>> getJudges();
-template <> llvm::ArrayRef<Judge<llvm::MachineFunction>> getJudges();
+template <typename UnitT> llvm::ArrayRef<StaleTest<UnitT>> getStaleTests();
+template <> llvm::ArrayRef<StaleTest<llvm::Function>> getStaleTests();
+template <> llvm::ArrayRef<StaleTest<llvm::MachineFunction>> getStaleTests();
 
 /// Whether \p PA preserves that result, by name or in a set.
 template <typename UnitT>
@@ -47,6 +48,16 @@ bool claims(const llvm::PreservedAnalyses &PA, llvm::AnalysisKey *Key,
          (Info && Info->isCFGOnlyPass() &&
           Says.template preservedSet<llvm::CFGAnalyses>());
 }
+
+// A module pass also answers for what it claims of each function's analyses.
+
+/// Gives every function its analyses, calls \p Run, and tells \p ReportStale of
+/// each that is claimed and wrong. What it computed is then dropped.
+void checkFunctionClaims(
+    llvm::Module &M, llvm::FunctionAnalysisManager &FAM,
+    llvm::function_ref<const llvm::PreservedAnalyses &()> Run,
+    llvm::function_ref<void(llvm::Function &, llvm::StringRef Analysis)>
+        ReportStale);
 
 } // namespace passport
 

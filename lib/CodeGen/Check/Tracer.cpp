@@ -1,7 +1,7 @@
 #include "Check/Fingerprint.h"
 #include "Check/Inspector.h"
-#include "Check/Probe.h"
 #include "Compat/LegacySchedule.h"
+#include "Compat/Probe.h"
 #include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "llvm/CodeGen/MIRPrinter.h"

@@ -4,7 +4,6 @@
 #define PASSPORT_COMPAT_VERIFIEDINPUT_H
 
 #include "Compat/HostOptions.h"
-#include "Compat/LlcOptions.h"
 #include "llvm/IR/Module.h"
 
 namespace passport::compat {

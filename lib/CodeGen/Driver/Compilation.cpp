@@ -1,21 +1,14 @@
 #include "Driver/Compilation.h"
 #include "Check/Inspector.h"
 #include "Compat/LegacySchedule.h"
-#include "Driver/BuildReporter.h"
-#include "Driver/NewPMRun.h"
-#include "Driver/Rehearser.h"
 #include "Port/AnalysisRegistration.h"
 #include "Port/DeclaredPass.h"
 #include "Port/HandPorted.h"
 #include "Port/Inserter.h"
-#include "Tuning/Replay.h"
-#include "Tuning/Search.h"
-#include "Tuning/Steering.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/Support/WithColor.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -49,7 +42,6 @@ public:
 private:
   Error join();
   Error begin(Module &M);
-  void startTuning(Module &M);
   void report(Error E) const {
     if (E)
       OnError(std::move(E));
@@ -62,8 +54,6 @@ private:
   std::unique_ptr<Inserter> Insertions;
   std::vector<std::unique_ptr<Inspector>> Inspectors;
   std::vector<std::unique_ptr<Pass>> Displaced;
-  /// Those that the schedule obeys. A host may run it more than once.
-  LeverSet Obeyed = 0;
 };
 
 } // namespace
@@ -72,55 +62,26 @@ Error Compilation::join() {
   auto &Config = *compat::findImmutable<TargetPassConfig>(*Top);
   Extensions =
       std::make_unique<Registry>(Config.getTM<TargetMachine>(), OnError);
-  if (!S.ForCommand.Build.Folder.empty())
-    Inspectors.push_back(
-        createBuildReporter(S.ForCommand.Build, S.Pipeline.NewPM, *Extensions));
-  if (S.ForCommand.Searches)
-    addSearch(*Extensions);
-  S.addTo(*Extensions);
-  if (S.Rehearses)
-    addRehearsal(*Extensions);
+  if (S.Extend)
+    S.Extend(*Extensions);
+  S.Advice.addTo(*Extensions);
+  Inspectors = watchAdvice(S.Opts, *Extensions);
   if (Error E = checkParameters(*Extensions))
     return E;
   if (Error E = checkLegacyAnalyses(*Extensions))
     return E;
-  if (!S.Inspect.SaveFolder.empty())
-    Inspectors.push_back(createSaver(S.Inspect));
-  if (!S.ForCommand.ActivityFile.empty())
-    Inspectors.push_back(createActivityCounter(S.ForCommand, *Extensions));
-  if (!S.ForCommand.OptNonePass.empty())
-    Inspectors.push_back(createOptNoneMarker(S.ForCommand.OptNonePass));
-  if (!S.Inspect.TraceFile.empty())
-    Inspectors.push_back(createTracer(S.Inspect));
+  const InspectOptions &Inspect = S.Opts.Inspect;
+  if (!Inspect.SaveFolder.empty())
+    Inspectors.push_back(createSaver(Inspect));
+  if (!Inspect.ActivityFile.empty())
+    Inspectors.push_back(createActivityCounter(Inspect, *Extensions));
+  if (!Inspect.OptNonePass.empty())
+    Inspectors.push_back(createOptNoneMarker(Inspect.OptNonePass));
+  if (!Inspect.TraceFile.empty())
+    Inspectors.push_back(createTracer(Inspect));
   for (std::unique_ptr<ImmutablePass> &Wrapper : makeWrappers(*Extensions))
     Displaced.push_back(compat::installImmutable(*Top, Wrapper.release()));
   return Inserter::create(*Extensions, Config).moveInto(Insertions);
-}
-
-/// Tuning knows a function by its IR, so it must look before any pass runs.
-void Compilation::startTuning(Module &M) {
-  if (Extensions->hasProvider<PolicySelector>())
-    Extensions->getProvider<PolicySelector>(M);
-  if (!Extensions->hasProvider<Replay>())
-    return;
-  Replay &File = *Extensions->getProvider<Replay>(M);
-  File.chooseLevers(M, Extensions->getTargetMachine(), *Top);
-  if (LeverSet New = File.getAllLevers() & ~Obeyed)
-    steerPipeline(*Top, New, [this](Function &F) {
-      return Extensions->getProvider<Replay>(*F.getParent())->getLevers(F);
-    });
-  Obeyed |= File.getAllLevers();
-  if (S.Pipeline.Summary)
-    File.printIgnored(M, errs());
-
-  const TunedModule &Tuned = File.getTuned();
-  // `passport build` says this itself: to configure, any output is a failure.
-  if (!S.ForCommand.Build.Folder.empty())
-    return;
-  std::string Mismatch = describeMismatch(
-      Tuned.getFile(), Extensions->getTargetMachine().getTargetTriple());
-  if (!Mismatch.empty() && Tuned.getSource().claimWarning())
-    WithColor::warning(errs(), "passport") << Mismatch << '\n';
 }
 
 Error Compilation::begin(Module &M) {
@@ -138,18 +99,12 @@ Error Compilation::begin(Module &M) {
   if (Error E = S.Advice.checkPipeline(
           Names, Extensions->getTargetMachine().getOptLevel()))
     return E;
-  if (S.ForCommand.Searches && is_contained(Names, "greedy") &&
-      (TargetPassConfig::hasLimitedCodeGenPipeline() ||
-       !is_contained(Names, "finalize-isel")))
-    return createStringError("-passport-search needs the whole pipeline; leave "
-                             "out -start-*, -stop-* and -run-pass");
-  startTuning(M);
   for (const std::unique_ptr<Inspector> &Watcher : Inspectors)
     if (Error E = Watcher->begin(M, *Top))
       return E;
-  if (S.Pipeline.NewPM)
+  if (S.Opts.Pipeline.NewPM)
     return runUnderNewPM(*Top, *Extensions, S);
-  if (S.Pipeline.Summary)
+  if (S.Opts.Pipeline.Summary)
     errs() << "passport: the legacy pass manager ran\n";
   return Error::success();
 }
@@ -173,12 +128,13 @@ void EmbeddedPassManager::add(Pass *P) {
   bool IsConfig = P->getPassID() == &TargetPassConfig::ID;
   PassManager::add(P);
   if (IsConfig)
-    PassManager::add(createCompilation(S, OnError));
+    PassManager::add(
+        createCompilation(S, [this](Error E) { fail(std::move(E)); }));
 }
 
-void EmbeddedPassManager::addCodeGeneration(TargetMachine &TM,
-                                            raw_pwrite_stream &OS,
-                                            CodeGenFileType Type) {
+Error EmbeddedPassManager::compile(Module &M, TargetMachine &TM,
+                                   raw_pwrite_stream &OS,
+                                   CodeGenFileType Type) {
   const TargetOptions &Opts = TM.Options;
   add(new TargetLibraryInfoWrapperPass(
       TargetLibraryInfoImpl(TM.getTargetTriple(), Opts.VecLib)));
@@ -188,8 +144,10 @@ void EmbeddedPassManager::addCodeGeneration(TargetMachine &TM,
   auto *Functions = new MachineModuleInfoWrapperPass(&TM);
   if (TM.addPassesToEmitFile(*this, OS, nullptr, Type, /*DisableVerify=*/true,
                              Functions))
-    return OnError(
-        createStringError("this target cannot emit that type of file"));
+    return createStringError("this target cannot emit that type of file");
   // The assembly printer would, but a rehearsal has none.
   TM.getObjFileLowering()->Initialize(Functions->getMMI().getContext(), TM);
+  if (!Failure)
+    run(M);
+  return Failure ? createStringError(*Failure) : Error::success();
 }

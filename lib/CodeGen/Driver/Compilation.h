@@ -2,7 +2,12 @@
 #define PASSPORT_DRIVER_COMPILATION_H
 
 #include "Driver/Setup.h"
+#include "passport/MachinePass.h"
 #include "llvm/IR/LegacyPassManager.h"
+
+namespace llvm {
+class PMTopLevelManager;
+} // namespace llvm
 
 namespace passport {
 
@@ -15,19 +20,26 @@ llvm::Pass *createCompilation(const Setup &S, ErrorHandler OnError);
 /// do not reach.
 class EmbeddedPassManager : public llvm::legacy::PassManager {
 public:
-  EmbeddedPassManager(const Setup &S, ErrorHandler OnError)
-      : S(S), OnError(std::move(OnError)) {}
+  explicit EmbeddedPassManager(const Setup &S) : S(S) {}
 
   void add(llvm::Pass *P) override;
-
-  /// Adds all the passes that llc would.
-  void addCodeGeneration(llvm::TargetMachine &TM, llvm::raw_pwrite_stream &OS,
-                         llvm::CodeGenFileType Type);
+  /// Adds all the passes that llc would, and runs them. Call it once.
+  llvm::Error compile(llvm::Module &M, llvm::TargetMachine &TM,
+                      llvm::raw_pwrite_stream &OS, llvm::CodeGenFileType Type);
+  /// Later errors mostly follow from the first, so only that is kept.
+  void fail(llvm::Error E) {
+    Failure = Failure.value_or(toString(std::move(E)));
+  }
 
 private:
   const Setup &S;
-  ErrorHandler OnError;
+  std::optional<std::string> Failure;
 };
+
+/// Has the new manager run all of \p Legacy's finished schedule, when the host
+/// starts it. \p R and \p S must outlive the run.
+llvm::Error runUnderNewPM(llvm::PMTopLevelManager &Legacy, const Registry &R,
+                          const Setup &S);
 
 } // namespace passport
 

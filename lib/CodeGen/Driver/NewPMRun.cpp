@@ -1,11 +1,10 @@
-#include "Driver/NewPMRun.h"
 #include "Check/Checker.h"
 #include "Check/Fingerprint.h"
 #include "Compat/AnalysisLoan.h"
 #include "Compat/LegacySchedule.h"
 #include "Compat/PassArguments.h"
 #include "Compat/TakeOver.h"
-#include "Port/DeclaredPass.h"
+#include "Driver/Compilation.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -28,29 +27,21 @@ static void printSavings(RunState &State) {
 static Error run(Module &M, PMTopLevelManager &Legacy,
                  ArrayRef<Pass *> TopLevel, const Registry &R, const Setup &S,
                  ArrayRef<Pass *> Withheld) {
-  const PipelineOptions &Opts = S.Pipeline;
+  const PipelineOptions &Opts = S.Opts.Pipeline;
   Expected<Schedule> Planned = readSchedule(TopLevel, R);
   if (!Planned)
     return Planned.takeError();
   if (Error E = checkForcedPasses(Planned->Steps, Opts))
     return E;
 
-  const CommandOptions &Given = S.ForCommand;
-  Expected<SavingOptions> Saving =
-      readSavings(Given.Idle, Given.AssumedIdle, Given.Forgone);
-  if (!Saving)
-    return Saving.takeError();
-  Saving->Fingerprint = [](const IdleSubject &Of) {
+  SavingOptions Saving = S.Saving;
+  Saving.Fingerprint = [](const IdleSubject &Of) {
     return Of.Code ? fingerprint(*Of.Code) : fingerprint(Of.IR);
   };
-
-  RunState State(M, Legacy, R, Opts, std::move(*Saving),
-                 {Given.IsUnaided,
-                  !Opts.CheckFile.empty() && Given.Mode == CheckMode::Claims,
-                  Withheld});
+  RunState State(M, Legacy, R, Opts, std::move(Saving), Withheld);
   std::optional<Checker> Checks;
   if (!Opts.CheckFile.empty())
-    Checks.emplace(State, *Planned, Given);
+    Checks.emplace(State, *Planned);
   if (Error E = runPlan(M, *Planned, State, Checks ? &*Checks : nullptr))
     return E;
   if (Error E = Checks ? Checks->finish() : Error::success())
@@ -61,7 +52,7 @@ static Error run(Module &M, PMTopLevelManager &Legacy,
                       "adapted passes\n",
                       State.Counts.Native, State.Counts.Adapted)
                   .str();
-  if (Opts.Summary && Given.Idle)
+  if (Opts.Summary && !Opts.Idle.empty())
     printSavings(State);
   return Error::success();
 }
@@ -79,8 +70,7 @@ static Expected<std::vector<Pass *>> listReplaced(PMTopLevelManager &Legacy,
     return Planned.takeError();
   for (auto [S, P, Placed] :
        zip(Planned->Steps, Planned->Passes, place(Planned->Steps, Opts, {})))
-    if (S.HasOwnTwin && Placed.On == Placement::Side::Native &&
-        !asLegacyFace(*P))
+    if (S.HasHandMadeTwin && Placed.On == Placement::Side::Native)
       Replaced.push_back(P);
   return Replaced;
 }
@@ -92,9 +82,10 @@ Error passport::runUnderNewPM(PMTopLevelManager &Legacy, const Registry &R,
   if (Error E = compat::checkPassArguments())
     return E;
   std::vector<Pass *> Withheld;
-  if (Error E = S.ForCommand.IsUnaided
-                    ? listReplaced(Legacy, R, S.Pipeline).moveInto(Withheld)
-                    : Error::success())
+  if (Error E =
+          S.Opts.Pipeline.IsUnaided
+              ? listReplaced(Legacy, R, S.Opts.Pipeline).moveInto(Withheld)
+              : Error::success())
     return E;
   return compat::takeOver(
       Legacy,

@@ -90,22 +90,15 @@ Error Pipeline::emit(Module &M, raw_ostream &Out, CodeGenFileType FileType) {
   if (Error E = adoptTarget(M, TM))
     return E;
 
-  // Later errors mostly follow from the first.
-  std::optional<std::string> Failure;
-  ErrorHandler OnError = [&](Error E) {
-    Failure = Failure.value_or(toString(std::move(E)));
-  };
   SmallString<0> Code;
   {
-    ErrorCatcher Catcher(M.getContext(), OnError);
     raw_svector_ostream OS(Code);
-    EmbeddedPassManager PM(Impl->Checked, OnError);
-    PM.addCodeGeneration(TM, OS, FileType);
-    if (!Failure)
-      PM.run(M);
+    EmbeddedPassManager PM(Impl->Checked);
+    ErrorHandler OnError = [&PM](Error E) { PM.fail(std::move(E)); };
+    ErrorCatcher Catcher(M.getContext(), OnError);
+    if (Error E = PM.compile(M, TM, OS, FileType))
+      return E;
   }
-  if (Failure)
-    return createStringError(*Failure);
   Out << Code;
   return Error::success();
 }

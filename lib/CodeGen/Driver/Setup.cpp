@@ -3,37 +3,27 @@
 #include "Model/ModelFiles.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/OptionTable.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace passport;
 
 /// Each option that was given must have the one that it depends on.
 static Error checkEffects(const Options &Opts) {
-  const PipelineOptions &P = Opts.Pipeline;
-  const InspectOptions &I = Opts.Inspect;
-  constexpr StringLiteral NewPM = "-passport-new-pm or -enable-new-pm";
-  const struct {
-    bool Idle;
-    StringRef Flag, Needs;
-  } Rules[] = {{!P.NewPM && !P.Native.empty(), "-passport-native", NewPM},
-               {!P.NewPM && !P.Legacy.empty(), "-passport-legacy", NewPM},
-               {!P.NewPM && !P.Passes.empty(), "-passes", NewPM},
-               {!P.NewPM && !P.PlanFile.empty(), "-passport-plan", NewPM},
-               {!P.NewPM && !P.CheckFile.empty(), "-passport-check", NewPM},
-               {P.CheckFile.empty() && !P.CheckPasses.empty(),
-                "-passport-check-passes", "-passport-check"},
-               {I.TraceFile.empty() && !I.TraceShow.empty(),
-                "-passport-trace-show", "-passport-trace"},
-               {I.SaveFolder.empty() && !I.SaveMIR.empty(),
-                "-passport-save-mir", "-passport-save"}};
-  for (const auto &Rule : Rules)
-    if (Rule.Idle)
-      return createStringError(Rule.Flag + " has no effect without " +
-                               Rule.Needs);
+  auto Refuse = [](StringRef Name, StringRef Needs) {
+    return createStringError("-" + Name + " has no effect without -" + Needs +
+                             (hasTrait(Needs, OptionInfo::ChoosesManager)
+                                  ? " or -enable-new-pm"
+                                  : ""));
+  };
+  for (const OptionInfo &O : getOptionTable())
+    if (!O.Needs.empty() && O.isSet(Opts) && !findOption(O.Needs)->isSet(Opts))
+      return Refuse(O.Name, O.Needs);
+  if (!Opts.Pipeline.Passes.empty() && !Opts.Pipeline.NewPM)
+    return Refuse("passes", "passport-new-pm");
   return Error::success();
 }
 
@@ -43,16 +33,14 @@ static Error checkDistinct(const Options &Opts,
   StringSet<> Taken;
   for (const std::string &Path : HostFiles)
     Taken.insert(resolvePath(Path));
-  for (const std::string &Path :
-       {Opts.Eviction.Model, Opts.Priority.Model, Opts.TuningFile})
-    if (!Path.empty())
-      for (const std::string &File : listModelFiles(Path))
+  for (const OptionInfo &O : getOptionTable())
+    if (O.Traits & OptionInfo::Reads && O.isSet(Opts))
+      for (const std::string &File : listModelFiles(O.getText(Opts)))
         Taken.insert(resolvePath(File));
-  for (const std::string &Path :
-       {Opts.Eviction.Log, Opts.Priority.Log, Opts.ScoreFile, Opts.Trials.File,
-        Opts.Pipeline.PlanFile, Opts.Pipeline.CheckFile,
-        Opts.Inspect.TraceFile})
-    if (!Path.empty() && Path != "/dev/null" &&
+  for (const OptionInfo &O : getOptionTable())
+    if (StringRef Path = O.getText(Opts);
+        O.Traits & OptionInfo::Writes && !(O.Traits & OptionInfo::Foreign) &&
+        !Path.empty() && Path != "/dev/null" &&
         !Taken.insert(resolvePath(Path)).second)
       return createStringError(quote(Path) + " is named by two options; each "
                                              "output needs a file of its own");
@@ -82,18 +70,13 @@ Expected<Setup> Setup::create(const Options &Opts, Extension Extend,
   if (Error E = checkDistinct(Opts, HostFiles))
     return E;
 
+  Expected<SavingOptions> Saving = readSavings(Opts.Pipeline);
+  if (!Saving)
+    return Saving.takeError();
   Expected<Advisors> Advice = Advisors::create(Opts);
   if (!Advice)
     return Advice.takeError();
   if (Error E = startOutputs(Opts))
     return E;
-  return Setup{
-      Opts.Pipeline,     Opts.Inspect, std::move(*Advice),
-      std::move(Extend), {},           /*Rehearses=*/!Opts.Trials.File.empty()};
-}
-
-void Setup::addTo(Registry &R) const {
-  if (Extend)
-    Extend(R);
-  Advice.addTo(R);
+  return Setup{Opts, std::move(*Saving), std::move(*Advice), std::move(Extend)};
 }

@@ -122,7 +122,7 @@ PreservedAnalyses CallGraphPassAdaptor::run(Module &M,
     CallGraph &Graph =
         Manager->getAnalysis<CallGraphWrapperPass>().getCallGraph();
     // The legacy call-graph manager starts and ends its passes only now.
-    std::optional<compat::AbsentPasses> Absent(State->Judged.Withheld);
+    std::optional<compat::AbsentPasses> Absent(State->Withheld);
     for (Member &Of : Members)
       Of.Functions ? Of.Legacy->doInitialization(M)
                    : AsSCCPass(Of)->doInitialization(Graph);
@@ -135,7 +135,7 @@ PreservedAnalyses CallGraphPassAdaptor::run(Module &M,
       for (Member &Of : Members)
         runScheduled(*Of.Legacy, [&] { return RunOn(Of, SCC); });
     }
-    Absent.emplace(State->Judged.Withheld);
+    Absent.emplace(State->Withheld);
     for (Member &Of : Members)
       Of.Functions ? Of.Legacy->doFinalization(M)
                    : AsSCCPass(Of)->doFinalization(Graph);
@@ -200,8 +200,8 @@ private:
     if (Twin) {
       ++State.Counts.Native;
       PreservedAnalyses PA = Twin->run(M, AM);
-      if (State.Judged.IsUnaided && Planned.HasOwnTwin &&
-          !asLegacyFace(Legacy) && compat::freesMachineCode(PA))
+      if (State.Opts.IsUnaided && Planned.HasHandMadeTwin &&
+          compat::freesMachineCode(PA))
         for (Function &F : M)
           State.MMI.deleteMachineFunctionFor(F);
       return !PA.areAllPreserved();

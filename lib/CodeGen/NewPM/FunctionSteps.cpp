@@ -1,9 +1,22 @@
+// Each step must find the shared analyses that its legacy pass would find, and
+// no others. The plan gives it two sets: Sees, those that are at hand as it
+// starts, and Keeps, those that outlive it. A third is known only as a function
+// goes through: Omitted, those that the plan would hold, but that were not
+// computed as all their users were idle. So before a step runs,
+//
+//   the manager holds Sees, less Omitted,
+//
+// and a pass that is not idle first has what it sees of Omitted computed. After
+// the step, all but Keeps is dropped, whatever the pass says that it preserves.
+// If it preserved less, the next step computes the loss again.
+
 #include "NewPM/FunctionSteps.h"
 #include "Compat/BlankDefinitions.h"
 #include "Compat/ClosedGate.h"
 #include "Compat/LegacySchedule.h"
 #include "NewPM/ChangeReports.h"
 #include "NewPM/TwinTable.h"
+#include "Support/Assert.h"
 #include "Support/Diagnostics.h"
 #include "llvm/CodeGen/StackProtector.h"
 
@@ -47,6 +60,10 @@ public:
 
   /// The plan has already left out what should not run.
   bool isRequired() const final { return true; }
+  void printPipeline(raw_ostream &OS,
+                     function_ref<StringRef(StringRef)>) override {
+    OS << this->name();
+  }
 
 protected:
   static constexpr bool IsIR = std::is_same_v<UnitT, Function>;
@@ -153,10 +170,6 @@ public:
         Name(this->Lifetimes.Planned->getRequiredName()) {}
 
   StringRef name() const override { return Name; }
-  void printPipeline(raw_ostream &OS,
-                     function_ref<StringRef(StringRef)>) override {
-    OS << Name;
-  }
 
 protected:
   PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
@@ -187,10 +200,6 @@ public:
   }
 
   StringRef name() const override { return Name; }
-  void printPipeline(raw_ostream &OS,
-                     function_ref<StringRef(StringRef)>) override {
-    OS << Name;
-  }
 
 protected:
   PreservedAnalyses execute(UnitT &Unit, AnalysisManager<UnitT> &AM) override;
@@ -225,6 +234,11 @@ PreservedAnalyses PlannedStep<UnitT>::runFully(UnitT &Unit,
   if (State.Failed)
     return PreservedAnalyses::all();
 
+  PASSPORT_ASSERT(
+      !(Lifetimes.Sees & Mine & ~Idle.Omitted & ~Results.getShared(Unit)) &&
+      "a step finds all that the legacy pass would");
+  PASSPORT_ASSERT(!(Results.getShared(Unit) & Idle.Omitted) &&
+                  "what was left out is not held");
   PassManagerPrettyStackEntry Trace(Lifetimes.Legacy, functionOf(Unit));
   PreservedAnalyses PA = execute(Unit, AM);
   if (!Lifetimes.Idle.IsPure)
@@ -257,6 +271,10 @@ PlannedStep<UnitT>::runUnlessIdle(UnitT &Unit, AnalysisManager<UnitT> &AM) {
                                    Lifetimes.Idle.Reason));
     return PA;
   }
+  if (State.Opts.Explain)
+    explain(Planned.Name, "left out of " + quote(Unit.getName()),
+            Planned.IsAnalysis ? "no pass that would use it can act"
+                               : Lifetimes.Idle.Reason);
   if (Planned.Shared) {
     drop(Unit, 1U << *Planned.Shared);
     State.Idle.Omitted |= 1U << *Planned.Shared;
@@ -382,34 +400,20 @@ PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
   return PA;
 }
 
-namespace passport {
-
 template <typename UnitT>
-StepPass<UnitT> makeNativeStep(RunState &State, AnalysisLifetimes Lifetimes,
-                               StepPass<UnitT> Twin) {
-  return std::make_unique<NativeStep<UnitT>>(State, std::move(Lifetimes),
-                                             std::move(Twin));
-}
-
-template <typename UnitT>
-StepPass<UnitT> makeAnalysisStep(RunState &State, AnalysisLifetimes Lifetimes) {
-  return std::make_unique<AnalysisStep<UnitT>>(State, std::move(Lifetimes));
-}
-
-template <typename UnitT>
-StepPass<UnitT> makeAdaptedStep(RunState &State, AnalysisLifetimes Lifetimes) {
+StepPass<UnitT> passport::makeStep(RunState &State, AnalysisLifetimes Lifetimes,
+                                   StepPass<UnitT> Twin) {
+  PASSPORT_ASSERT(!(Twin && Lifetimes.Planned->Shared) &&
+                  "an analysis has no twin");
+  if (Twin)
+    return std::make_unique<NativeStep<UnitT>>(State, std::move(Lifetimes),
+                                               std::move(Twin));
+  if (Lifetimes.Planned->Shared)
+    return std::make_unique<AnalysisStep<UnitT>>(State, std::move(Lifetimes));
   return std::make_unique<AdaptedStep<UnitT>>(State, std::move(Lifetimes));
 }
 
-template StepPass<Function> makeNativeStep(RunState &, AnalysisLifetimes,
-                                           StepPass<Function>);
-template StepPass<Function> makeAnalysisStep(RunState &, AnalysisLifetimes);
-template StepPass<Function> makeAdaptedStep(RunState &, AnalysisLifetimes);
-template StepPass<MachineFunction> makeNativeStep(RunState &, AnalysisLifetimes,
-                                                  StepPass<MachineFunction>);
-template StepPass<MachineFunction> makeAnalysisStep(RunState &,
-                                                    AnalysisLifetimes);
-template StepPass<MachineFunction> makeAdaptedStep(RunState &,
-                                                   AnalysisLifetimes);
-
-} // namespace passport
+template StepPass<Function> passport::makeStep(RunState &, AnalysisLifetimes,
+                                               StepPass<Function>);
+template StepPass<MachineFunction>
+passport::makeStep(RunState &, AnalysisLifetimes, StepPass<MachineFunction>);

@@ -13,13 +13,11 @@ namespace passport {
 template <typename UnitT>
 using StepPass = std::unique_ptr<compat::AnyPass<UnitT>>;
 
+/// With no \p Twin, it computes a shared analysis or else adapts the legacy
+/// pass.
 template <typename UnitT>
-StepPass<UnitT> makeNativeStep(RunState &State, AnalysisLifetimes Lifetimes,
-                               StepPass<UnitT> Twin);
-template <typename UnitT>
-StepPass<UnitT> makeAnalysisStep(RunState &State, AnalysisLifetimes Lifetimes);
-template <typename UnitT>
-StepPass<UnitT> makeAdaptedStep(RunState &State, AnalysisLifetimes Lifetimes);
+StepPass<UnitT> makeStep(RunState &State, AnalysisLifetimes Lifetimes,
+                         StepPass<UnitT> Twin);
 
 } // namespace passport
 

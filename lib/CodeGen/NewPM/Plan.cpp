@@ -164,7 +164,8 @@ Expected<Schedule> passport::readSchedule(ArrayRef<Pass *> TopLevel,
   for (auto [S, P] : zip(Out.Steps, Out.Passes)) {
     const Registry::PassEntry *Entry = R.findPass(P->getPassID());
     S.IsAdded = Entry;
-    S.HasOwnTwin = Entry ? Entry->Body || Entry->Declared->hasHandMadeTwin()
+    S.HasHandMadeTwin = Entry && Entry->Declared->hasHandMadeTwin();
+    S.HasOwnTwin = Entry ? Entry->Body || S.HasHandMadeTwin
                          : S.IsAnalysis && !S.Shared && asLegacyFace(*P);
   }
   return Out;

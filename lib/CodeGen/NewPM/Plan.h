@@ -45,6 +45,8 @@ struct Step {
   bool IsAdded = false;
   /// It came through a Registry, and brought its new-PM face along.
   bool HasOwnTwin = false;
+  /// That face was written by hand, and not made from a declaration.
+  bool HasHandMadeTwin = false;
   /// For an analysis that both managers share, its index in SharedAnalyses.h.
   std::optional<unsigned> Shared;
 

@@ -1,8 +1,9 @@
 #include "NewPM/PlanBuilder.h"
 #include "Compat/LegacySchedule.h"
 #include "NewPM/Adaptors.h"
-#include "NewPM/PlanReport.h"
 #include "NewPM/TwinFactory.h"
+#include "Support/Diagnostics.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/CodeGen/LibcallLoweringInfo.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
 #include "llvm/CodeGen/RegisterUsageInfo.h"
@@ -44,6 +45,13 @@ private:
   static CGPassBuilderOption getOptions();
 
   ArrayRef<Placement> getPlacements(FunctionTraits Traits) const;
+  template <typename UnitT>
+  StepPass<UnitT> makeWatchedTwin(unsigned Index) const {
+    StepPass<UnitT> Twin = makeTwin<UnitT>(State, Planned, Index);
+    if (Twin && Watcher)
+      Watcher->watch(Steps[Index], *Passes[Index], &Twin);
+    return Twin;
+  }
   template <typename UnitT>
   void addStep(PassManager<UnitT> &PM, Side On,
                AnalysisLifetimes Lifetimes) const;
@@ -87,29 +95,35 @@ PlanBuilder::PlanBuilder(const Schedule &Planned, RunState &State,
 
 ArrayRef<Placement> PlanBuilder::getPlacements(FunctionTraits Traits) const {
   std::vector<Placement> &Placed = Placements[Traits.getKind()];
-  if (Placed.empty())
-    Placed = place(Steps, State.Opts, Traits);
+  if (!Placed.empty())
+    return Placed;
+  Placed = place(Steps, State.Opts, Traits);
+  if (!State.Opts.Explain)
+    return Placed;
+  // Of another kind of function, only what differs is said.
+  bool IsPlain = Traits.getKind() == State.Plain.getKind();
+  StringSet<> Said;
+  for (auto [S, Own, Plain] : zip(Steps, Placed, getPlacements(State.Plain)))
+    if (Own.On != Side::Native && (IsPlain || Own.Reason != Plain.Reason) &&
+        Said.insert(S.Name + Own.Reason).second)
+      explain(S.Name,
+              Twine(Own.On == Side::Adapted ? "adapted" : "left out") +
+                  (IsPlain ? "" : " for some functions"),
+              Own.Reason);
   return Placed;
 }
 
 template <typename UnitT>
 void PlanBuilder::addStep(PassManager<UnitT> &PM, Side On,
                           AnalysisLifetimes Lifetimes) const {
-  auto &List = compat::passesOf(PM);
   // An IR pass that comes between machine passes can only be adapted.
   bool Fits = std::is_same_v<UnitT, MachineFunction> ==
               (Lifetimes.Planned->Is == Kind::MachinePass);
-  if (Lifetimes.Planned->Shared)
-    List.push_back(makeAnalysisStep<UnitT>(State, std::move(Lifetimes)));
-  else if (On == Side::Adapted || !Fits)
-    List.push_back(makeAdaptedStep<UnitT>(State, std::move(Lifetimes)));
-  else if (auto Twin = makeTwin<UnitT>(State, Planned, Lifetimes.Index)) {
-    if (Watcher)
-      Twin = Watcher->watch(*Lifetimes.Planned, *Lifetimes.Legacy,
-                            std::move(Twin));
-    List.push_back(
-        makeNativeStep(State, std::move(Lifetimes), std::move(Twin)));
-  }
+  StepPass<UnitT> Twin;
+  if (On == Side::Native && Fits && !Lifetimes.Planned->Shared)
+    Twin = makeWatchedTwin<UnitT>(Lifetimes.Index);
+  compat::passesOf(PM).push_back(
+      makeStep(State, std::move(Lifetimes), std::move(Twin)));
 }
 
 MachineCodePassAdaptor
@@ -211,9 +225,7 @@ Error PlanBuilder::addMachinePasses(PassManagerWrapper &PMW) const {
       addFunctionPass(makeGroup(I), PMW, Force);
       flushFPMsToMPM(PMW);
     } else if (getPlacements(State.Plain)[I].On == Side::Native) {
-      Twin = makeTwin<Module>(State, Planned, I);
-      if (Twin && Watcher)
-        Twin = Watcher->watch(Steps[I], *Passes[I], std::move(Twin));
+      Twin = makeWatchedTwin<Module>(I);
     }
     ModulePassManager PM;
     compat::passesOf(PM).push_back(

@@ -2,6 +2,8 @@
 #define PASSPORT_NEWPM_PLANBUILDER_H
 
 #include "NewPM/FunctionSteps.h"
+#include "NewPM/RunState.h"
+#include <variant>
 
 namespace passport {
 
@@ -9,20 +11,20 @@ namespace passport {
 class TwinWatcher {
 public:
   virtual ~TwinWatcher() = default;
-  virtual StepPass<llvm::Function> watch(const Step &Planned,
-                                         llvm::Pass &Legacy,
-                                         StepPass<llvm::Function> Twin) = 0;
-  virtual StepPass<llvm::MachineFunction>
-  watch(const Step &Planned, llvm::Pass &Legacy,
-        StepPass<llvm::MachineFunction> Twin) = 0;
-  virtual StepPass<llvm::Module> watch(const Step &Planned, llvm::Pass &Legacy,
-                                       StepPass<llvm::Module> Twin) = 0;
+
+  using AnyTwin =
+      std::variant<StepPass<llvm::Module> *, StepPass<llvm::Function> *,
+                   StepPass<llvm::MachineFunction> *>;
+  virtual void watch(const Step &Planned, llvm::Pass &Legacy, AnyTwin Twin) = 0;
 };
 
 /// Builds the new-PM pipeline for \p Planned, and runs it on \p M. \p Watcher
 /// may be null.
 llvm::Error runPlan(llvm::Module &M, const Schedule &Planned, RunState &State,
                     TwinWatcher *Watcher);
+
+/// Writes each step and its side to the plan file; see docs/formats.md.
+llvm::Error writePlan(RunState &State, const Schedule &Planned);
 
 } // namespace passport
 

@@ -1,4 +1,4 @@
-#include "NewPM/PlanReport.h"
+#include "NewPM/PlanBuilder.h"
 #include "NewPM/TwinFactory.h"
 #include "NewPM/TwinTable.h"
 #include "Support/JSON.h"

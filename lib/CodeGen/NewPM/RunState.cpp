@@ -3,6 +3,7 @@
 #include "Compat/LegacySchedule.h"
 #include "Compat/VerifiedInput.h"
 #include "Port/AnalysisRegistration.h"
+#include "Port/DeclaredPass.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -85,8 +86,8 @@ static SavingOptions settle(SavingOptions Asked, bool ShowsEachPass,
   // Another's pass may deny a change, to any function, and the verifier is
   // there to catch it.
   if (!compat::hasOnlyLLVMsPasses() ||
-      any_of(R.passes(), [](const Registry::PassEntry &P) {
-        return !P.Declared->Name.starts_with("passport-");
+      !all_of(R.passes(), [](const Registry::PassEntry &P) {
+        return isPassportsOwn(P.Declared->Name);
       }))
     Asked.Forgone.emplace_back("verify");
   if (showsFrequencies()) {
@@ -100,8 +101,8 @@ static SavingOptions settle(SavingOptions Asked, bool ShowsEachPass,
 
 RunState::RunState(Module &M, PMTopLevelManager &Legacy, const Registry &R,
                    const PipelineOptions &Opts, SavingOptions Asked,
-                   Scrutiny Judged)
-    : Code(M), Extensions(R), Opts(Opts), Judged(std::move(Judged)),
+                   ArrayRef<Pass *> Withheld)
+    : Code(M), Extensions(R), Opts(Opts), Withheld(Withheld),
       Config(*compat::findImmutable<TargetPassConfig>(Legacy)),
       MMI(compat::findImmutable<MachineModuleInfoWrapperPass>(Legacy)
               ->getMMI()),

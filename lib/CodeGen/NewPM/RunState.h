@@ -30,21 +30,11 @@ struct RunCounts {
   uint64_t KeptSchedulers = 0;
 };
 
-/// How `passport diff` and `check` have plugins' twins run.
-struct Scrutiny {
-  /// They get nothing that LLVM's own new manager would not give them.
-  bool IsUnaided = false;
-  /// A declared pass's optional analyses are those in the cache, not the
-  /// plan's.
-  bool AsksCache = false;
-  /// The legacy passes that are then neither started nor ended.
-  std::vector<llvm::Pass *> Withheld = {};
-};
-
 class RunState {
 public:
   RunState(llvm::Module &M, llvm::PMTopLevelManager &Legacy, const Registry &R,
-           const PipelineOptions &Opts, SavingOptions Asked, Scrutiny Judged);
+           const PipelineOptions &Opts, SavingOptions Asked,
+           llvm::ArrayRef<llvm::Pass *> Withheld);
   RunState(const RunState &) = delete;
   RunState &operator=(const RunState &) = delete;
   ~RunState();
@@ -53,6 +43,12 @@ public:
   void fail(llvm::Error E) {
     Failed = true;
     Extensions.fail(std::move(E));
+  }
+
+  /// Whether `passport check` is testing what twins claim to preserve.
+  bool checksClaims() const {
+    return !Opts.CheckFile.empty() && Opts.CheckMode != "requests" &&
+           Opts.CheckMode != "empty-cache";
   }
 
   template <typename UnitT> ResultTracker<UnitT> &getResults() {
@@ -65,7 +61,9 @@ public:
   llvm::Module &Code;
   const Registry &Extensions;
   const PipelineOptions &Opts;
-  const Scrutiny Judged;
+  /// The legacy passes that are neither started nor ended, as their twins are
+  /// to run unaided.
+  const llvm::ArrayRef<llvm::Pass *> Withheld;
   const llvm::TargetPassConfig &Config;
   llvm::MachineModuleInfo &MMI;
   /// Those of a function with no attributes.
@@ -89,7 +87,7 @@ public:
   llvm::ModuleAnalysisManager MAM;
 
   HandPortedRunner HandPorted{[this](llvm::Error E) { fail(std::move(E)); },
-                              MMI, FAM, Judged.IsUnaided};
+                              MMI, FAM, Opts.IsUnaided};
 
   /// Where a lent machine analysis's pointer rests; see shared::lend.
   void *Loans[shared::Capacity] = {};

@@ -16,23 +16,20 @@ static Error checkSavingName(StringRef Name) {
       KeptSchedulers + " or a pass that can be idle" + suggest(Name, Known));
 }
 
-Expected<SavingOptions> passport::readSavings(std::optional<StringRef> Idle,
-                                              ArrayRef<std::string> Assumed,
-                                              ArrayRef<std::string> Forgone) {
-  StringRef Word = Idle.value_or("skip");
-  auto Mode = StringSwitch<std::optional<IdleMode>>(Word)
-                  .Case("skip", IdleMode::Skip)
+Expected<SavingOptions> passport::readSavings(const PipelineOptions &Opts) {
+  auto Mode = StringSwitch<std::optional<IdleMode>>(Opts.Idle)
+                  .Cases({"", "skip"}, IdleMode::Skip)
                   .Case("run", IdleMode::Run)
                   .Case("check", IdleMode::Check)
                   .Default(std::nullopt);
   if (!Mode)
     return createStringError("-passport-idle takes skip, run or check, not " +
-                             quote(Word));
-  if (Mode != IdleMode::Check && !Assumed.empty())
+                             quote(Opts.Idle));
+  if (Mode != IdleMode::Check && !Opts.AssumedIdle.empty())
     return createStringError(
         "-passport-idle-assume needs -passport-idle=check");
-  for (const std::string &Name : Forgone)
+  for (const std::string &Name : Opts.Forgone)
     if (Error E = checkSavingName(Name))
       return E;
-  return SavingOptions{*Mode, Assumed, Forgone};
+  return SavingOptions{*Mode, Opts.AssumedIdle, Opts.Forgone};
 }

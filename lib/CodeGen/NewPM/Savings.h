@@ -4,6 +4,7 @@
 #define PASSPORT_NEWPM_SAVINGS_H
 
 #include "NewPM/IdlePasses.h"
+#include "passport/Options.h"
 #include "llvm/Support/Error.h"
 
 namespace passport {
@@ -28,11 +29,7 @@ struct SavingOptions {
   }
 };
 
-/// Reads the values of -passport-idle, -passport-idle-assume and
-/// -passport-forgo.
-llvm::Expected<SavingOptions> readSavings(std::optional<llvm::StringRef> Idle,
-                                          llvm::ArrayRef<std::string> Assumed,
-                                          llvm::ArrayRef<std::string> Forgone);
+llvm::Expected<SavingOptions> readSavings(const PipelineOptions &Opts);
 
 } // namespace passport
 

@@ -42,7 +42,7 @@ static StepPass<UnitT> makeOwnTwin(RunState &State, const Schedule &Planned,
        compat::managerOf(Legacy).getTopLevelManager()->getImmutablePasses())
     AtHand.push_back(P->getPassID());
   return makeDeclaredTwin<UnitT>(Legacy, std::move(AtHand),
-                                 State.Judged.AsksCache);
+                                 State.checksClaims());
 }
 
 /// Null unless \p Entry is a machine pass with a twin.
@@ -51,7 +51,7 @@ makeNamedTwin(RunState &State, const Registry::PassEntry &Entry, Module &M) {
   if (Entry.Declared->AddTwin)
     return State.HandPorted.makeTwin<MachineFunction>(*Entry.Declared, nullptr);
   if (!Entry.Body ||
-      Entry.Declared->getUnit() != passport::detail::Unit::MachineFunction)
+      Entry.Declared->On != passport::detail::Unit::MachineFunction)
     return nullptr;
   return makeDeclaredTwin(Entry, M);
 }

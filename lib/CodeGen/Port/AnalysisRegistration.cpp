@@ -107,9 +107,9 @@ static Error checkUnit(const Declaration &Pass) {
     const Declaration &Taken =
         R->Is == Declaration::Kind::IfAvailable ? *R->Requires.front() : *R;
     const IRDeclaration *IR = asIRAnalysis(Taken);
-    if (Pass.getUnit() == Unit::MachineFunction ||
+    if (Pass.On == Unit::MachineFunction ||
         Taken.Is == Declaration::Kind::Provider ||
-        (IR && (Pass.getUnit() == Unit::Function || !IR->FunctionKey)))
+        (IR && (Pass.On == Unit::Function || !IR->FunctionKey)))
       continue;
     return createStringError(
         "pass " + quote(Pass.Name) + " cannot take " + quote(Taken.Name) +

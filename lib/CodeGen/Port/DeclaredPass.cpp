@@ -10,7 +10,6 @@ using namespace llvm;
 using namespace passport;
 
 using passport::detail::Declaration;
-using passport::detail::FullBody;
 using passport::detail::MFAnalyses;
 using passport::detail::PassBody;
 using Kind = Declaration::Kind;
@@ -79,23 +78,21 @@ static bool runBody(const Declaration &D, PassBody &Body, UnitT &Unit,
   if (!Arguments)
     return false;
   if constexpr (std::is_same_v<UnitT, Function>)
-    return static_cast<FullBody &>(Body).OnFunction(Unit, *Arguments);
+    return Body.OnFunction(Unit, *Arguments);
   else if constexpr (std::is_same_v<UnitT, Module>)
-    return static_cast<FullBody &>(Body).OnModule(Unit, *Arguments);
+    return Body.OnModule(Unit, *Arguments);
   else
-    return Body(Unit, *Arguments);
+    return Body.OnCode(Unit, *Arguments);
 }
 
 /// A body that stands at several positions starts once, and ends once.
-static bool startBody(const Declaration &D, PassBody *Body, Module &M) {
-  auto *Full = D.isFull() ? static_cast<FullBody *>(Body) : nullptr;
-  return Full && Full->Started++ == 0 && Full->Initialize &&
-         Full->Initialize(M);
+static bool startBody(PassBody *Body, Module &M) {
+  return Body && Body->Started++ == 0 && Body->Initialize &&
+         Body->Initialize(M);
 }
 
-static bool endBody(const Declaration &D, PassBody *Body, Module &M) {
-  auto *Full = D.isFull() ? static_cast<FullBody *>(Body) : nullptr;
-  return Full && --Full->Started == 0 && Full->Finalize && Full->Finalize(M);
+static bool endBody(PassBody *Body, Module &M) {
+  return Body && --Body->Started == 0 && Body->Finalize && Body->Finalize(M);
 }
 
 template <typename UnitT>
@@ -125,11 +122,9 @@ public:
   void getAnalysisUsage(AnalysisUsage &AU) const override;
   bool doInitialization(Module &M) override {
     BaseT::doInitialization(M);
-    return startBody(Own.Declared, Own.Body.get(), M);
+    return startBody(Own.Body.get(), M);
   }
-  bool doFinalization(Module &M) override {
-    return endBody(Own.Declared, Own.Body.get(), M);
-  }
+  bool doFinalization(Module &M) override { return endBody(Own.Body.get(), M); }
 
   LegacyFace Own;
 
@@ -189,13 +184,13 @@ public:
         AtHand(std::move(AtHand)), AsksCache(AsksCache) {}
   Twin(const Registry::PassEntry &Entry, Module &M)
       : Declared(*Entry.Declared), Body(Entry.Body), Unscheduled(&M) {
-    startBody(Declared, Body.get(), M);
+    startBody(Body.get(), M);
   }
   Twin(const Twin &) = delete;
   Twin &operator=(const Twin &) = delete;
   ~Twin() override {
     if (Unscheduled)
-      endBody(Declared, Body.get(), *Unscheduled);
+      endBody(Body.get(), *Unscheduled);
   }
 
   PreservedAnalyses run(UnitT &Unit, AnalysisManager<UnitT> &AM) override {
@@ -361,9 +356,9 @@ makeDeclaredTwin(const Registry::PassEntry &Entry, Module &M) {
 namespace passport::detail {
 
 Pass *makeLegacyPass(const Declaration &D) {
-  if (D.getUnit() == Unit::Function)
+  if (D.On == Unit::Function)
     return new FunctionFace(D);
-  if (D.getUnit() == Unit::Module)
+  if (D.On == Unit::Module)
     return new ModuleFace(D);
   return new MachineFace(D);
 }

@@ -16,6 +16,11 @@ struct LegacyFace {
   std::shared_ptr<detail::PassBody> Body;
 };
 
+/// Passport adds a few passes of its own, which change no code unless asked to.
+inline bool isPassportsOwn(llvm::StringRef Name) {
+  return Name.starts_with("passport-");
+}
+
 /// Null unless \p P was made from a declaration.
 LegacyFace *asLegacyFace(llvm::Pass &P);
 

@@ -20,7 +20,7 @@ static Error unregistered(StringRef Pass, StringRef Analysis,
 Error passport::checkLegacyAnalyses(const Registry &R) {
   for (const Registry::PassEntry &Entry : R.passes()) {
     const Declaration &D = *Entry.Declared;
-    if (!D.isHandPorted())
+    if (D.Is != Declaration::Kind::HandPorted)
       continue;
     AnalysisUsage AU;
     std::unique_ptr<Pass>(D.MakeLegacy())->getAnalysisUsage(AU);
@@ -79,7 +79,7 @@ public:
       Runner.Code.lendFor(*Unit.getFunction().getParent(), &Unit.getFunction(),
                           Run);
     if constexpr (std::is_same_v<UnitT, MachineFunction>)
-      if (D.isFull() && !PA.areAllPreserved())
+      if (!PA.areAllPreserved())
         compat::preserveEach(PA, Unit, AM, [&](AnalysisKey *Key) {
           return D.KeepsWholeSet(PA, Key);
         });

@@ -9,12 +9,41 @@
 
 namespace passport {
 
-namespace tflite {
-struct Policy;
-} // namespace tflite
-
 using EvictionAdvisorPtr = std::unique_ptr<llvm::RegAllocEvictionAdvisor>;
 using PriorityAdvisorPtr = std::unique_ptr<llvm::RegAllocPriorityAdvisor>;
+
+/// A release provider that only passes the question on: \p GetAdvisor takes the
+/// arguments of ProviderT's getAdvisor.
+template <typename ProviderT, typename FnT>
+std::unique_ptr<ProviderT> makeProvider(llvm::LLVMContext &Ctx,
+                                        FnT GetAdvisor) {
+  if constexpr (std::is_same_v<ProviderT, EvictionProvider>) {
+    struct Relay final : EvictionProvider {
+      Relay(llvm::LLVMContext &Ctx, FnT Get)
+          : EvictionProvider(AdvisorMode::Release, Ctx), Get(std::move(Get)) {}
+      EvictionAdvisorPtr
+      getAdvisor(const llvm::MachineFunction &MF, const llvm::RAGreedy &RA,
+                 llvm::MachineBlockFrequencyInfo *Frequencies,
+                 llvm::MachineLoopInfo *Loops) override {
+        return Get(MF, RA, Frequencies, Loops);
+      }
+      FnT Get;
+    };
+    return std::make_unique<Relay>(Ctx, std::move(GetAdvisor));
+  } else {
+    struct Relay final : PriorityProvider {
+      explicit Relay(FnT Get)
+          : PriorityProvider(AdvisorMode::Release), Get(std::move(Get)) {}
+      PriorityAdvisorPtr getAdvisor(const llvm::MachineFunction &MF,
+                                    const llvm::RAGreedy &RA,
+                                    llvm::SlotIndexes &Indexes) override {
+        return Get(MF, RA, Indexes);
+      }
+      FnT Get;
+    };
+    return std::make_unique<Relay>(std::move(GetAdvisor));
+  }
+}
 
 // Default: LLVM's heuristic, and no state.
 
@@ -66,10 +95,11 @@ private:
 
 class ReleasePriorityProvider final : public PriorityProvider {
 public:
-  /// Follows the eviction provider's selections.
-  ReleasePriorityProvider(PolicySelector &Shared, ErrorHandler OnError)
-      : PriorityProvider(AdvisorMode::Release), Policies(&Shared),
+  ReleasePriorityProvider(llvm::LLVMContext &, PolicySelector &Policies,
+                          ErrorHandler OnError)
+      : PriorityProvider(AdvisorMode::Release), Policies(&Policies),
         OnError(std::move(OnError)) {}
+  /// With a model other than the eviction provider's.
   ReleasePriorityProvider(std::shared_ptr<const Model> Own,
                           ErrorHandler OnError)
       : PriorityProvider(AdvisorMode::Release),
@@ -85,36 +115,6 @@ private:
   PolicySelector *Policies;
   ErrorHandler OnError;
 };
-
-// Release, with a model of the MLGO kind: its network decides.
-
-llvm::Expected<std::unique_ptr<EvictionProvider>>
-createMLGOEviction(llvm::LLVMContext &Ctx, std::shared_ptr<const Network> Net,
-                   const ErrorHandler &OnError);
-llvm::Expected<std::unique_ptr<PriorityProvider>>
-createMLGOPriority(llvm::LLVMContext &Ctx, std::shared_ptr<const Network> Net,
-                   const ErrorHandler &OnError);
-
-// Release, with a TFLite policy, which leaves each decision in a slot if it is
-// given one.
-
-llvm::Expected<std::unique_ptr<EvictionProvider>>
-createPolicyEviction(llvm::LLVMContext &Ctx,
-                     std::shared_ptr<const tflite::Policy> Policy,
-                     DecisionSlot ForLog, const ErrorHandler &OnError);
-llvm::Expected<std::unique_ptr<PriorityProvider>>
-createPolicyPriority(llvm::LLVMContext &Ctx,
-                     std::shared_ptr<const tflite::Policy> Policy,
-                     DecisionSlot ForLog, const ErrorHandler &OnError);
-
-// Release, over a channel: another process decides.
-
-llvm::Expected<std::unique_ptr<EvictionProvider>>
-createEvictionChannel(llvm::LLVMContext &Ctx, llvm::StringRef Base,
-                      const ErrorHandler &OnError);
-llvm::Expected<std::unique_ptr<PriorityProvider>>
-createPriorityChannel(llvm::LLVMContext &Ctx, llvm::StringRef Base,
-                      const ErrorHandler &OnError);
 
 // Development: another provider decides, LLVM's ML advisor describes each
 // decision in MLGO's tensors, and a log records both.

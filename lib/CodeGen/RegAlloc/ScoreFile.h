@@ -16,6 +16,10 @@ void addScoreReport(Registry &R, llvm::StringRef Path);
 /// Where the final score is taken, if the pipeline gets there.
 std::optional<Position> findFinalPoint(const Registry &R);
 
+/// Offers the advisor providers their reward, after the last rewriter. LLVM's
+/// own scoring pass does nothing unless LLVM was built with TFLite.
+void addRewardPass(Registry &R);
+
 } // namespace passport
 
 #endif // PASSPORT_REGALLOC_SCOREFILE_H

@@ -33,7 +33,7 @@ static const Row *findSame(ArrayRef<const Row *> Namesakes,
   };
   const Row *Best = Kin.empty() ? nullptr : *min_element(Kin, IsBetter);
   // Where files were merged, counts are better evidence than scores.
-  if (Best && Best->second.IsCounted && Best->second.wasTried())
+  if (Best && Best->second.By == Evidence::Counts)
     return Best;
   erase_if(Kin, [](const Row *Entry) { return !Entry->second.wasTried(); });
   // Hashing the machine code costs more than all the rest of a lookup.
@@ -86,9 +86,9 @@ Replay::Match Replay::match(const Function &F, const MachineFunction *MF) {
 }
 
 Replay::Replay(std::shared_ptr<const TuningSource> Source, const Module &M,
-               ErrorHandler OnError)
-    : PolicySelector(nullptr), Tuned(std::move(Source), M, std::move(OnError)) {
-}
+               BuildRecord *Tally, ErrorHandler OnError)
+    : PolicySelector(nullptr), Tuned(std::move(Source), M, std::move(OnError)),
+      Counts(Tally ? *Tally : Unread) {}
 
 void Replay::chooseLevers(const Module &M, const TargetMachine &TM,
                           PMTopLevelManager &Top) {
@@ -117,10 +117,17 @@ std::string Replay::Match::describeIgnored() const {
          Ignored.Why.str();
 }
 
-void Replay::printIgnored(const Module &M, raw_ostream &OS) const {
-  for (const Function &F : M)
-    if (Match Own = Steered.lookup(&F); Own.Ignored.Barred)
-      OS << "passport: " + quote(F.getName()) + Own.describeIgnored() + "\n";
+void Replay::explainLevers(const Module &M, bool PulledToo) const {
+  for (const Function &F : M) {
+    Match Own = Steered.lookup(&F);
+    if (Own.Ignored.Barred)
+      errs() << "passport: " + quote(F.getName()) + Own.describeIgnored() +
+                    "\n";
+    for (auto [I, Lever] : enumerate(passport::getLevers()))
+      if (PulledToo && Own.getPulled() & (1U << I) && !Lever.Omits.empty())
+        explain(Lever.Omits, "left out of " + quote(F.getName()),
+                "the tuning file has +" + Lever.Name);
+  }
 }
 
 bool Replay::covers(const MachineFunction &MF) {
@@ -149,12 +156,18 @@ bool Replay::covers(const MachineFunction &MF) {
   const std::string &Label = Entry->second.Policy;
   Found = Label == Tuning::Stock ? Policy()
                                  : Policy{&Tuned.getFile().Policies.at(Label)};
+  ++Counts.Allocated;
   ++Counts.Replayed;
   Counts.Advised += Label != Tuning::Stock || Own.getPulled();
   Counts.Alike += !Own.IsSame;
-  Counts.Entries.push_back(Entry);
+  auto Spell = [&] {
+    auto [Name, Kind] = Tuning::identify(Entry->first, Entry->second);
+    return Name + " " + utohexstr(Kind);
+  };
+  if (&Counts != &Unread)
+    Counts.Entries.push_back(Spell());
   if (Own.Ignored.Barred) {
-    Counts.Curbed.push_back(Entry);
+    Counts.Curbed.push_back(Spell());
     remark<MachineOptimizationRemarkMissed>(MF, "passport-tuning", "Ignored",
                                             Own.describeIgnored());
   }
@@ -164,49 +177,4 @@ bool Replay::covers(const MachineFunction &MF) {
           printLevers(Own.getPulled()) +
           (Own.IsSame ? "" : ", though it differs a little"));
   return true;
-}
-
-namespace {
-
-/// \p ArgTs end the parameters of BaseT's getAdvisor.
-template <typename BaseT, typename AdvisorPtrT, typename... ArgTs>
-class ReplayProvider final : public BaseT {
-public:
-  template <typename... BaseArgTs>
-  ReplayProvider(Replay &File, std::unique_ptr<BaseT> Tuned,
-                 std::unique_ptr<BaseT> Others, BaseArgTs &...BaseArgs)
-      : BaseT(BaseT::AdvisorMode::Release, BaseArgs...), File(File),
-        Tuned(std::move(Tuned)), Others(std::move(Others)) {}
-
-  AdvisorPtrT getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                         ArgTs... Args) override {
-    return (File.covers(MF) ? Tuned : Others)->getAdvisor(MF, RA, Args...);
-  }
-
-private:
-  Replay &File;
-  std::unique_ptr<BaseT> Tuned, Others;
-};
-
-} // namespace
-
-std::unique_ptr<EvictionProvider>
-passport::createReplayProvider(LLVMContext &Ctx, Replay &Tuned,
-                               std::unique_ptr<EvictionProvider> Others,
-                               const ErrorHandler &OnError) {
-  return std::make_unique<
-      ReplayProvider<EvictionProvider, EvictionAdvisorPtr,
-                     MachineBlockFrequencyInfo *, MachineLoopInfo *>>(
-      Tuned, std::make_unique<ReleaseEvictionProvider>(Ctx, Tuned, OnError),
-      std::move(Others), Ctx);
-}
-
-std::unique_ptr<PriorityProvider>
-passport::createReplayProvider(LLVMContext &, Replay &Tuned,
-                               std::unique_ptr<PriorityProvider> Others,
-                               const ErrorHandler &OnError) {
-  return std::make_unique<
-      ReplayProvider<PriorityProvider, PriorityAdvisorPtr, SlotIndexes &>>(
-      Tuned, std::make_unique<ReleasePriorityProvider>(Tuned, OnError),
-      std::move(Others));
 }

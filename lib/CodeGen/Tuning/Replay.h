@@ -5,33 +5,18 @@
 #define PASSPORT_TUNING_REPLAY_H
 
 #include "RegAlloc/Providers.h"
-#include "Tuning/LeverHazards.h"
-#include "Tuning/TunedModule.h"
+#include "Support/BuildRecord.h"
+#include "Tuning/Levers.h"
+#include "Tuning/TuningSource.h"
 
 namespace passport {
 
 class Replay final : public PolicySelector {
 public:
-  /// What became of the functions that were allocated.
-  struct Tally {
-    /// The entries that were replayed, and on how many functions.
-    std::vector<const TunedModule::Row *> Entries;
-    unsigned Replayed = 0;
-    /// The functions to which that gave a policy or a lever.
-    unsigned Advised = 0;
-    /// The entries of which a lever was ignored.
-    std::vector<const TunedModule::Row *> Curbed;
-    /// Those of them that are only like what was tuned.
-    unsigned Alike = 0;
-    /// The functions that have changed too much, and those that have no entry.
-    unsigned Changed = 0, Absent = 0;
-    /// Those that the file lists, and says nothing about.
-    unsigned Untried = 0;
-  };
-
-  /// Make it before code generation changes \p M.
+  /// Make it before code generation changes \p M. \p Tally, unless it is null,
+  /// is told what becomes of each function.
   Replay(std::shared_ptr<const TuningSource> Source, const llvm::Module &M,
-         ErrorHandler OnError);
+         BuildRecord *Tally, ErrorHandler OnError);
 
   /// Settles the levers that each function pulls in the schedule of \p Top,
   /// before any pass runs.
@@ -48,14 +33,14 @@ public:
     return Entry && Entry->second.wasTried();
   }
 
-  /// A line for each function of which a lever is ignored.
-  void printIgnored(const llvm::Module &M, llvm::raw_ostream &OS) const;
+  /// A line for each function of which a lever is ignored, and perhaps one for
+  /// each pass that a lever leaves out.
+  void explainLevers(const llvm::Module &M, bool PulledToo) const;
 
   /// An optimisation remark gives the answer too, once for each function.
   bool covers(const llvm::MachineFunction &MF);
 
   const TunedModule &getTuned() const { return Tuned; }
-  const Tally &getTally() const { return Counts; }
 
 protected:
   Policy decide(const llvm::MachineFunction &, const llvm::LiveIntervals &,
@@ -82,19 +67,10 @@ private:
   /// A pipeline is chosen before there is machine code, and its policy with it.
   llvm::DenseMap<const llvm::Function *, Match> Steered;
   LeverSet AllLevers = 0;
-  Tally Counts;
+  BuildRecord Unread, &Counts;
   std::optional<unsigned> LookedUp;
   std::optional<Policy> Found;
 };
-
-std::unique_ptr<EvictionProvider>
-createReplayProvider(llvm::LLVMContext &Ctx, Replay &Tuned,
-                     std::unique_ptr<EvictionProvider> Others,
-                     const ErrorHandler &OnError);
-std::unique_ptr<PriorityProvider>
-createReplayProvider(llvm::LLVMContext &Ctx, Replay &Tuned,
-                     std::unique_ptr<PriorityProvider> Others,
-                     const ErrorHandler &OnError);
 
 } // namespace passport
 

@@ -1,6 +1,5 @@
 #include "Tuning/Search.h"
 #include "Model/Policies.h"
-#include "Tuning/Rehearsal.h"
 #include "Tuning/Remark.h"
 #include "Tuning/Replay.h"
 #include "Tuning/Trial.h"
@@ -42,7 +41,7 @@ protected:
                 const MachineBlockFrequencyInfo &) override;
 
 private:
-  StringMap<TrialRecord> Records;
+  Climbs Searched;
 };
 
 } // namespace
@@ -59,39 +58,41 @@ Error Search::run(Module &M, const Registry &R) {
   if (Error E = checkFunctionsAreApart(R.getTargetMachine()))
     return E;
   Replay *Tuned = R.hasProvider<Replay>() ? R.getProvider<Replay>(M) : nullptr;
-  StringSet<> Names;
+  Assignment Stock;
   for (const Function &F : M)
     if (mayMatter(F) && !(Tuned && Tuned->knows(F)))
-      Names.insert(F.getName());
-
-  for (unsigned Index = 0; !Names.empty(); ++Index) {
-    Rehearsal *Stage = R.getProvider<Rehearsal>(M);
-    if (!Stage)
-      break;
-    if (Error E = Stage->score(Names, {Own.get(), Index}, Records))
-      return E;
-    StringSet<> Next;
-    for (StringRef Name : Names.keys())
-      if (auto Found = Records.find(Name);
-          Found != Records.end() && Index + 1 < countSearched(Found->second))
-        Next.insert(Name);
-    Names = std::move(Next);
-  }
-  return Error::success();
+      Stock[F.getName().str()] = {};
+  Rehearsal *Stage = Stock.empty() ? nullptr : R.getProvider<Rehearsal>(M);
+  if (!Stage)
+    return Error::success();
+  auto First = Stage->score(*Own, Stock);
+  if (!First)
+    return First.takeError();
+  for (const auto &[Name, Record] : *First)
+    if (unsigned Count = countSearched(Record); Count > 1)
+      Searched.try_emplace(Name, climbByScore(Record, Count));
+  return climb(Searched, [&](const Assignment &Round) -> Expected<Measurement> {
+    auto Records = Stage->score(*Own, Round);
+    if (!Records)
+      return Records.takeError();
+    Measurement Got;
+    for (const auto &[Name, Record] : *Records)
+      Got.Functions[Name] = Record.getCost(0);
+    return Got;
+  });
 }
 
 Policy Search::decide(const MachineFunction &MF, const LiveIntervals &,
                       const MachineBlockFrequencyInfo &) {
-  auto Found = Records.find(MF.getName());
-  unsigned Count = Found == Records.end() ? 1 : countSearched(Found->second);
-  if (Count == 1)
+  auto Found = Searched.find(MF.getName().str());
+  if (Found == Searched.end())
     return {};
-  unsigned Winner = pickWinner(Found->second, Count);
+  unsigned Winner = Found->second.getWinner().first.Policy;
   remark<MachineOptimizationRemark>(
       MF, "passport-search", "Searched",
       " is allocated by " +
           (Winner ? "candidate " + Twine(Winner) : "LLVM's heuristic") +
-          ", the best of " + Twine(Count));
+          ", the best of " + Twine(Found->second.getMeasured().size() + 1));
   return {Own.get(), Winner};
 }
 

@@ -1,6 +1,7 @@
-#include "Tuning/Steering.h"
 #include "Compat/ClosedGate.h"
 #include "Compat/LegacySchedule.h"
+#include "Compat/Probe.h"
+#include "Tuning/Levers.h"
 #include "llvm/CodeGen/LiveVariables.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
@@ -13,31 +14,6 @@ using namespace passport;
 using IsPulled = std::function<bool(Function &)>;
 
 namespace {
-
-/// Stands on one side of an optional pass. Its fellow on the other side undoes
-/// its exchange.
-class GateSwitch final : public FunctionPass {
-public:
-  static inline char ID;
-  GateSwitch(IsPulled Applies, std::shared_ptr<OptPassGate *> Spare)
-      : FunctionPass(ID), Applies(std::move(Applies)), Spare(std::move(Spare)) {
-  }
-
-  StringRef getPassName() const override { return "passport-gate"; }
-  void getAnalysisUsage(AnalysisUsage &AU) const override {
-    AU.setPreservesAll();
-  }
-  bool runOnFunction(Function &F) override {
-    LLVMContext &Ctx = F.getContext();
-    if (Applies(F))
-      Ctx.setOptPassGate(*std::exchange(*Spare, &Ctx.getOptPassGate()));
-    return false;
-  }
-
-private:
-  IsPulled Applies;
-  std::shared_ptr<OptPassGate *> Spare;
-};
 
 /// Stands just before PHI elimination, and splits each critical edge on which a
 /// PHI's value lives on. It updates the analyses that that pass preserves, and
@@ -136,8 +112,13 @@ void passport::steerPipeline(
           compat::slipIn(new EdgeSplitter(Applies), *P, /*After=*/false);
       } else if (runs(*P, Lever.Omits)) {
         auto Spare = std::make_shared<OptPassGate *>(&compat::getClosedGate());
+        // The exchange after the pass undoes the one before it.
         for (bool After : {false, true})
-          compat::slipIn(new GateSwitch(Applies, Spare), *P, After);
+          addProbe(*P, After, [Applies, Spare](Function &F) {
+            LLVMContext &Ctx = F.getContext();
+            if (Applies(F))
+              Ctx.setOptPassGate(*std::exchange(*Spare, &Ctx.getOptPassGate()));
+          });
       }
     }
   }

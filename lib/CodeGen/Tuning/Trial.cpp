@@ -1,6 +1,7 @@
 #include "Tuning/Trial.h"
 #include "RegAlloc/Frequencies.h"
 #include "RegAlloc/ScoreFile.h"
+#include "Tuning/Levers.h"
 #include "passport/Score.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -61,22 +62,13 @@ Error passport::checkFunctionsAreApart(const TargetMachine &TM) {
       "registers depend on those of the others; give -enable-ipra=false");
 }
 
-size_t passport::pickWinner(const TrialRecord &Record, size_t Count) {
-  if (!Record.Bytes.empty()) {
-    ArrayRef<int64_t> Bytes = ArrayRef(Record.Bytes).take_front(Count);
-    return min_element(Bytes) - Bytes.begin();
-  }
-  // The score gives no weight to most instructions, so a candidate could lower
-  // it with many more of them.
-  auto Cost = [&](size_t I) { return Record.Scores[I] + Record.Executed[I]; };
-  // Frequencies are rounded, so the same code may seem a little better.
-  constexpr double Margin = 1 - 1e-6;
-  size_t Winner = 0;
-  for (size_t I = 1; I < std::min(Count, Record.Scores.size()); ++I)
-    if (Record.Scores[I] < Record.Scores[0] * Margin &&
-        Cost(I) < Cost(Winner) * Margin)
-      Winner = I;
-  return Winner;
+// The score gives no weight to most instructions, so a policy could lower it
+// with many more of them. The climb counts those too, but the score itself must
+// fall.
+Climb passport::climbByScore(const TrialRecord &Record, unsigned Policies) {
+  Cost Stock = Record.getCost(0);
+  return {Stock, Policies, getEveryLever(),
+          [Stock](Cost Got) { return Got.Data < Stock.Data * (1 - Rounding); }};
 }
 
 Stake TrialSelector::weigh(const MachineFunction &MF,

@@ -5,8 +5,11 @@
 #define PASSPORT_TUNING_TRIAL_H
 
 #include "RegAlloc/PolicySelector.h"
+#include "Tuning/Climb.h"
 #include "Tuning/TrialRecord.h"
+#include "Tuning/TuningSource.h"
 #include "passport/MachinePass.h"
+#include "passport/Options.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 
 namespace passport {
@@ -29,9 +32,9 @@ bool hasBlindFrequencies(const llvm::Function &F);
 /// Fails if one function's trial would change the others.
 llvm::Error checkFunctionsAreApart(const llvm::TargetMachine &TM);
 
-/// The position of the winner among the first \p Count trials of \p Record. The
-/// heuristic's is 0, and wins ties.
-size_t pickWinner(const TrialRecord &Record, size_t Count);
+/// The climb of the function of \p Record, whose first trial is stock's, among
+/// that many policies.
+Climb climbByScore(const TrialRecord &Record, unsigned Policies);
 
 /// The pass at which a trial ends. A pipeline that allocates must reach it.
 constexpr llvm::StringLiteral TrialEndPass = "passport-trial";
@@ -53,6 +56,41 @@ private:
 
 /// Adds that pass. The PolicySelector of \p R must be a TrialSelector.
 void addTrialEnd(Registry &R);
+
+// A rehearsal compiles copies of some of a module's functions before the module
+// itself is compiled. Unlike a fork it is safe among threads, since it has a
+// context and a target machine of its own, but it pays for every pass.
+
+/// A provider. Ask for it before code generation changes the module. Each
+/// method compiles the functions of \p Chosen alone, under those of \p
+/// Policies.
+class Rehearsal {
+public:
+  virtual ~Rehearsal() = default;
+
+  /// A record of one trial for each that greedy allocates, with its stake.
+  virtual llvm::Expected<std::map<std::string, TrialRecord>>
+  score(const Model &Policies, const Assignment &Chosen) = 0;
+
+  /// Their bytes in an object file. The total has all code, with what was
+  /// outlined from them.
+  virtual llvm::Expected<Measurement>
+  measureBytes(const Model &Policies, const Assignment &Chosen) = 0;
+};
+
+// Scores every policy of a model on each function, for the trainer and the
+// tuner. Just before a function is allocated, the process forks for each
+// policy, and the child runs only as far as the final score. So instruction
+// selection is paid for once, and no machine function is cloned, which is
+// lossy. The compilation itself goes on under LLVM's heuristic.
+
+/// Adds the PolicySelector that tries the policies of \p Policies, which may be
+/// null, and appends a line of JSON for each function to the file in \p Opts.
+/// For the tuner, \p Known has the functions to pass over, and the others get
+/// as many policies as they are worth; \p R must then come to have a Rehearsal.
+void addTrials(Registry &R, const TrialOptions &Opts,
+               std::shared_ptr<const Model> Policies,
+               std::shared_ptr<const TuningSource> Known);
 
 } // namespace passport
 

@@ -6,10 +6,6 @@
 using namespace llvm;
 using namespace passport;
 
-std::string passport::getMethodSalt(unsigned Method) {
-  return Method == 1 ? "" : "/method " + std::to_string(Method);
-}
-
 json::Value passport::toJSON(const TrialRecord &R) {
   json::Object Line;
   if (!R.Key.first.empty())
@@ -35,8 +31,10 @@ json::Value passport::toJSON(const TrialRecord &R) {
   }
   if (R.Worth != Stake::Much)
     Line["stake"] = int(R.Worth);
-  if (!R.Bytes.empty())
+  if (!R.Bytes.empty()) {
     Line["bytes"] = R.Bytes;
+    Line["smallest"] = R.Smallest;
+  }
   return Line;
 }
 
@@ -59,6 +57,7 @@ bool passport::fromJSON(const json::Value &Value, TrialRecord &R,
          O.mapOptional("executed", R.Executed) &&
          O.mapOptional("sizes", R.Sizes) && O.mapOptional("spills", R.Spills) &&
          O.mapOptional("saves", R.Saves) && O.mapOptional("bytes", R.Bytes) &&
+         O.mapOptional("smallest", R.Smallest) &&
          all_equal({R.Scores.size(), R.Executed.size(), R.Sizes.size()});
 }
 

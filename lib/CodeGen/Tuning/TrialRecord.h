@@ -4,27 +4,21 @@
 #ifndef PASSPORT_TUNING_TRIALRECORD_H
 #define PASSPORT_TUNING_TRIALRECORD_H
 
+#include "Tuning/Climb.h"
 #include "Tuning/Identity.h"
 #include "llvm/Support/JSON.h"
 
 namespace passport {
 
-/// Goes up whenever a function would get other figures under the same policy
-/// and LLVM. Stored work is reused only under the method that made it.
-constexpr unsigned ScoringMethod = 1;
-
-/// What to hash beside the inputs of stored work. The first method adds
-/// nothing.
-std::string getMethodSalt(unsigned Method = ScoringMethod);
+/// Hashed beside the inputs of stored work. It must change whenever a function
+/// would get other figures under the same policy and LLVM.
+constexpr llvm::StringLiteral ScoringMethod = "";
 
 /// A function whose score grows by more than this has been harmed.
 constexpr double HarmfulRatio = 1.05;
 
 /// How many policies the tuner tries on a function with little at stake.
 constexpr unsigned FewPolicies = 4;
-
-/// In place of a size that could not be measured, so that it never wins.
-constexpr int64_t UnknownSize = INT32_MAX;
 
 /// How much a function has to gain.
 enum class Stake { None, Little, Much };
@@ -51,8 +45,13 @@ struct TrialRecord {
   /// Under the heuristic: stores to spill slots, and callee-saved registers.
   int64_t Spills = 0, Saves = 0;
   Stake Worth = Stake::Much;
-  /// Its size under the same, in place of their scores, if it asks to be small.
+  /// If it asks to be small: its size under stock, which is 0 if no object told
+  /// it; and then, unless the trials came to nothing, under the policy
+  /// Smallest.
   std::vector<int64_t> Bytes;
+  int64_t Smallest = 0;
+
+  Cost getCost(size_t Trial) const { return {Executed[Trial], Scores[Trial]}; }
 };
 
 /// What is empty is left out.

@@ -1,11 +1,10 @@
-#include "Tuning/TrialRunner.h"
 #include "Compat/Forks.h"
 #include "RegAlloc/FunctionFeatures.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
-#include "Tuning/Rehearsal.h"
+#include "Tuning/Levers.h"
 #include "Tuning/Trial.h"
-#include "Tuning/TunedModule.h"
+#include "Tuning/TuningSource.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -27,8 +26,9 @@ public:
                   [&R](Error E) { R.fail(std::move(E)); });
     for (const Function &F : M)
       if (F.hasOptSize() && F.hasName() && !F.isDeclarationForLinker())
-        ForSize.insert(F.getName());
-    if (!ForSize.empty() && !TargetPassConfig::hasLimitedCodeGenPipeline())
+        ForSize[F.getName().str()] = {};
+    if (Own && !ForSize.empty() &&
+        !TargetPassConfig::hasLimitedCodeGenPipeline())
       Stage = R.getProvider<Rehearsal>(M);
     if (!Stage)
       ForSize.clear();
@@ -54,8 +54,9 @@ private:
   const Registry &R;
   Forks Children;
   /// The functions that ask to be small, until they are measured.
-  StringSet<> ForSize;
-  StringMap<std::vector<int64_t>> Bytes;
+  Assignment ForSize;
+  /// Their records, as far as size goes.
+  StringMap<TrialRecord> Sized;
   Rehearsal *Stage = nullptr;
   /// Of the function in hand. A neutral policy's outcome is the heuristic's.
   std::optional<TrialRecord> Record;
@@ -93,40 +94,33 @@ TrialRunner::findStake(const MachineFunction &MF,
 
 /// Only an object file tells a function's size, so this is no work for a fork.
 Error TrialRunner::measureSizes() {
-  StringSet<> Names = std::exchange(ForSize, {});
-  std::optional<uint64_t> StockTotal;
-  Rehearsal::Sizes Got;
-  for (unsigned I : seq(Own ? Own->countPolicies() : 0)) {
-    auto Under = [&](StringRef) { return Policy{Own.get(), I}; };
-    if (Error E = Stage->measureBytes(Names, Under).moveInto(Got))
-      return E;
-    StockTotal = StockTotal.value_or(Got.Total);
-    // The first policy is the heuristic, which comes before it too.
-    for (StringRef Name : Names.keys())
-      Bytes[Name].resize(
-          I + 2, Got.Functions.try_emplace(Name, UnknownSize).first->second);
-  }
-  if (!StockTotal)
-    return Error::success();
-
-  // A function may seem smaller only because more of it was outlined.
-  auto Winner = [&](StringRef Name) {
-    if (!Names.contains(Name))
-      return Policy();
-    ArrayRef Sizes = ArrayRef(Bytes[Name]).drop_front();
-    return Policy{Own.get(), unsigned(min_element(Sizes) - Sizes.begin())};
+  auto ByBytes = [&](const Assignment &Round) {
+    return Stage->measureBytes(*Own, Round);
   };
-  if (Error E = Stage->measureBytes(Names, Winner).moveInto(Got))
+  Assignment All = std::exchange(ForSize, {});
+  Measurement Stock, Together;
+  if (Error E = ByBytes(All).moveInto(Stock))
     return E;
-  for (StringRef Name : Names.keys())
-    if (Got.Total > *StockTotal || Bytes[Name].front() == UnknownSize)
-      Bytes[Name].resize(1);
+  Climbs Searched;
+  for (const std::string &Name : make_first_range(All))
+    Searched.try_emplace(Name, Stock.get(Name), Own->countPolicies(),
+                         getEveryLever());
+  if (Error E = climb(Searched, ByBytes))
+    return E;
+  // A function may seem smaller only because more of it was outlined.
+  for (auto &[Name, Chosen] : All)
+    Chosen = Searched.at(Name).getWinner().first;
+  if (Error E = ByBytes(All).moveInto(Together))
+    return E;
+  for (const auto &[Name, Own] : Searched) {
+    TrialRecord &Line = Sized[Name];
+    Line.Bytes = {int64_t(Stock.get(Name).Code)};
+    if (Together.Total.Code > Stock.Total.Code || !Line.Bytes.front())
+      continue;
+    Line.Bytes.push_back(int64_t(Own.getWinner().second.Code));
+    Line.Smallest = Own.getWinner().first.Policy;
+  }
   return Error::success();
-}
-
-/// Earlier releases judged by the score where it has no say.
-static bool isMisjudged(const Tuning::Entry &Entry, const Function &F) {
-  return Entry.getGain() > 0 && (F.hasOptSize() || hasBlindFrequencies(F));
 }
 
 Expected<Policy>
@@ -138,9 +132,11 @@ TrialRunner::tryAll(TrialRecord &Line, const MachineFunction &MF,
   if (Error E = findStake(MF, Frequencies).moveInto(Line.Worth))
     return E;
   if (Error E =
-          ForSize.contains(MF.getName()) ? measureSizes() : Error::success())
+          ForSize.count(MF.getName().str()) ? measureSizes() : Error::success())
     return E;
-  Line.Bytes = Bytes.lookup(MF.getName());
+  if (auto Found = Sized.find(MF.getName()); Found != Sized.end())
+    std::tie(Line.Bytes, Line.Smallest) =
+        std::tie(Found->second.Bytes, Found->second.Smallest);
 
   unsigned Count = Own && Line.Worth != Stake::None ? Own->countPolicies() : 0;
   if (Line.Worth == Stake::Little)
@@ -175,12 +171,11 @@ Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
         MF.getFunction().getParent()->getPICLevel() != PICLevel::NotPIC &&
         !MF.getTarget().isPositionIndependent();
     IsKnown =
-        any_of(Known->findNamesakes(MF.getFunction()), [&](const auto *Entry) {
-          return Entry->first == Line.Key &&
-                 !isMisjudged(Entry->second, MF.getFunction());
-        });
+        any_of(Known->findNamesakes(MF.getFunction()),
+               [&](const auto *Entry) { return Entry->first == Line.Key; });
   }
-  if (IsKnown || (Opts.Until && std::time(nullptr) >= *Opts.Until)) {
+  if (IsKnown ||
+      (Opts.Until && std::time(nullptr) >= std::time_t(Opts.Until))) {
     write(Line);
     return {};
   }

@@ -1,5 +1,6 @@
 #include "passport/Tuning.h"
-#include "Support/InputFile.h"
+#include "Support/Assert.h"
+#include "Support/Files.h"
 #include "Tuning/Identity.h"
 #include "Tuning/Levers.h"
 #include "Tuning/PolicyText.h"
@@ -13,9 +14,9 @@ using namespace passport;
 bool Tuning::Entry::isBetterThan(const Entry &Other) const {
   auto Rank = [](const Entry &E) {
     Shape Known = E.Code.value_or(Shape());
-    return std::tuple(!E.wasTried(), !E.IsCounted, E.getRatio(), ~E.Candidates,
-                      E.isStock(), E.After, E.Before, StringRef(E.Policy),
-                      E.Levers, E.Set, !E.Code, Known.Kind, Known.Mix);
+    return std::tuple(E.By, E.getRatio(), ~E.Candidates, E.isStock(), E.After,
+                      E.Before, StringRef(E.Policy), E.Levers, E.Set, !E.Code,
+                      Known.Kind, Known.Mix);
   };
   return Rank(*this) < Rank(Other);
 }
@@ -47,31 +48,25 @@ std::map<Tuning::Identity, const Tuning::Entry *> Tuning::listDistinct() const {
   return Distinct;
 }
 
-static unsigned findVersion(const Tuning &T) {
-  bool HasFacts =
-      !T.Releases.empty() || !T.Targets.empty() || !T.Shards.empty();
-  for (const Tuning::Entry &E : make_second_range(T.Functions)) {
-    if (E.Levers || E.IsCounted)
-      return 3;
-    HasFacts |= E.Code.has_value();
-  }
-  return HasFacts ? 2 : 1;
+bool Tuning::hasRun() const {
+  return any_of(make_second_range(Functions),
+                [](const Entry &E) { return E.By != Evidence::Score; });
 }
 
 std::string Tuning::print() const {
-  unsigned Version = findVersion(*this);
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << "format passport-tuning " << Version << '\n';
+  OS << "format passport-tuning 3\n";
   std::set<StringRef> Used;
   for (const auto &[Function, E] : Functions) {
-    OS << "function "
-       << (Version > 1 ? getReadableName(Function.first) : Function.first)
-       << ' ' << format_hex_no_prefix(Function.second, 16)
+    OS << "function " << getReadableName(Function.first) << ' '
+       << format_hex_no_prefix(Function.second, 16)
        << (E.Code ? "/" + printShape(*E.Code) : "") << ' ' << E.Policy
        << printLevers(E.Levers) << ' ' << E.Candidates << '/'
        << format_hex_no_prefix(E.Set, 6) << ' ' << toText(E.Before) << ' '
-       << toText(E.After) << (E.IsCounted ? " counted\n" : "\n");
+       << toText(E.After) << (E.By == Evidence::Score ? "\n" : " counted\n");
+    PASSPORT_ASSERT((E.Policy == Stock || Policies.count(E.Policy)) &&
+                    "a file spells its policies out");
     Used.insert(E.Policy);
   }
   for (const std::string &Release : Releases)

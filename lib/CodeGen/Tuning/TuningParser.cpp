@@ -36,7 +36,7 @@ Error TuningParser::addHeader(ArrayRef<StringRef> Words) {
   if (!is_contained({"1", "2", "3"}, Words[2]))
     return createStringError("its format version is " + quote(Words[2]) +
                              ", and this Passport reads 1 to 3");
-  Version = Words[2].front() - '0';
+  HasHeader = true;
   return Error::success();
 }
 
@@ -46,24 +46,25 @@ Error TuningParser::addFunction(ArrayRef<StringRef> Words) {
         "expected 'function \"NAME\" HASH POLICY COUNT/SET BEFORE AFTER'");
   };
   Tuning::Entry E;
-  E.IsCounted = Version > 2 && Words.back() == "counted";
-  if (Words.size() != (E.IsCounted ? 8 : 7) || Words[1].size() < 2 ||
+  bool HasRun = Words.back() == "counted";
+  if (Words.size() != (HasRun ? 8 : 7) || Words[1].size() < 2 ||
       !Words[1].starts_with('"') || !Words[1].ends_with('"'))
     return Refuse();
   Tuning::Key Key;
   auto [Hash, Code] = Words[2].split('/');
   auto [Count, Set] = Words[4].split('/');
-  if (Version > 1)
-    E.Code = parseShape(Code);
+  E.Code = parseShape(Code);
   if (!fromHexText(E.Code ? Hash : Words[2], Key.second) ||
       !fromText(Count, E.Candidates) || !fromHexText(Set, E.Set) ||
       !fromText(Words[5], E.Before) || !fromText(Words[6], E.After))
     return Refuse();
   Key.first = getEscapedName(Words[1]);
-  E.Policy = Version > 2 ? Words[3].split('+').first : Words[3];
+  E.Policy = Words[3].split('+').first;
   if (E.Policy.size() != Words[3].size())
     if (Error Bad = parseLevers(Words[3]).moveInto(E.Levers))
       return Bad;
+  if (HasRun)
+    E.By = E.isStock() && E.Candidates <= 1 ? Evidence::None : Evidence::Counts;
   Result.add(Key, E);
   return Error::success();
 }
@@ -85,11 +86,11 @@ Error TuningParser::addLine(StringRef Line) {
     Words = splitWords(Line);
   if (Words.empty() || Words[0].starts_with('#'))
     return Error::success();
-  if (!Version)
+  if (!HasHeader)
     return addHeader(Words);
   if (Words[0] == "function")
     return addFunction(Words);
-  bool IsFact = Version > 1 && Words.size() == 2;
+  bool IsFact = Words.size() == 2;
   if (IsFact && Words[0] == "shard")
     return addShard(Words[1]);
   if (IsFact && Words[0] == "llvm")
@@ -107,7 +108,7 @@ Error TuningParser::addLine(StringRef Line) {
 }
 
 bool TuningParser::isPassedOver(StringRef Line) const {
-  if (!Stems || !Version || !Line.consume_front("function ") ||
+  if (!Stems || !HasHeader || !Line.consume_front("function ") ||
       !Line.starts_with('"'))
     return false;
   size_t End = Line.find('"', 1);
@@ -132,7 +133,7 @@ Error TuningParser::addLines(StringRef Text) {
 }
 
 Expected<Tuning> TuningParser::finish() && {
-  if (!Version)
+  if (!HasHeader)
     return createStringError("the file is empty");
   std::set<StringRef> Used;
   for (const auto &[Function, E] : Result.Functions) {

@@ -8,7 +8,8 @@ namespace passport {
 
 constexpr uint64_t MaxTuningFileSize = 256 << 20;
 
-/// Reads a tuning file of either format, a piece at a time.
+/// Reads a tuning file a piece at a time. Each format only adds to the last, so
+/// one grammar reads them all.
 class TuningParser {
 public:
   /// Given \p Stems, it passes over the functions that have none of them, and
@@ -18,7 +19,7 @@ public:
 
   /// \p Text must end where a line does.
   llvm::Error addLines(llvm::StringRef Text);
-  bool hasHeader() const { return Version != 0; }
+  bool hasHeader() const { return HasHeader; }
   llvm::Expected<Tuning> finish() &&;
 
 private:
@@ -30,8 +31,7 @@ private:
 
   const llvm::StringSet<> *Stems;
   Tuning Result;
-  /// 0 until the header has been read.
-  unsigned Version = 0;
+  bool HasHeader = false;
   size_t LineNumber = 0;
   /// By label, each policy's line and the number of that line.
   std::multimap<std::string, std::pair<std::string, size_t>> PolicyLines;

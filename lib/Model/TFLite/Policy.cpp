@@ -3,7 +3,6 @@
 #include "Model/TFLite/Builder.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Support/InputFile.h"
 #include "Support/JSON.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/EndianStream.h"

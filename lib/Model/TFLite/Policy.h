@@ -7,17 +7,10 @@
 
 #include "Model/Inputs.h"
 #include "Model/TFLite/Graph.h"
-#include "passport/Model.h"
 
 namespace passport::tflite {
 
-/// It is a Model, with no networks, so that the released layout of
-/// Advisors::Choice can hold it.
-struct Policy : Model {
-  Policy() { Is = Kind::MLGO; }
-  /// A model file always names a target.
-  static bool classof(const Model *M) { return M->Targets.empty(); }
-
+struct Policy {
   /// \p Format says what it must decide, and from what.
   static llvm::Expected<Policy> load(llvm::StringRef Folder,
                                      const TensorFormat &Format);

@@ -2,7 +2,7 @@
 ; RUN: echo v1 > %t.txt && echo f busy >> %t.txt && echo c 0 >> %t.txt
 ; DEFINE: %{flags} = -function-sections -basic-block-sections=%t.txt
 ; RUN: %{same_bytes} %{flags} %s
-; RUN: not passport diff %s -- %{flags} -passport-native=codegenprepare | FileCheck %s
+; RUN: %{exits} 1 passport diff %s -- %{flags} -passport-native=codegenprepare | FileCheck %s
 ; CHECK: part at pass 'codegenprepare', in function 'busy'
 
 target triple = "x86_64-unknown-linux-gnu"

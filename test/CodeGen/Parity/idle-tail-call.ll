@@ -3,7 +3,7 @@
 ;
 ; RUN: llc %s -o %t.stock
 ; RUN: %{new-llc} %s -o - | cmp - %t.stock
-; RUN: llc -enable-shrink-wrap=false %s -o - | not cmp -s - %t.stock
+; RUN: llc -enable-shrink-wrap=false %s -o - | %{differ} - %t.stock
 
 target triple = "armv7-linux-gnueabi"
 

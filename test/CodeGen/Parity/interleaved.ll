@@ -1,7 +1,7 @@
 ; The option makes a difference to this input, and the twin would miss it.
-; RUN: %{new-llc} -mtriple=aarch64 -lower-interleaved-accesses=false %s -o - | not grep ld2
+; RUN: %{new-llc} -mtriple=aarch64 -lower-interleaved-accesses=false %s -o - | %{lacks} ld2
 ; RUN: passport diff %s -- -mtriple=aarch64
-; RUN: not passport diff %s -- -mtriple=aarch64 -lower-interleaved-accesses=false \
+; RUN: %{exits} 1 passport diff %s -- -mtriple=aarch64 -lower-interleaved-accesses=false \
 ; RUN:   -passport-native=interleaved-access | FileCheck %s
 ; CHECK: part at pass 'interleaved-access', in function 'pairs'
 

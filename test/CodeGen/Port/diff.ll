@@ -16,8 +16,8 @@
 ; FOLDER: in put/é/a b.ll: the managers part
 ; FOLDER: reduced to a b.reduced.ll
 ; FOLDER: 1 equal, 1 different, 0 not compared
-; RUN: not grep bystander "a b.reduced.ll"
-; RUN: not passport diff "a b.reduced.ll" -- %{mixed} | grep "part at pass 'x86-isel'"
+; RUN: %{lacks} bystander "a b.reduced.ll"
+; RUN: %{exits} 1 passport diff "a b.reduced.ll" -- %{mixed} | grep "part at pass 'x86-isel'"
 
 ; Other people's plugins: this twin runs under optnone, and its legacy pass not.
 ; RUN: sed 's/sspstrong/noinline optnone/' %s > optnone.ll

@@ -1,7 +1,7 @@
 ; A hot loop, for the example pass and for the passes with mistakes.
 ; RUN: llc -load-pass-plugin=%{lib}/libAlignHotLoops.so %s -o - | FileCheck %s
 ; RUN: llc -load-pass-plugin=%{lib}/libAlignHotLoops.so -enable-new-pm %s -o - | FileCheck %s
-; RUN: llc -load-pass-plugin=%{lib}/libAlignHotLoops.so -enable-new-pm -O0 %s -o - | not grep "p2align.6"
+; RUN: llc -load-pass-plugin=%{lib}/libAlignHotLoops.so -enable-new-pm -O0 %s -o - | %{lacks} "p2align.6"
 ; CHECK: .p2align 6
 ; CHECK-NEXT: %loop
 

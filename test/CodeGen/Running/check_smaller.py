@@ -14,5 +14,7 @@ def sizes(path):
 
 
 old, new = map(sizes, sys.argv[1:])
-assert not [name for name in old if new[name] > old[name]]
-assert new != old
+if larger := [name for name in old if new[name] > old[name]]:
+    sys.exit(f"these are larger: {larger}")
+if new == old:
+    sys.exit("none is smaller")

@@ -1,5 +1,5 @@
 // Registers what the Mistakes plugin asks for, under keys of its own. With
-// STRANGER_LLVM set, it claims to have been built for that LLVM.
+// STRANGER_BUILT_FOR set, it claims to have been built for that.
 
 #include "Common.h"
 
@@ -8,11 +8,11 @@ static void registerCommon(passport::Registry &R) {
   R.addAnalysis<common::Size>();
 }
 
-static const char *getLLVMVersion() {
-  const char *Claimed = std::getenv("STRANGER_LLVM");
-  return Claimed ? Claimed : LLVM_VERSION_STRING;
+static const char *getClaim() {
+  const char *Claimed = std::getenv("STRANGER_BUILT_FOR");
+  return Claimed ? Claimed : PASSPORT_BUILT_FOR;
 }
 
-#undef LLVM_VERSION_STRING
-#define LLVM_VERSION_STRING getLLVMVersion()
+#undef PASSPORT_BUILT_FOR
+#define PASSPORT_BUILT_FOR getClaim()
 PASSPORT_PLUGIN("stranger", registerCommon)

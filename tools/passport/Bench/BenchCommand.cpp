@@ -1,15 +1,12 @@
 #include "Bench/Experiment.h"
 #include "Bench/Report.h"
 #include "Bench/Summary.h"
-#include "Commands.h"
 #include "Corpus/Corpus.h"
-#include "Corpus/ModuleFiles.h"
-#include "Plugin/OptionTable.h"
-#include "Process/Clang.h"
-#include "Run/WorkloadBuild.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/OptionTable.h"
 #include "Support/Words.h"
+#include "Toolchain/Subcommand.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
@@ -23,9 +20,11 @@ namespace {
 enum class Kind { Stock, Flag, Basic, Release, Search, Tuned };
 } // namespace
 
-static cl::SubCommand
-    Command("bench", "Compare ways to allocate registers, as in: "
-                     "passport bench a.bc b.bc --html report.html -- -O2");
+static Subcommand::Action runBench;
+static Subcommand Command("bench",
+                          "Compare ways to allocate registers, as in: "
+                          "passport bench a.bc b.bc --html report.html -- -O2",
+                          runBench, Subcommand::RefusesVariable);
 static cl::list<std::string>
     Paths(cl::Positional, cl::sub(Command),
           cl::desc("<modules, folders, a corpus, or manifests>"));
@@ -99,8 +98,6 @@ static cl::opt<unsigned>
     Jobs("jobs", cl::sub(Command), cl::value_desc("n"),
          cl::desc("Run this many compilers at once (default: one per core)"));
 
-cl::SubCommand &passport::tool::getBenchCommand() { return Command; }
-
 static bool isBuild() {
   return BuildCommand.getNumOccurrences() || RunCommand.getNumOccurrences();
 }
@@ -113,33 +110,6 @@ static Error addWorkloads(Experiment &Plan) {
       WithColor::note(errs(), "passport")
           << quote(W.Name)
           << " is profiled on the input that is measured, which flatters it\n";
-  // The user's flags come later, and so win.
-  std::vector<std::string> &Flags = Plan.With.LlcFlags;
-  if (Plan.Layouts)
-    Flags.insert(Flags.begin(), "-function-sections");
-  Flags.insert(Flags.begin(), std::begin(WorkloadFlags),
-               std::end(WorkloadFlags));
-  return Error::success();
-}
-
-static Error addCorpus(Experiment &Plan, StringRef Folder) {
-  Expected<Corpus> Read = Corpus::open(Folder);
-  if (!Read)
-    return Read.takeError();
-  Plan.CorpusFolder = makeAbsolute(Folder);
-  for (const CorpusModule &M : Read->Modules)
-    Plan.Units.push_back({M.Name, M.Project, M.Bitcode, /*ByClang=*/true,
-                          dropFlags(M.getClangArguments(""), {"-o"})});
-  return Error::success();
-}
-
-static Error addFiles(Experiment &Plan, const std::string &Path) {
-  Expected<std::vector<ModuleFile>> Modules = findModules(Path);
-  if (!Modules)
-    return Modules.takeError();
-  for (const ModuleFile &M : *Modules)
-    Plan.Units.push_back(
-        {M.Path, Path, makeAbsolute(M.Path), /*ByClang=*/false, M.Flags});
   return Error::success();
 }
 
@@ -148,7 +118,7 @@ static Error addBuild(Experiment &Plan) {
       StringRef(RunCommand).trim().empty())
     return createStringError(
         "--build and --run each need a command, and each other");
-  if (!Paths.empty() || !Plan.With.LlcFlags.empty())
+  if (!Paths.empty() || !Plan.Llc.Options.empty())
     return createStringError(
         "--build takes no modules or flags; put the whole command in quotes");
   for (const cl::Option *Flag : std::initializer_list<const cl::Option *>{
@@ -161,9 +131,11 @@ static Error addBuild(Experiment &Plan) {
         "with --build, --configs takes release, search and tuned");
   if (is_contained(Kinds, Kind::Tuned) && TuningFile.empty())
     return createStringError("with --build, 'tuned' needs --tuning");
-  Plan.BuildCommand = BuildCommand;
-  Plan.RunCommand = RunCommand;
-  Plan.Tuned &= !TuningFile.empty();
+  Plan.Known.BuildCommand = BuildCommand;
+  Plan.Known.RunCommand = RunCommand;
+  // Its configurations all run from the same files.
+  Plan.Jobs = 1;
+  Plan.CountCompiles = false;
   return Error::success();
 }
 
@@ -179,39 +151,33 @@ static Error addInputs(Experiment &Plan) {
     return createStringError("--profile and --workloads need a manifest");
   if (Plan.Layouts)
     return createStringError("--layouts needs a manifest or a build");
-  for (const std::string &Path : Paths) {
-    if (isManifest(Path) || sys::fs::exists(CorpusDescription::getPath(Path))) {
-      if (Paths.size() > 1)
-        return fileError(Path, "a manifest or corpus must be the only input");
-      return addCorpus(Plan, Path);
-    }
-    if (Error E = addFiles(Plan, Path))
-      return E;
-  }
+  for (const std::string &Path : Paths)
+    if (Paths.size() > 1 && (isManifest(Path) || CorpusDescription::isIn(Path)))
+      return fileError(Path, "a manifest or corpus must be the only input");
+  Plan.ModulePaths = Paths;
   return Error::success();
 }
 
 static Error addConfigurations(Experiment &Plan) {
-  auto Wants = [](Kind K) { return Kinds.empty() || is_contained(Kinds, K); };
-  Plan.BestFlag = Wants(Kind::Flag);
-  Plan.Basic = Wants(Kind::Basic);
-  Plan.Release = Wants(Kind::Release);
-  Plan.Search =
-      is_contained(Kinds, Kind::Search) || (Kinds.empty() && isBuild());
-  Plan.Control = Plan.Layouts || isBuild();
-  Plan.Tuned = Wants(Kind::Tuned);
-  Plan.UnderNew = is_contained(Managers, Manager::New);
-  Plan.UnderLegacy = !Plan.UnderNew || is_contained(Managers, Manager::Legacy);
-  if (!TuningFile.empty())
-    if (Error E = Plan.Tuned ? checkFile(TuningFile)
-                             : createStringError("--tuning needs 'tuned' "
-                                                 "among --configs"))
-      return E;
-
+  auto Wants = [](Kind K, bool ByDefault) {
+    return Kinds.empty() ? ByDefault : is_contained(Kinds, K);
+  };
+  std::vector<Configuration> Chosen;
+  if (Wants(Kind::Flag, !isBuild()))
+    Chosen.push_back({"flag"});
+  if (Wants(Kind::Basic, !isBuild()))
+    Chosen.push_back({"basic", {"-regalloc=basic"}});
+  if (Wants(Kind::Release, true))
+    Chosen.push_back({"release",
+                      {"-regalloc-enable-advisor=release"},
+                      /*NeedsPlugin=*/true});
   StringSet<> Taken = {"stock", "flag", "basic", "release", "tuned"};
-  if (Plan.Search)
+  if (Wants(Kind::Search, isBuild())) {
+    Chosen.push_back({"search", {"-passport-search"}, /*NeedsPlugin=*/true});
     Taken.insert("search");
-  if (Plan.Control)
+  }
+  bool HasControl = Plan.Layouts || isBuild();
+  if (HasControl)
     Taken.insert("control");
   for (StringRef Other : Others) {
     auto [Name, Text] = Other.split('=');
@@ -230,14 +196,43 @@ static Error addConfigurations(Experiment &Plan) {
       return E;
     if (!Taken.insert(Name).second)
       return createStringError("--also: the name " + quote(Name) + " is taken");
-    Plan.Others.push_back({Name.str(), Flags, /*NeedsPlugin=*/true});
+    for (StringRef Flag : Flags)
+      if (hasTrait(Flag, OptionInfo::ChoosesManager))
+        return createStringError("use --manager=new, not " + quote(Flag));
+    Chosen.push_back({Name.str(), Flags, /*NeedsPlugin=*/true});
   }
+  if (Wants(Kind::Tuned, !isBuild() || !TuningFile.empty()))
+    Chosen.push_back({"tuned", {}, /*NeedsPlugin=*/true});
+  else if (!TuningFile.empty())
+    return createStringError("--tuning needs 'tuned' among --configs");
+  if (!TuningFile.empty()) {
+    if (Error E = checkFile(TuningFile))
+      return E;
+    Chosen.back().Options = {"-passport-tuning=" + TuningFile};
+  }
+
+  bool UnderNew = is_contained(Managers, Manager::New);
+  std::vector<Outcome> &All = Plan.Known.Outcomes;
+  All.push_back({{"stock"}});
+  if (UnderNew)
+    All.push_back({{"stock", {}, /*NeedsPlugin=*/true, /*NewPM=*/true}});
+  for (Configuration &Config : Chosen) {
+    if (!UnderNew || is_contained(Managers, Manager::Legacy))
+      All.push_back({Config});
+    Config.NewPM = true;
+    if (UnderNew)
+      All.push_back({Config});
+  }
+  // Stock again, to show how far luck goes. It comes last, so that the user's
+  // folder is left with stock's code.
+  if (HasControl)
+    All.push_back({{"control"}});
   return Error::success();
 }
 
 /// What is given to every configuration must leave stock as it is.
-static Error checkSharedFlags(const Llc &Compiler) {
-  for (StringRef Flag : Compiler.Flags) {
+static Error checkSharedFlags(const CompileJob &Llc) {
+  for (StringRef Flag : Llc.Options) {
     StringRef Name = getOptionName(Flag);
     if (hasTrait(Flag, OptionInfo::ChoosesManager))
       return createStringError("use --manager=new, not " + quote(Flag));
@@ -285,23 +280,21 @@ static Error addExclusions(Experiment &Plan) {
   SplitString(*Text, Lines, "\r\n");
   for (StringRef Line : Lines)
     if (!Line.trim().empty())
-      Plan.Excluded.emplace(Line.trim());
+      Plan.Known.Excluded.emplace(Line.trim());
   return Error::success();
 }
 
-static Expected<Experiment> makePlan(const Llc &Compiler) {
-  if (Error E = checkSharedFlags(Compiler))
+static Expected<Experiment> makePlan(const CompileJob &Llc) {
+  if (Error E = checkSharedFlags(Llc))
     return E;
   if (Error E = checkOptions())
     return E;
   Experiment Plan;
-  Plan.With = {makeAbsolute(Compiler.Tools), Compiler.Passport,
-               Compiler.Plugins, Compiler.Flags};
-  Plan.Self = Compiler.Self;
+  Plan.Llc = Llc;
+  Plan.Known.Command = Command.Words;
   Plan.Costs.assign(Costs.begin(), Costs.end());
-  Plan.TuningFile = TuningFile;
   Plan.Candidates = Candidates;
-  Plan.Profiled = Profiled;
+  Plan.Known.Profiled = Profiled;
   Plan.CountCompiles = !NoCompileCounts;
   Plan.CountRuns = !NoRunCounts;
   if (Repeats)
@@ -318,15 +311,13 @@ static Expected<Experiment> makePlan(const Llc &Compiler) {
   return Plan;
 }
 
-Expected<Status> passport::tool::runBench(const Llc &Compiler) {
-  Expected<Experiment> Plan = makePlan(Compiler);
+static Expected<Status> runBench(const CompileJob &Llc) {
+  Expected<Experiment> Plan = makePlan(Llc);
   if (!Plan)
     return Plan.takeError();
-  Expected<Results> All =
-      isBuild() ? conductOnBuild(*Plan, Compiler) : conduct(*Plan);
+  Expected<Results> All = conduct(*Plan);
   if (!All)
     return All.takeError();
-  All->Command = Compiler.Command;
 
   // The files come first, so that a closed pipe does not lose them.
   Error Written =

@@ -1,17 +1,18 @@
 #include "Bench/Experiment.h"
-#include "Bench/Programs.h"
 #include "Bench/Summary.h"
+#include "Build/AdvisedBuild.h"
 #include "Model/ModelFiles.h"
-#include "Plugin/OptionTable.h"
 #include "Process/Parallel.h"
+#include "Process/ScratchFile.h"
 #include "Run/Meters.h"
 #include "Run/Provenance.h"
-#include "Run/WorkloadBuild.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Support/OptionTable.h"
 #include "passport/Model.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ObjectFile.h"
 
 using namespace llvm;
 using namespace passport;
@@ -21,254 +22,223 @@ namespace {
 
 class Conductor {
 public:
-  Conductor(const Experiment &Plan, const WorkFolder &Work)
-      : Plan(Plan), Work(Work) {}
+  Conductor(const Experiment &Plan, std::shared_ptr<const WorkFolder> Work)
+      : Plan(Plan), Work(std::move(Work)), All(Plan.Known) {}
 
   Expected<Results> run() &&;
 
 private:
-  using CompileStep = Error (ModuleCompiler::*)(const Unit &,
-                                                const Configuration &,
-                                                Compiled &) const;
+  using CompileStep = function_ref<Error(size_t Unit, const CompileJob &)>;
 
-  Error gatherUnits();
-  Error forEachUnit(StringRef Doing, CompileStep Step, Outcome &Of);
-  Expected<Outcome> score(const Configuration &Config);
-  Error add(const Configuration &Config);
-  Error addUnderEachManager(Configuration Config);
-  Error addBestFlag();
-  Error addTuned();
+  Error gather();
+  Error forEachUnit(StringRef Doing, const Outcome &Of, CompileStep Step) const;
+  Error score(Outcome &Of) const;
+  Error emit(Outcome &Of, unsigned Number) const;
+  Error findBestFlag();
+  Error tune();
   Error compileAll();
-  Error linkAll(size_t Index);
-  Error runAll();
-
-  std::string getProgram(size_t Index, size_t Config, unsigned Layout) const;
+  Error buildAll();
 
   const Experiment &Plan;
-  const WorkFolder &Work;
+  std::shared_ptr<const WorkFolder> Work;
+  std::vector<std::unique_ptr<Program>> Programs;
   Results All;
 };
 
 } // namespace
 
-Error Conductor::gatherUnits() {
-  All.Units = Plan.Units;
-  for (const Workload &W : Plan.Workloads)
-    All.Workloads.push_back(W.Name);
-  std::vector<std::vector<std::string>> Made(Plan.Workloads.size());
-  if (Error E = runStage("building", Made.size(), Plan.Jobs, [&](size_t I) {
+Error Conductor::gather() {
+  ProgramOptions Opts{Plan.Llc, /*Jobs=*/1, Plan.Layouts, Work};
+  if (Plan.isBuild()) {
+    Programs.push_back(
+        makeBuiltProgram(All.BuildCommand, All.RunCommand, Opts));
+    // A bad option must not wait for the builds before it.
+    for (const Outcome &Of : All.Outcomes)
+      if (Error E =
+              tool::AdvisedBuild::prepare(
+                  {false, false, false, "", Of.Config.Options}, Plan.Llc.Tools)
+                  .takeError())
+        return E;
+    return Error::success();
+  }
+  Programs.resize(Plan.Workloads.size());
+  if (Error E = runStage("building", Programs.size(), Plan.Jobs, [&](size_t I) {
+        const Workload &W = Plan.Workloads[I];
         return aboutWorkload(
-            All, I,
-            makeBitcode(Plan.Workloads[I], Plan.Profiled, Plan.With.Tools, Work)
-                .moveInto(Made[I]));
+            W.Name, makeProgram(W, All.Profiled, Opts).moveInto(Programs[I]));
       }))
     return E;
-  for (auto [W, Files] : zip(Plan.Workloads, Made))
-    for (auto [Source, File] : zip(W.Sources, Files))
-      All.Units.push_back({W.Name + "/" + Source, W.Name, File});
+  if (Error E = findModules(Plan.ModulePaths, Plan.Llc).moveInto(All.Units))
+    return E;
+  for (const std::unique_ptr<Program> &Each : Programs)
+    append_range(All.Units, Each->Modules);
+  All.LlcFlags = All.Units.front().Job.Options;
   return Error::success();
 }
 
-Error Conductor::forEachUnit(StringRef Doing, CompileStep Step, Outcome &Of) {
+Error Conductor::forEachUnit(StringRef Doing, const Outcome &Of,
+                             CompileStep Step) const {
   std::string Label = Of.Config.getLabel();
-  return runStage(Label + ": " + Doing.str(), All.Units.size(), Plan.Jobs,
-                  [&](size_t I) -> Error {
-                    const Unit &U = All.Units[I];
-                    if (Error E =
-                            (Plan.With.*Step)(U, Of.Config, Of.Modules[I]))
-                      return createStringError(quote(U.Name) + ", as " + Label +
-                                               ": " + toString(std::move(E)));
-                    return Error::success();
-                  });
+  return runStage(
+      Label + ": " + Doing.str(), All.Units.size(), Plan.Jobs,
+      [&](size_t I) -> Error {
+        CompileJob Job = Of.Config.apply(All.Units[I].Job).writing("obj");
+        Job.Label.clear();
+        if (Error E = Step(I, Job))
+          return createStringError(quote(All.Units[I].Name) + ", as " + Label +
+                                   ": " + toString(std::move(E)));
+        return Error::success();
+      });
 }
 
-Expected<Outcome> Conductor::score(const Configuration &Config) {
-  Outcome Of{Config, std::vector<Compiled>(All.Units.size()),
-             std::vector<Ran>(All.Workloads.size())};
-  if (Error E = forEachUnit("scoring", &ModuleCompiler::score, Of))
-    return E;
-  if (All.Outcomes.empty())
-    return Of;
-  auto GetNames = [](const Compiled &Module) {
-    return map_range(Module.Functions, std::mem_fn(&FunctionScore::Name));
-  };
-  for (auto [U, Old, New] : zip(All.Units, All.getStock().Modules, Of.Modules))
-    if (!equal(GetNames(Old), GetNames(New)))
-      return createStringError(quote(U.Name) + ", as " + Config.getLabel() +
-                               ": its functions are not stock's");
-  return Of;
+/// This compilation also proves which manager runs.
+Error Conductor::score(Outcome &Of) const {
+  Of.Modules.resize(All.Units.size());
+  return forEachUnit("scoring", Of, [&](size_t I, CompileJob Job) -> Error {
+    ScratchFile Scores;
+    Job.IsStock = false;
+    Job.Under = Of.Config.NewPM ? Manager::New : Manager::Legacy;
+    if (Error E =
+            Job.with("-passport-score=" + Scores.getPath()).run().takeError())
+      return E;
+    Expected<std::vector<json::Object>> Records = Scores.readRecords();
+    if (!Records)
+      return Records.takeError();
+    std::vector<FunctionScore> &Functions = Of.Modules[I].Functions;
+    for (const json::Object &Record : *Records)
+      Functions.push_back({textOf(Record, "function").str(),
+                           Record.getNumber("score").value_or(0),
+                           uint64_t(Record.getInteger("spills").value_or(0)),
+                           uint64_t(Record.getInteger("reloads").value_or(0))});
+    auto Name = std::mem_fn(&FunctionScore::Name);
+    if (!equal(map_range(Functions, Name),
+               map_range(All.getStock().Modules[I].Functions, Name)))
+      return createStringError("its functions are not stock's");
+    return Error::success();
+  });
 }
 
-Error Conductor::add(const Configuration &Config) {
-  Expected<Outcome> Of = score(Config);
-  if (!Of)
-    return Of.takeError();
-  for (auto [I, Module] : enumerate(Of->Modules))
-    Module.Object = Work.getPath("module" + Twine(I) + "." +
-                                 Twine(All.Outcomes.size()) + ".o");
-  auto Emit = [&] {
-    return forEachUnit("compiling", &ModuleCompiler::emit, *Of);
-  };
-  if (Error E = measureCPUSeconds(Emit).moveInto(Of->CompileSeconds))
-    return E;
-  All.Outcomes.push_back(std::move(*Of));
-  return Error::success();
+/// The compilation that is measured, and whose object is linked, writes no
+/// report.
+Error Conductor::emit(Outcome &Of, unsigned Number) const {
+  std::vector<std::string> Objects;
+  for (const std::unique_ptr<Program> &Each : Programs)
+    for (size_t I : seq(Each->Modules.size()))
+      Objects.push_back(Each->getObject(I, Number));
+  while (Objects.size() != All.Units.size())
+    Objects.push_back(Work->getPath("module" + Twine(Objects.size()) + "." +
+                                    Twine(Number) + ".o"));
+  return forEachUnit(
+      "compiling", Of, [&](size_t I, const CompileJob &Job) -> Error {
+        Compiled &Result = Of.Modules[I];
+        if (Error E =
+                measurePeakKiB(Job.writing("obj", Objects[I]).getCommand())
+                    .moveInto(Result.PeakKiB))
+          return E;
+        auto File = object::ObjectFile::createObjectFile(Objects[I]);
+        if (!File)
+          return createStringError("cannot read its object: " +
+                                   toString(File.takeError()));
+        for (const object::SectionRef &Section : File->getBinary()->sections())
+          Result.CodeBytes += Section.isText() ? Section.getSize() : 0;
+        return Error::success();
+      });
 }
 
-Error Conductor::addUnderEachManager(Configuration Config) {
-  if (Error E = Plan.UnderLegacy ? add(Config) : Error::success())
-    return E;
-  Config.NewPM = true;
-  return Plan.UnderNew ? add(Config) : Error::success();
+static std::string getCostFlag(unsigned Cost) {
+  return "-regalloc-csr-first-time-cost=" + utostr(Cost);
 }
 
-Error Conductor::addBestFlag() {
-  auto WithCost = [](std::string Name, unsigned Cost) {
-    return Configuration{std::move(Name),
-                         {"-regalloc-csr-first-time-cost=" + utostr(Cost)}};
-  };
+Error Conductor::findBestFlag() {
   for (unsigned Cost : Plan.Costs) {
-    Expected<Outcome> Tried = score(WithCost("cost " + utostr(Cost), Cost));
-    if (!Tried)
-      return Tried.takeError();
-    All.Costs.emplace_back(Cost, summariseCode(All, *Tried).Score.value_or(1));
+    Outcome Tried{{"cost " + utostr(Cost), {getCostFlag(Cost)}}};
+    if (Error E = score(Tried))
+      return E;
+    All.Costs.emplace_back(Cost, summariseCode(All, Tried).Score.value_or(1));
   }
   sort(All.Costs, [](const auto &A, const auto &B) {
     return std::tie(A.second, A.first) < std::tie(B.second, B.first);
   });
-  return addUnderEachManager(WithCost("flag", All.Costs.front().first));
-}
-
-static std::vector<std::string>
-getTuneCommand(const Experiment &Plan, ArrayRef<Unit> Units, StringRef File) {
-  std::vector<std::string> Command = {Plan.Self,
-                                      "tune",
-                                      "--llvm-bin=" + Plan.With.Tools,
-                                      "--candidates=" + utostr(Plan.Candidates),
-                                      "-o",
-                                      File.str()};
-  if (Plan.Jobs)
-    Command.push_back("--jobs=" + utostr(Plan.Jobs));
-  for (const std::string &Plugin : Plan.With.Plugins)
-    Command.push_back("--plugin=" + Plugin);
-  if (Plan.CorpusFolder.empty())
-    append_range(Command, map_range(Units, std::mem_fn(&Unit::Path)));
-  else
-    Command.push_back(Plan.CorpusFolder);
-  Command.emplace_back("--");
-  append_range(Command, Plan.With.LlcFlags);
-  return Command;
-}
-
-Error Conductor::addTuned() {
-  std::string File = Plan.TuningFile;
-  if (File.empty()) {
-    File = Work.getPath("tuning");
-    // The next step's progress replaces this.
-    if (errs().is_displayed())
-      errs() << "tuning\r";
-    if (Error E =
-            measureCPUSeconds([&] {
-              return succeed(getTuneCommand(Plan, All.Units, File)).takeError();
-            }).moveInto(All.TuningSeconds))
-      return createStringError("tuning: " + toString(std::move(E)));
-  }
-  return addUnderEachManager(
-      {"tuned", {"-passport-tuning=" + File}, /*NeedsPlugin=*/true});
-}
-
-Error Conductor::compileAll() {
-  Configuration Stock{"stock", {}};
-  if (Error E = add(Stock))
-    return E;
-  Stock.NewPM = true;
-  if (Error E = Plan.UnderNew ? add(Stock) : Error::success())
-    return E;
-  if (Error E = Plan.BestFlag ? addBestFlag() : Error::success())
-    return E;
-  std::vector<Configuration> Fixed;
-  if (Plan.Control)
-    Fixed.push_back({"control", {}});
-  if (Plan.Basic)
-    Fixed.push_back({"basic", {"-regalloc=basic"}});
-  if (Plan.Release)
-    Fixed.push_back({"release",
-                     {"-regalloc-enable-advisor=release"},
-                     /*NeedsPlugin=*/true});
-  if (Plan.Search)
-    Fixed.push_back({"search", {"-passport-search"}, /*NeedsPlugin=*/true});
-  append_range(Fixed, Plan.Others);
-  for (const Configuration &Config : Fixed)
-    if (Error E = addUnderEachManager(Config))
-      return E;
-  return Plan.Tuned ? addTuned() : Error::success();
-}
-
-// Names of one length give each program the same stack addresses.
-std::string Conductor::getProgram(size_t Index, size_t Config,
-                                  unsigned Layout) const {
-  auto InHex = [](size_t N) {
-    return utohexstr(N, /*LowerCase=*/true, /*Width=*/2);
-  };
-  return Work.getPath(All.Workloads[Index] + "." + InHex(Config) +
-                      (Layout ? "." + InHex(Layout) : "") + ".exe");
-}
-
-Error Conductor::linkAll(size_t Index) {
-  const Workload &W = Plan.Workloads[Index];
-  for (auto [Config, Of] : enumerate(All.Outcomes))
-    for (unsigned Layout : seq_inclusive(0U, Plan.Layouts)) {
-      std::vector<std::string> Words;
-      for (auto [U, Module] : zip(All.Units, Of.Modules))
-        if (U.Group == W.Name)
-          Words.push_back(Module.Object);
-      if (unsigned Seed = getLayoutSeed(Config, Layout))
-        append_values(Words, "--ld-path=" + Plan.With.Tools + "/ld.lld",
-                      "-Wl,--shuffle-sections=.text*=" + utostr(Seed),
-                      "-Wl,--randomize-section-padding=" + utostr(Seed));
-      if (Error E = link(W, Words, getProgram(Index, Config, Layout),
-                         Plan.With.Tools))
-        return E;
-    }
   return Error::success();
 }
 
-Error Conductor::runAll() {
-  if (Error E =
-          runStage("linking", Plan.Workloads.size(), Plan.Jobs,
-                   [&](size_t I) { return aboutWorkload(All, I, linkAll(I)); }))
-    return E;
-  auto Launch = [&](size_t Index, size_t Config,
-                    unsigned Layout) -> Expected<std::vector<std::string>> {
-    std::vector<std::string> Command = {getProgram(Index, Config, Layout)};
-    append_range(Command, Plan.Workloads[Index].Arguments);
-    return Command;
-  };
-  return measurePrograms(Plan, Launch, All);
+Error Conductor::tune() {
+  const Toolchain &Tools = Plan.Llc.Tools;
+  std::vector<std::string> Command = {Tools.Self,
+                                      "tune",
+                                      "--llvm-bin=" + Tools.Folder,
+                                      "--candidates=" + utostr(Plan.Candidates),
+                                      "--jobs=" + utostr(Plan.Jobs),
+                                      "-o",
+                                      Work->getPath("tuning")};
+  for (const std::string &Plugin : Tools.Plugins)
+    Command.push_back("--plugin=" + Plugin);
+  for (const std::string &Path : Plan.ModulePaths)
+    Command.push_back(makeAbsolute(Path));
+  for (const std::unique_ptr<Program> &Each : Programs)
+    for (const ModuleJob &Unit : Each->Modules)
+      Command.push_back(Unit.Job.Input);
+  Command.emplace_back("--");
+  append_range(Command, All.LlcFlags);
+  // The next step's progress replaces this.
+  if (errs().is_displayed())
+    errs() << "tuning\r";
+  if (Error E = measureCPUSeconds([&] {
+                  return succeed(Command).takeError();
+                }).moveInto(All.TuningSeconds))
+    return createStringError("tuning: " + toString(std::move(E)));
+  return Error::success();
 }
 
-Expected<Results> Conductor::run() && {
-  All.LlcFlags = Plan.With.LlcFlags;
-  All.Profiled = Plan.Profiled;
-  All.Excluded = Plan.Excluded;
-  for (auto Phase :
-       {&Conductor::gatherUnits, &Conductor::compileAll, &Conductor::runAll})
-    if (Error E = (this->*Phase)())
-      return E;
-  // The slowest step is the last, so that any mistake shows early.
-  if (Plan.CountCompiles)
-    for (Outcome &Of : All.Outcomes)
-      if (Error E =
-              forEachUnit("counting", &ModuleCompiler::countInstructions, Of))
+Error Conductor::compileAll() {
+  for (unsigned Number :
+       seq<unsigned>(Plan.isBuild() ? 0 : All.Outcomes.size())) {
+    Outcome &Of = All.Outcomes[Number];
+    if (Of.Config.Name == "flag") {
+      if (Error E = All.Costs.empty() ? findBestFlag() : Error::success())
         return E;
-  if (Error E = hashInputs(All))
-    return E;
-  return std::move(All);
+      Of.Config.Options = {getCostFlag(All.Costs.front().first)};
+    } else if (Of.Config.Name == "tuned" && Of.Config.Options.empty()) {
+      if (Error E = All.TuningSeconds ? Error::success() : tune())
+        return E;
+      Of.Config.Options = {"-passport-tuning=" + Work->getPath("tuning")};
+    }
+    if (Error E = score(Of))
+      return E;
+    if (Error E = measureCPUSeconds([&] {
+                    return emit(Of, Number);
+                  }).moveInto(Of.CompileSeconds))
+      return E;
+  }
+  return Error::success();
 }
 
-Error bench::hashInputs(Results &All) {
+/// Modules have their objects by now, and are only linked.
+Error Conductor::buildAll() {
+  size_t Each = All.Outcomes.size();
+  return runStage(
+      Plan.isBuild() ? "building" : "linking", Programs.size() * Each,
+      Plan.Jobs, [&](size_t I) {
+        unsigned Number = I % Each;
+        const Configuration &Config = All.Outcomes[Number].Config;
+        Program &Subject = *Programs[I / Each];
+        Expected<std::string> Fault = Subject.build(
+            Config, Number,
+            Plan.isBuild() ? std::nullopt
+                           : std::optional(Program::Rebuild{Number}));
+        std::string Why = Fault ? *Fault : toString(Fault.takeError());
+        return Why.empty()
+                   ? Error::success()
+                   : aboutWorkload(Subject.Name,
+                                   createStringError("as " + Config.getLabel() +
+                                                     ": " + Why));
+      });
+}
+
+/// Notes the hash of each file that a configuration reads.
+static Error hashInputs(Results &All) {
   for (Outcome &Of : All.Outcomes)
-    for (StringRef Flag : Of.Config.Flags) {
+    for (StringRef Flag : Of.Config.Options) {
       if (Flag == "-regalloc-enable-advisor=release")
         Of.Hashes.try_emplace("regalloc-model",
                               hashBytes(Model::getEmbeddedFile()));
@@ -286,14 +256,43 @@ Error bench::hashInputs(Results &All) {
   return Error::success();
 }
 
-Expected<Results> bench::conduct(const Experiment &Plan) {
-  if (Error E = findMeter("time").takeError())
+Expected<Results> Conductor::run() && {
+  for (auto Phase : {&Conductor::gather, &Conductor::compileAll})
+    if (Error E = (this->*Phase)())
+      return E;
+  if (Error E = hashInputs(All))
     return E;
-  if (Plan.CountCompiles || (Plan.CountRuns && !Plan.Workloads.empty()))
+  if (Error E = buildAll())
+    return E;
+  Error Failure = measurePrograms(Plan, Programs, All);
+  for (const std::unique_ptr<Program> &Each : Programs)
+    Failure = joinErrors(std::move(Failure), Each->finish());
+  if (Failure)
+    return Failure;
+  if (!Plan.CountCompiles)
+    return std::move(All);
+  // The slowest step is the last, so that any mistake shows early.
+  for (Outcome &Of : All.Outcomes)
+    if (Error E =
+            forEachUnit("counting", Of, [&](size_t I, const CompileJob &Job) {
+              Expected<Counts> Total =
+                  passport::count(Job.getCommand(), Detail::Instructions);
+              Of.Modules[I].Instructions = Total ? Total->Instructions : 0;
+              return Total.takeError();
+            }))
+      return E;
+  return std::move(All);
+}
+
+Expected<Results> bench::conduct(const Experiment &Plan) {
+  if (Error E =
+          Plan.isBuild() ? Error::success() : findMeter("time").takeError())
+    return E;
+  if (Plan.CountCompiles || (Plan.CountRuns && Plan.ModulePaths.empty()))
     if (Error E = findMeter("valgrind").takeError())
       return E;
   Expected<std::unique_ptr<WorkFolder>> Work = WorkFolder::open(Plan.Keep);
   if (!Work)
     return Work.takeError();
-  return Conductor(Plan, **Work).run();
+  return Conductor(Plan, std::move(*Work)).run();
 }

@@ -35,7 +35,8 @@ static void writeRatios(json::OStream &J, const RunSummary &S,
   });
 }
 
-static void writeModule(json::OStream &J, const Unit &U, const Compiled &M) {
+static void writeModule(json::OStream &J, const ModuleJob &U,
+                        const Compiled &M) {
   J.attribute("name", toJSONText(U.Name));
   J.attribute("group", toJSONText(U.Group));
   J.attribute("code_bytes", M.CodeBytes);
@@ -71,7 +72,7 @@ static void writeOutcome(json::OStream &J, const Results &All,
   CodeSummary S = summariseCode(All, Of);
   J.attribute("name", Of.Config.Name);
   J.attribute("manager", Of.Config.NewPM ? "new" : "legacy");
-  J.attribute("flags", toTexts(Of.Config.Flags));
+  J.attribute("flags", toTexts(Of.Config.Options));
   J.attributeObject("sha256", [&] {
     for (const auto &[Option, Hash] : Of.Hashes)
       J.attribute(Option, Hash);

@@ -1,150 +1,114 @@
-#include "Bench/Programs.h"
+// Checks, times and counts the programs of an experiment.
+
+#include "Bench/Experiment.h"
 #include "Process/Parallel.h"
-#include "Run/Meters.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/WithColor.h"
-#include <chrono>
 #include <random>
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::bench;
+using Purpose = Program::Purpose;
 
 namespace {
 
-struct TimedOutput : Output {
-  double Seconds = 0;
-};
-
-/// One workload, under every configuration.
+/// One program, under every configuration.
 struct Contest {
   const Experiment &Plan;
-  Launcher Launch;
+  Program &Subject;
   Results &All;
   size_t Workload;
 
   Ran &get(size_t Config) const {
     return All.Outcomes[Config].Programs[Workload];
   }
-  StringRef getFolder() const {
-    return Plan.Workloads.empty() ? "."
-                                  : StringRef(Plan.Workloads[Workload].Folder);
-  }
-  Expected<TimedOutput> run(size_t Config, unsigned Layout,
-                            unsigned Seconds = 0) const;
-  Error checkOutputs() const;
+  Error checkOutputs(size_t) const;
   /// Times each right program once, in an order that depends on \p Round.
-  Error timeRound(unsigned Round) const;
+  Error timeRound(size_t Round) const;
   Error countExecuted(size_t Config) const;
 };
 
 } // namespace
 
-Expected<TimedOutput> Contest::run(size_t Config, unsigned Layout,
-                                   unsigned Seconds) const {
-  Expected<std::vector<std::string>> Command = Launch(Workload, Config, Layout);
-  if (!Command)
-    return Command.takeError();
-  std::vector<std::string> Words = enter(getFolder());
-  append_range(Words, *Command);
-  auto Start = std::chrono::steady_clock::now();
-  Expected<Output> Result = execute(Words, Seconds);
-  std::chrono::duration<double> Taken =
-      std::chrono::steady_clock::now() - Start;
-  if (!Result)
-    return Result.takeError();
-  return TimedOutput{std::move(*Result), Taken.count()};
-}
-
-static Error refuseUnrepeatable() {
-  return createStringError("stock's program does not print the same each time");
-}
-
-Error Contest::checkOutputs() const {
-  Ran &Stock = get(0);
-  Expected<TimedOutput> First = run(0, 0);
-  if (!First)
-    return First.takeError();
-  if (First->Status)
-    return createStringError("stock's program: " + describeFailure(*First));
+Error Contest::checkOutputs(size_t) const {
+  if (Error E = Subject.run(0, Purpose::Check).takeError())
+    return E;
   // A shell command may check for itself.
-  if (First->Out.empty() && Plan.RunCommand.empty())
+  if (Subject.getOutput().empty() && !Plan.isBuild())
     return createStringError("it prints nothing, so it cannot be checked");
-  if (First->Out.empty())
+  if (Subject.getOutput().empty())
     WithColor::note(errs(), "passport")
         << "the run prints nothing, so only its exit code is checked\n";
-  Stock.Printed = First->Out;
-
-  // A miscompiled program may never end.
-  unsigned Limit = 10 + unsigned(20 * First->Seconds);
   for (size_t Config : seq(All.Outcomes.size())) {
-    Expected<TimedOutput> Got = run(Config, 0, Limit);
+    Expected<ProgramRun> Got = Subject.run(Config, Purpose::Check);
     if (!Got)
       return Got.takeError();
-    get(Config).Mismatch = findMismatch(*Got, Stock.Printed);
+    get(Config).Mismatch = Got->Mismatch;
     get(Config).Layouts = Plan.Layouts;
-    if (!Stock.Mismatch.empty())
-      return refuseUnrepeatable();
   }
   return Error::success();
 }
 
+/// Under valgrind a right program may print other addresses, so its output is
+/// not compared there.
 Error Contest::countExecuted(size_t Config) const {
   if (!get(Config).Mismatch.empty())
     return Error::success();
-  Expected<std::vector<std::string>> Command = Launch(Workload, Config, 0);
+  Expected<std::vector<std::string>> Command = Subject.launch(Config, 0);
   if (!Command)
     return Command.takeError();
-  return count(*Command, Detail::Branches, getFolder())
+  return passport::count(*Command, Detail::Branches, Subject.Folder)
       .moveInto(get(Config).Executed);
 }
 
-Error Contest::timeRound(unsigned Round) const {
+Error Contest::timeRound(size_t Round) const {
   auto Order = to_vector(seq(All.Outcomes.size()));
   llvm::shuffle(Order.begin(), Order.end(), std::mt19937(Round));
   for (size_t Config : Order) {
     Ran &Each = get(Config);
     if (!Each.Mismatch.empty())
       continue;
-    Expected<TimedOutput> Got =
-        run(Config, Plan.Layouts ? 1 + (Round % Plan.Layouts) : 0);
+    Expected<ProgramRun> Got = Subject.run(
+        Config, Purpose::Time, Plan.Layouts ? 1 + (Round % Plan.Layouts) : 0);
     if (!Got)
       return Got.takeError();
     Each.Seconds.push_back(Got->Seconds);
-    Each.Mismatch = findMismatch(*Got, get(0).Printed);
+    Each.Mismatch = Got->Mismatch;
     if (!Each.Mismatch.empty())
       Each.Seconds.clear();
   }
-  return get(0).Mismatch.empty() ? Error::success() : refuseUnrepeatable();
+  return Error::success();
 }
 
-Error bench::aboutWorkload(const Results &All, size_t Workload, Error E) {
-  if (!E || !All.BuildCommand.empty())
+Error bench::aboutWorkload(StringRef Name, Error E) {
+  if (!E || Name.empty())
     return E;
-  return createStringError("workload " + quote(All.Workloads[Workload]) + ": " +
+  return createStringError("workload " + quote(Name) + ": " +
                            toString(std::move(E)));
 }
 
-Error bench::measurePrograms(const Experiment &Plan, Launcher Launch,
+Error bench::measurePrograms(const Experiment &Plan,
+                             ArrayRef<std::unique_ptr<Program>> Programs,
                              Results &All) {
-  size_t Count = All.Workloads.size();
-  auto Repeat = [&](StringRef Doing, size_t Times, unsigned Jobs,
-                    function_ref<Error(const Contest &, size_t)> Step) {
+  size_t Count = Programs.size();
+  for (const std::unique_ptr<Program> &Each : Programs)
+    All.Workloads.push_back(Each->Name.empty() ? "program" : Each->Name);
+  for (Outcome &Of : All.Outcomes)
+    Of.Programs.resize(Count);
+  auto Repeat = [&](StringRef Doing, size_t Times, unsigned Jobs, auto Step) {
     return runStage(Doing, Count * Times, Jobs, [&](size_t I) {
-      return aboutWorkload(All, I % Count,
-                           Step({Plan, Launch, All, I % Count}, I / Count));
+      Program &Subject = *Programs[I % Count];
+      return aboutWorkload(
+          Subject.Name,
+          (Contest{Plan, Subject, All, I % Count}.*Step)(I / Count));
     });
   };
-  // A build's configurations all run from the same files.
-  unsigned Jobs = Plan.RunCommand.empty() ? Plan.Jobs : 1;
-  if (Error E = Repeat("checking", 1, Jobs, [](const Contest &C, size_t) {
-        return C.checkOutputs();
-      }))
+  if (Error E = Repeat("checking", 1, Plan.Jobs, &Contest::checkOutputs))
     return E;
-  if (Error E = Repeat("timing", Plan.Repeats, /*Jobs=*/1,
-                       std::mem_fn(&Contest::timeRound)))
+  if (Error E = Repeat("timing", Plan.Repeats, /*Jobs=*/1, &Contest::timeRound))
     return E;
-  return Repeat("counting", Plan.CountRuns ? All.Outcomes.size() : 0, Jobs,
-                std::mem_fn(&Contest::countExecuted));
+  return Repeat("counting", Plan.CountRuns ? All.Outcomes.size() : 0, Plan.Jobs,
+                &Contest::countExecuted);
 }

@@ -3,33 +3,9 @@
 #ifndef PASSPORT_BENCH_RESULTS_H
 #define PASSPORT_BENCH_RESULTS_H
 
-#include "Run/Cachegrind.h"
-#include <optional>
-#include <set>
-#include <string>
-#include <vector>
+#include "Run/Program.h"
 
 namespace passport::bench {
-
-/// One way to generate code.
-struct Configuration {
-  std::string Name;
-  /// As llc takes them.
-  std::vector<std::string> Flags;
-  bool NeedsPlugin = false, NewPM = false;
-
-  std::string getLabel() const { return NewPM ? Name + "/new" : Name; }
-};
-
-/// A module to compile.
-struct Unit {
-  /// Its group is its workload, its project, or the input that led to it.
-  std::string Name, Group, Path;
-  /// Clang compiles a corpus, and llc all else.
-  bool ByClang = false;
-  /// Its own arguments for that compiler. Clang's name the module too.
-  std::vector<std::string> Arguments = {};
-};
 
 struct FunctionScore {
   std::string Name;
@@ -41,14 +17,12 @@ struct FunctionScore {
 struct Compiled {
   /// The same functions, in the same order, under every configuration.
   std::vector<FunctionScore> Functions;
-  std::string Object;
   /// Instructions are the compiler's, and 0 if they were not counted.
   uint64_t CodeBytes = 0, PeakKiB = 0, Instructions = 0;
 };
 
 /// One workload under one configuration.
 struct Ran {
-  std::string Printed;
   /// How it differed from stock. A wrong program has no measurements.
   std::string Mismatch;
   /// 0 if they were not counted.
@@ -61,15 +35,15 @@ struct Ran {
 struct Outcome {
   Configuration Config;
   /// In the order of the units, and of the workloads.
-  std::vector<Compiled> Modules;
-  std::vector<Ran> Programs;
+  std::vector<Compiled> Modules = {};
+  std::vector<Ran> Programs = {};
   double CompileSeconds = 0;
   /// Of its model and its tuning file, by the option that reads each.
   std::map<std::string, std::string> Hashes = {};
 };
 
 struct Results {
-  std::vector<Unit> Units;
+  std::vector<ModuleJob> Units;
   std::vector<std::string> Workloads, LlcFlags;
   /// What started the experiment, and the user's own commands.
   std::vector<std::string> Command;

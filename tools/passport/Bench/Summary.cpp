@@ -5,10 +5,8 @@
 #include <set>
 
 using namespace llvm;
+using namespace passport;
 using namespace passport::bench;
-
-/// A score is a float, summed in the order of the blocks.
-constexpr double Rounding = 1e-6;
 
 double Change::getRatio() const {
   // One score of 0 must not decide a geometric mean.
@@ -18,7 +16,7 @@ double Change::getRatio() const {
 bool Change::isBetter() const { return getRatio() < 1 - Rounding; }
 bool Change::isWorse() const { return getRatio() > 1 + Rounding; }
 
-static bool isIn(const Unit &U, StringRef Group) {
+static bool isIn(const ModuleJob &U, StringRef Group) {
   return Group.empty() || U.Group == Group;
 }
 
@@ -49,14 +47,13 @@ static std::optional<double> getGeometricMean(ArrayRef<double> Ratios) {
 static std::optional<double> getHarmedShare(ArrayRef<double> Ratios) {
   if (Ratios.empty())
     return std::nullopt;
-  return double(count_if(Ratios,
-                         [](double R) { return R > passport::HarmfulRatio; })) /
+  return double(count_if(Ratios, [](double R) { return R > HarmfulRatio; })) /
          double(Ratios.size());
 }
 
 std::vector<StringRef> passport::bench::listGroups(const Results &All) {
   SetVector<StringRef, std::vector<StringRef>> Groups;
-  for (const Unit &U : All.Units)
+  for (const ModuleJob &U : All.Units)
     Groups.insert(U.Group);
   return Groups.takeVector();
 }

@@ -12,7 +12,7 @@ namespace passport::bench {
 
 /// A function under stock and under another configuration.
 struct Change {
-  const Unit *In;
+  const ModuleJob *In;
   const FunctionScore *Old, *New;
 
   double getRatio() const;

@@ -1,6 +1,6 @@
 #include "Build/Account.h"
-#include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
+#include "Support/OptionTable.h"
 #include "Tuning/TuningSource.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringExtras.h"
@@ -96,8 +96,7 @@ static raw_ostream &warn() { return WithColor::warning(errs(), "passport"); }
 
 std::string Account::describeRetuning() const {
   // Tuning by the score refuses a file that was tuned by running.
-  if (Tuned && any_of(make_second_range(Tuned->Functions),
-                      std::mem_fn(&Tuning::Entry::IsCounted)))
+  if (Tuned && Tuned->hasRun())
     return "tune it again with 'passport tune --build COMMAND --run COMMAND'";
   return "save it to an empty folder with --save, and tune again";
 }
@@ -110,8 +109,9 @@ void Account::printReplay(const Tuning &File) const {
     // Where every function has its own entry, a namesake's is for other code.
     auto Namesake = Replayed.lower_bound({Function.first, 0});
     if (!Entry->wasTried() ||
-        (Entry->IsCounted && !IsReplayed && !Sum.Changed && !Sum.Alike &&
-         Namesake != Replayed.end() && Namesake->first == Function.first))
+        (Entry->By == Evidence::Counts && !IsReplayed && !Sum.Changed &&
+         !Sum.Alike && Namesake != Replayed.end() &&
+         Namesake->first == Function.first))
       continue;
     ++Tried;
     Entries += IsReplayed;

@@ -1,12 +1,11 @@
 #include "Build/AdvisedBuild.h"
 #include "Build/Probes.h"
+#include "Build/UserCommand.h"
 #include "Model/ModelFiles.h"
 #include "Model/Safetensors.h"
-#include "Plugin/OptionTable.h"
-#include "Process/UserCommand.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Support/InputFile.h"
+#include "Support/OptionTable.h"
 #include "Support/OutputFile.h"
 #include "Tuning/TuningParser.h"
 #include "absl/time/clock.h"
@@ -102,21 +101,15 @@ Error AdvisedBuild::addOptions(const BuildRequest &Request) {
 
 /// A compiler's own refusal would be lost among a build's output, or be taken
 /// by configure for a missing feature.
-Error AdvisedBuild::checkOptions(const Llc &Compiler,
+Error AdvisedBuild::checkOptions(const Toolchain &Tools,
                                  const BuildRequest &Request) const {
-  if (getVariable(OptionsVariable).empty() && Compiler.Plugins.empty() &&
+  if (getVariable(OptionsVariable).empty() && Tools.Plugins.empty() &&
       Request.Options.empty())
     return Error::success();
-  std::vector<std::string> Command = {"/usr/bin/env",
-                                      "-u",
-                                      BuildVariable,
+  std::vector<std::string> Command = {"/usr/bin/env", "-u", BuildVariable,
                                       OptionsVariable +
-                                          ("=" + joinQuoted(Options)),
-                                      Compiler.Tools + "/llc",
-                                      "-filetype=null",
-                                      "-load-pass-plugin=" + Compiler.Passport};
-  for (const std::string &Plugin : Compiler.Plugins)
-    Command.push_back("-load-pass-plugin=" + Plugin);
+                                          ("=" + joinQuoted(Options))};
+  append_range(Command, CompileJob{Tools}.writing("null").getCommand());
   Expected<Output> Said = execute(Command);
   if (!Said || Said->Status == 0)
     return Said.takeError();
@@ -138,9 +131,9 @@ static Expected<std::string> withoutSpaces(StringRef Path) {
   return formatv("/proc/{0}/fd/{1}", getpid(), FD).str();
 }
 
-Error AdvisedBuild::reachCompilers(const Llc &Compiler,
+Error AdvisedBuild::reachCompilers(const Toolchain &Tools,
                                    const BuildRequest &Request) {
-  StringRef RealLib = sys::path::parent_path(Compiler.Passport);
+  StringRef RealLib = sys::path::parent_path(Tools.Passport);
   if (Error E = checkFile((RealLib + "/passport/loader.so").str()))
     return E;
   Expected<std::string> Lib = withoutSpaces(RealLib);
@@ -148,13 +141,11 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler,
     return Lib.takeError();
   std::vector<std::string> Flags = {"-fpass-plugin=" + *Lib +
                                     "/passport/loader.so"};
-  std::vector<std::string> LinkFlags = {"-mllvm", "-load=" + Compiler.Passport};
-  for (const std::string &Plugin : Compiler.Plugins) {
-    Expected<std::string> Name = withoutSpaces(makeAbsolute(Plugin));
+  for (const std::string &Plugin : Tools.Plugins) {
+    Expected<std::string> Name = withoutSpaces(Plugin);
     if (!Name)
       return Name.takeError();
     Flags.push_back("-fpass-plugin=" + *Name);
-    append_values(LinkFlags, "-mllvm", "-load=" + makeAbsolute(Plugin));
   }
 
   // These folders have scripts that start lld with the plugin.
@@ -163,7 +154,7 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler,
        {std::string("ld.lld"), "ld.lld-" + itostr(LLVM_VERSION_MAJOR)}) {
     Flags.push_back("-B" + *Lib + "/passport/" + Name);
     if (ErrorOr<std::string> Found = sys::findProgramByName(Name);
-        Found && fs::equivalent(*Found, Compiler.Tools + "/ld.lld"))
+        Found && fs::equivalent(*Found, Tools.getPath("ld.lld")))
       Path.insert(0, (RealLib + "/passport/" + Name + ":").str());
   }
   Variables["PATH"] = Path;
@@ -195,11 +186,12 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler,
   Variables[OptionsVariable] = joinQuoted(Options);
   Variables[BuildVariable] = Work->getRoot();
 
-  if (Error E = fileError(Work->getRoot(),
-                          fs::create_link(makeAbsolute(Compiler.Tools),
-                                          Work->getPath("tools"))))
+  if (Error E =
+          fileError(Work->getRoot(),
+                    fs::create_link(Tools.Folder, Work->getPath("tools"))))
     return E;
-  if (Error E = writeFile(Work->getPath("lld-first"), joinQuoted(LinkFlags)))
+  if (Error E = writeFile(Work->getPath("lld-first"),
+                          joinQuoted(Tools.getLoadingFlags("lld"))))
     return E;
   if (!Request.LayoutSeeds.empty())
     if (Error E = writeFile(
@@ -215,9 +207,10 @@ Error AdvisedBuild::reachCompilers(const Llc &Compiler,
 }
 
 /// All that shapes the code and that no command line shows.
-Expected<std::string> AdvisedBuild::describeInputs(const Llc &Compiler) const {
-  std::vector<std::string> Files = Compiler.Plugins;
-  Files.push_back(Compiler.Passport);
+Expected<std::string>
+AdvisedBuild::describeInputs(const Toolchain &Tools) const {
+  std::vector<std::string> Files = Tools.Plugins;
+  Files.push_back(Tools.Passport);
   std::string Text;
   for (StringRef Option : Options) {
     bool IsFile = hasTrait(Option, OptionInfo::Reads);
@@ -235,7 +228,7 @@ Expected<std::string> AdvisedBuild::describeInputs(const Llc &Compiler) const {
 }
 
 Expected<AdvisedBuild> AdvisedBuild::prepare(BuildRequest Request,
-                                             const Llc &Compiler) {
+                                             const Toolchain &Tools) {
   if (std::string Outer = getVariable(BuildVariable); !Outer.empty())
     Request.Saves |= fs::is_directory(Outer + "/" + BuildModulesName);
   AdvisedBuild B;
@@ -243,11 +236,11 @@ Expected<AdvisedBuild> AdvisedBuild::prepare(BuildRequest Request,
     return E;
   if (Error E = B.addOptions(Request))
     return E;
-  if (Error E = B.checkOptions(Compiler, Request))
+  if (Error E = B.checkOptions(Tools, Request))
     return E;
-  if (Error E = B.reachCompilers(Compiler, Request))
+  if (Error E = B.reachCompilers(Tools, Request))
     return E;
-  Expected<std::string> Inputs = B.describeInputs(Compiler);
+  Expected<std::string> Inputs = B.describeInputs(Tools);
   if (!Inputs)
     return Inputs.takeError();
   if (Error E = prepareCcache(*Inputs + join(Request.ClangFlags, " "),

@@ -7,9 +7,9 @@
 
 #include "Build/Ccache.h"
 #include "Build/FreshObjects.h"
-#include "Driver/BuildRecord.h"
-#include "Process/Llc.h"
-#include "Process/WorkFolder.h"
+#include "Process/ScratchFile.h"
+#include "Support/BuildRecord.h"
+#include "Toolchain/CompileJob.h"
 #include "passport/Tuning.h"
 
 namespace passport::tool {
@@ -40,7 +40,7 @@ class AdvisedBuild {
 public:
   /// Checks all that it can, so that bad input does not fail a long build.
   static llvm::Expected<AdvisedBuild> prepare(BuildRequest Request,
-                                              const Llc &Compiler);
+                                              const Toolchain &Tools);
 
   /// Call it once.
   llvm::Expected<BuildOutcome> run(llvm::ArrayRef<std::string> Command) const;
@@ -55,11 +55,12 @@ public:
 
 private:
   llvm::Error addOptions(const BuildRequest &Request);
-  llvm::Error checkOptions(const Llc &Compiler,
+  llvm::Error checkOptions(const Toolchain &Tools,
                            const BuildRequest &Request) const;
-  llvm::Error reachCompilers(const Llc &Compiler, const BuildRequest &Request);
+  llvm::Error reachCompilers(const Toolchain &Tools,
+                             const BuildRequest &Request);
   llvm::Error tellOuterBuild(llvm::ArrayRef<BuildRecord> Records) const;
-  llvm::Expected<std::string> describeInputs(const Llc &Compiler) const;
+  llvm::Expected<std::string> describeInputs(const Toolchain &Tools) const;
 
   std::unique_ptr<WorkFolder> Work;
   std::vector<std::string> Options;

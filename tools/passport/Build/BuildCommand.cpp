@@ -1,15 +1,18 @@
 #include "Build/Account.h"
 #include "Build/SavedModules.h"
-#include "Commands.h"
 #include "Support/Diagnostics.h"
+#include "Toolchain/Subcommand.h"
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
-static cl::SubCommand
-    Command("build", "Run any build with Passport in its compilers, as in: "
-                     "passport build --tuning my.tuning -- make -j8");
+static Subcommand::Action runBuild;
+static Subcommand
+    Command("build",
+            "Run any build with Passport in its compilers, as in: "
+            "passport build --tuning my.tuning -- make -j8",
+            runBuild);
 static cl::list<std::string> Misplaced(cl::Positional, cl::sub(Command),
                                        cl::desc("-- <command>"));
 static cl::opt<bool> Release("release", cl::sub(Command),
@@ -28,8 +31,6 @@ static cl::opt<std::string>
            cl::desc("Add the build's modules to this corpus, for tune, train "
                     "and bench"));
 
-cl::SubCommand &passport::tool::getBuildCommand() { return Command; }
-
 static Error save(const AdvisedBuild &Build, const BuildOutcome &Outcome) {
   std::vector<ModuleSource> Sources =
       listSavedModules(Outcome.Records, Build.getModules());
@@ -43,8 +44,8 @@ static Error save(const AdvisedBuild &Build, const BuildOutcome &Outcome) {
   return Error::success();
 }
 
-Expected<Status> passport::tool::runBuild(const Llc &Compiler) {
-  if (Compiler.Flags.empty() || !Misplaced.empty())
+static Expected<Status> runBuild(const CompileJob &Llc) {
+  if (Llc.Options.empty() || !Misplaced.empty())
     return createStringError("give the build's command after --, as in: "
                              "passport build --release -- make");
   for (const cl::opt<std::string> *Path : {&TuningFile, &Folder})
@@ -56,11 +57,11 @@ Expected<Status> passport::tool::runBuild(const Llc &Compiler) {
   BuildRequest Request{Release, NewPM, Saves, TuningFile};
   if (Search)
     Request.Options = {"-passport-search"};
-  Expected<AdvisedBuild> Build = AdvisedBuild::prepare(Request, Compiler);
+  Expected<AdvisedBuild> Build = AdvisedBuild::prepare(Request, Llc.Tools);
   if (!Build)
     return Build.takeError();
 
-  Expected<BuildOutcome> Outcome = Build->run(Compiler.Flags);
+  Expected<BuildOutcome> Outcome = Build->run(Llc.Options);
   if (!Outcome)
     return Outcome.takeError();
   Account Told(*Build, *Outcome, Saves);

@@ -7,8 +7,8 @@
 #ifndef PASSPORT_BUILD_CCACHE_H
 #define PASSPORT_BUILD_CCACHE_H
 
-#include "Driver/BuildRecord.h"
-#include "Process/WorkFolder.h"
+#include "Process/ScratchFile.h"
+#include "Support/BuildRecord.h"
 #include <map>
 
 namespace passport::tool {

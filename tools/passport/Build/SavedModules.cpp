@@ -1,5 +1,5 @@
 #include "Build/SavedModules.h"
-#include "Process/Clang.h"
+#include "Corpus/Clang.h"
 #include "Support/Files.h"
 #include "absl/container/btree_set.h"
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 #define PASSPORT_BUILD_SAVEDMODULES_H
 
 #include "Corpus/CorpusWriter.h"
-#include "Driver/BuildRecord.h"
+#include "Support/BuildRecord.h"
 
 namespace passport::tool {
 

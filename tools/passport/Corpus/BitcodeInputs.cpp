@@ -1,4 +1,4 @@
-#include "Corpus/BitcodeInputs.h"
+#include "Corpus/CorpusWriter.h"
 #include "Support/Files.h"
 #include "absl/container/btree_map.h"
 #include "llvm/AsmParser/Parser.h"
@@ -216,10 +216,6 @@ Error Finder::addCorpus(StringRef Folder, const Twine &Prefix) {
   return Error::success();
 }
 
-static bool isCorpus(StringRef Folder) {
-  return fs::exists(CorpusDescription::getPath(Folder));
-}
-
 static bool isIndex(StringRef Path) { return Path.ends_with(".thinlto.bc"); }
 
 Error Finder::addFolder(StringRef Folder) {
@@ -234,7 +230,7 @@ Error Finder::addFolder(StringRef Folder) {
         addFile(Path, Relative);
     } else if (fs::equivalent(Path, Destination)) {
       Entry.no_push();
-    } else if (isCorpus(Path)) {
+    } else if (CorpusDescription::isIn(Path)) {
       Entry.no_push();
       if (Error E = addCorpus(Path, Relative + "/"))
         return E;
@@ -254,8 +250,8 @@ passport::findBitcode(ArrayRef<std::string> Paths, StringRef Destination,
       std::make_shared<CommandCache>(Compiler), Flags, Destination, {}};
   for (StringRef Path : Paths) {
     if (fs::is_directory(Path)) {
-      if (Error E = isCorpus(Path) ? Found.addCorpus(Path, "")
-                                   : Found.addFolder(Path))
+      if (Error E = CorpusDescription::isIn(Path) ? Found.addCorpus(Path, "")
+                                                  : Found.addFolder(Path))
         return E;
     } else if (!isIndex(Path)) {
       Found.addFile(Path, sys::path::filename(Path));

@@ -1,5 +1,5 @@
-#include "Corpus/CompileCommands.h"
 #include "Corpus/BuildDatabase.h"
+#include "Corpus/CorpusWriter.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "absl/container/btree_set.h"
@@ -225,7 +225,7 @@ passport::readCompileCommands(StringRef Build, const Clang &Compiler,
       Name += "." + std::to_string(Use);
     Sources.push_back({Name, E.File, "",
                        [E, Note, Extra = Flags.vec(),
-                        There = Clang{makeAbsolute(Compiler.Path), E.Folder}] {
+                        There = Clang{Compiler.Tools, E.Folder}] {
                          return compile(E, There, Extra, Note);
                        },
                        usesLTO(E.Words), E.Folder});

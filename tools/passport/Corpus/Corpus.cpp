@@ -1,5 +1,5 @@
 #include "Corpus/Corpus.h"
-#include "Process/Clang.h"
+#include "Corpus/Clang.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,6 +25,10 @@ Error passport::checkModuleName(StringRef Name) {
 
 std::string CorpusDescription::getPath(StringRef Folder) {
   return (Folder.rtrim('/') + "/corpus_description.json").str();
+}
+
+bool CorpusDescription::isIn(StringRef Folder) {
+  return sys::fs::exists(getPath(Folder));
 }
 
 Expected<CorpusDescription> CorpusDescription::read(StringRef Folder) {
@@ -195,8 +199,7 @@ Expected<Corpus> Corpus::read(StringRef Folder) {
   return Result;
 }
 
-std::vector<std::string>
-CorpusModule::getClangArguments(StringRef Object) const {
+CompileJob CorpusModule::getJob(const CompileJob &Llc) const {
   std::vector<std::string> Arguments =
       dropFlags(dropAdvice(dropOutputs(Command)),
                 {"-fthinlto-index=", "--warning-suppression-mappings="});
@@ -208,6 +211,7 @@ CorpusModule::getClangArguments(StringRef Object) const {
   if (!ThinLTOIndex.empty())
     append_values(Arguments, "-fthinlto-index=" + ThinLTOIndex, "-mllvm",
                   "-thinlto-assume-merged");
-  append_values(Arguments, "-o", Object.str());
-  return Arguments;
+  CompileJob Job{Llc.Tools, Llc.Options, /*IsClang=*/true, Arguments};
+  Job.Label = quote(Bitcode);
+  return Job;
 }

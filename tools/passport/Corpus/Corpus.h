@@ -10,6 +10,7 @@
 #ifndef PASSPORT_CORPUS_CORPUS_H
 #define PASSPORT_CORPUS_CORPUS_H
 
+#include "Toolchain/CompileJob.h"
 #include "llvm/Support/JSON.h"
 #include <set>
 
@@ -25,9 +26,8 @@ struct CorpusModule {
   std::vector<std::string> Command;
   bool IsInNamedProject = false;
 
-  /// The arguments with which clang compiles this module as MLGO would, writing
-  /// \p Object and nothing else. More flags may follow them.
-  std::vector<std::string> getClangArguments(llvm::StringRef Object) const;
+  /// Has clang compile this module as MLGO would, with the options of \p Llc.
+  CompileJob getJob(const CompileJob &Llc) const;
 };
 
 struct Corpus {
@@ -53,6 +53,7 @@ struct CorpusDescription {
   llvm::json::Object Fields;
 
   static std::string getPath(llvm::StringRef Folder);
+  static bool isIn(llvm::StringRef Folder);
   static llvm::Expected<CorpusDescription> read(llvm::StringRef Folder);
 };
 

@@ -1,9 +1,10 @@
-#include "Commands.h"
-#include "Corpus/BitcodeInputs.h"
-#include "Corpus/CompileCommands.h"
-#include "Corpus/ModuleCommands.h"
+#include "Corpus/CorpusWriter.h"
+#include "Corpus/Modules.h"
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "Support/JSON.h"
+#include "Toolchain/Subcommand.h"
 #include "absl/container/btree_map.h"
 #include "absl/strings/str_format.h"
 
@@ -11,10 +12,12 @@ using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
-static cl::SubCommand
+static Subcommand::Action runCorpus;
+static Subcommand
     Command("corpus",
             "Make or check a training corpus in MLGO's layout, as in: "
-            "passport corpus -o corpus --project zlib -p zlib/build");
+            "passport corpus -o corpus --project zlib -p zlib/build",
+            runCorpus, Subcommand::IgnoresVariable);
 static cl::list<std::string>
     Paths(cl::Positional, cl::sub(Command),
           cl::desc("<.bc or .ll files, folders or corpora> -- <clang flags>"));
@@ -38,8 +41,6 @@ static cl::opt<bool> ListsCommands(
              "after -- go to LLVM"));
 
 constexpr size_t MaxRows = 20;
-
-cl::SubCommand &passport::tool::getCorpusCommand() { return Command; }
 
 static void printTally(StringRef Noun, ArrayRef<std::string> Values) {
   absl::btree_map<std::string, size_t> Counts;
@@ -96,23 +97,38 @@ static Expected<Status> add(const Clang &Compiler,
   return Clean;
 }
 
-static Expected<Status> printCommands(const Llc &Compiler) {
+static Expected<Status> printCommands(const CompileJob &Llc) {
   if (Paths.empty() || !Folder.empty() || !Build.empty() || !Project.empty())
     return createStringError("--commands takes corpora, modules or folders of "
                              "them, and no -o, -p or --project");
-  Expected<json::Value> Commands = listCommands(Paths, Compiler);
-  if (!Commands)
-    return Commands.takeError();
-  outs() << *Commands << '\n';
+  Expected<std::vector<ModuleJob>> Modules = findModules(Paths, Llc);
+  if (!Modules)
+    return Modules.takeError();
+  json::Array All;
+  for (const ModuleJob &M : *Modules) {
+    CompileJob Job = M.Job.writing("null");
+    // The caller adds flags at the end.
+    if (!Job.IsClang)
+      Job.Options.push_back(std::exchange(Job.Input, ""));
+    std::vector<std::string> Words = Job.getCommand();
+    if (!all_of(Words, [](StringRef Word) { return json::isUTF8(Word); }))
+      return fileError(M.Name, "its command is not UTF-8");
+    All.push_back(
+        json::Object{{"name", toJSONText(M.Name)}, {"command", Words}});
+  }
+  outs() << json::Value(json::Object{{"format", "passport-commands"},
+                                     {"version", 1},
+                                     {"modules", std::move(All)}})
+         << '\n';
   return Clean;
 }
 
-Expected<Status> passport::tool::runCorpus(const Llc &Compiler) {
+static Expected<Status> runCorpus(const CompileJob &Llc) {
   if (ListsCommands)
-    return printCommands(Compiler);
+    return printCommands(Llc);
   if (Folder.empty()) {
     if (Paths.size() != 1 || !Build.empty() || !Project.empty() ||
-        !Compiler.Flags.empty())
+        !Llc.Options.empty())
       return createStringError("name a corpus to write with -o, or one corpus "
                                "alone to check it");
     return check(Paths.front());
@@ -125,5 +141,5 @@ Expected<Status> passport::tool::runCorpus(const Llc &Compiler) {
        StringRef(Project).contains('/')))
     return createStringError("--project takes the name of one folder, not " +
                              quote(Project));
-  return add(Clang{Compiler.Tools + "/clang", ""}, Compiler.Flags);
+  return add(Clang{Llc.Tools}, Llc.Options);
 }

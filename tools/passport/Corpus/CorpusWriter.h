@@ -4,6 +4,8 @@
 #ifndef PASSPORT_CORPUS_CORPUSWRITER_H
 #define PASSPORT_CORPUS_CORPUSWRITER_H
 
+#include "Corpus/Clang.h"
+#include "Corpus/Corpus.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <functional>
@@ -43,6 +45,29 @@ llvm::Error checkCorpusTakesModules(llvm::StringRef Folder);
 llvm::Expected<CorpusCounts> addToCorpus(llvm::StringRef Folder,
                                          llvm::ArrayRef<ModuleSource> Sources,
                                          unsigned Jobs);
+
+// Modules for a corpus from IR that exists: files, folders and other corpora.
+
+/// The modules that \p Paths name; at least one for each. A search of a folder
+/// leaves out \p Destination. \p Flags are for clang's driver.
+llvm::Expected<std::vector<ModuleSource>>
+findBitcode(llvm::ArrayRef<std::string> Paths, llvm::StringRef Destination,
+            const Clang &Compiler, llvm::ArrayRef<std::string> Flags);
+
+/// Reads and verifies the bitcode and the index, and returns the target triple.
+llvm::Expected<std::string> verifyBitcode(const CorpusModule &M);
+
+// Modules for a corpus from a compile_commands.json. Each C or C++ entry is
+// compiled as far as optimised bitcode, and its command does the rest, so that
+// training repeats only code generation.
+
+/// The modules of \p Build, which is the file or its folder; at least one.
+/// \p Flags follow each entry's own. \p Note is told, on any thread, where a
+/// module departs from the build.
+llvm::Expected<std::vector<ModuleSource>>
+readCompileCommands(llvm::StringRef Build, const Clang &Compiler,
+                    llvm::ArrayRef<std::string> Flags,
+                    const std::function<void(const llvm::Twine &)> &Note);
 
 } // namespace passport
 

@@ -1,22 +1,22 @@
-#include "Commands.h"
 #include "Diff/MistakeSearch.h"
 #include "Support/Diagnostics.h"
 #include "Support/JSON.h"
+#include "Toolchain/Subcommand.h"
 #include "absl/strings/str_format.h"
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
-static cl::SubCommand Command("check",
-                              "Look for porting mistakes, as in: passport "
-                              "check --plugin=libMine.so a.ll -- -O2");
+static Subcommand::Action runCheck;
+static Subcommand Command("check",
+                          "Look for porting mistakes, as in: passport "
+                          "check --plugin=libMine.so a.ll -- -O2",
+                          runCheck);
 static CaseOptions Opts(Command);
 static cl::opt<bool>
     WithCounts("counts", cl::sub(Command),
                cl::desc("Show how often each manager computed each analysis"));
-
-cl::SubCommand &passport::tool::getCheckCommand() { return Command; }
 
 namespace {
 /// All cases' reports together.
@@ -86,13 +86,13 @@ json::Object Totals::toJSON() {
                       {"computed", std::move(Counts)}};
 }
 
-Expected<Status> passport::tool::runCheck(const Llc &Compiler) {
+static Expected<Status> runCheck(const CompileJob &Llc) {
   Expected<std::vector<Case>> Cases = Opts.findCases();
   if (!Cases)
     return Cases.takeError();
-  const MistakeSearch Search{Side::forManager(Compiler, Manager::Legacy),
-                             Side::forManager(Compiler, Manager::New),
-                             Opts.getWatched(Compiler, /*Otherwise=*/"all"),
+  const MistakeSearch Search{Side::forManager(Llc, Manager::Legacy),
+                             Side::forManager(Llc, Manager::New),
+                             Opts.getWatched(Llc, /*Otherwise=*/"all"),
                              /*ForcesTwins=*/!Opts.Passes.empty()};
 
   std::vector<MistakeReport> Reports(Cases->size());

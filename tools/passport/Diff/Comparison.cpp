@@ -2,10 +2,10 @@
 #include "Diff/Assembly.h"
 #include "Diff/Difference.h"
 #include "Diff/TextDiff.h"
-#include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/JSON.h"
+#include "Support/OptionTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -52,34 +52,34 @@ struct Compiled {
 static Expected<Compiled> compile(Side On, const Case &C,
                                   ArrayRef<std::string> Extra) {
   ScratchFile Dwarf, Remarks;
-  if (On.Compiler && On.Compiler->hasFlag("split-dwarf-output"))
-    On.Compiler->Flags.push_back("-split-dwarf-output=" + Dwarf.getPath());
-  if (On.Compiler && On.Compiler->hasFlag("pass-remarks-output"))
-    On.Compiler->Flags.push_back("-pass-remarks-output=" + Remarks.getPath());
+  if (On.Job.hasOption("split-dwarf-output"))
+    On.Job.Options.push_back("-split-dwarf-output=" + Dwarf.getPath());
+  if (On.Job.hasOption("pass-remarks-output"))
+    On.Job.Options.push_back("-pass-remarks-output=" + Remarks.getPath());
   Expected<Output> Result = On.run(C, Extra);
   if (!Result)
     return Result.takeError();
   StringRef Code = Result->Out;
   if (Code.empty())
     return createStringError("the compiler wrote nothing to compare");
-  if (On.IsClang && Code.starts_with("; ModuleID"))
-    return createStringError(On.Phrase +
+  if (On.Job.IsClang && Code.starts_with("; ModuleID"))
+    return createStringError(On.Job.Label +
                              ": clang wrote IR and generated no code; leave "
                              "out -flto and -emit-llvm");
   // Two compilers word theirs in their own ways.
-  return Compiled{Code.starts_with("--- |") ? numberAddresses(Code)
-                                            : Result->Out + Dwarf.read(),
-                  On.Compiler ? listDiagnostics(Result->Errors) + Remarks.read()
-                              : ""};
+  return Compiled{
+      Code.starts_with("--- |") ? numberAddresses(Code)
+                                : Result->Out + Dwarf.read(),
+      On.isCommand() ? "" : listDiagnostics(Result->Errors) + Remarks.read()};
 }
 
 static std::string describe(const Side &Left, const Side &Right,
                             const Difference &D) {
   std::string Who = "the managers";
-  if (!Left.Compiler)
+  if (Left.isCommand())
     Who = "the two sides";
   else if (Left.Label == "reference")
-    Who = "the reference and the port " + Right.Phrase;
+    Who = "the reference and the port " + Right.Job.Label;
 
   std::string Names;
   ListSeparator Comma;
@@ -89,7 +89,7 @@ static std::string describe(const Side &Left, const Side &Right,
     Names += " and " + std::to_string(D.Functions.size() - MaxNames) + " more";
 
   if (D.Functions.empty())
-    return Left.Compiler
+    return !Left.isCommand()
                ? "the outputs differ, though no function does after any pass"
                : "the outputs differ outside the functions' code";
   if (D.Pass.empty())
@@ -106,11 +106,11 @@ static std::string describe(const Side &Left, const Side &Right,
 }
 
 /// Leaves \p V as it is if the difference is none of the code's.
-static Error explain(const Side &Left, StringRef LeftCode, const Side &Right,
-                     StringRef RightCode, const Case &C, bool WithTexts,
-                     Verdict &V) {
+static Error explainCode(const Side &Left, StringRef LeftCode,
+                         const Side &Right, StringRef RightCode, const Case &C,
+                         bool WithTexts, Verdict &V) {
   std::optional<Difference> D;
-  if (!Left.Compiler)
+  if (Left.isCommand())
     D = explainByAssembly(Left, LeftCode, Right, RightCode, C);
   else if (Error E = explainByTraces(Left, Right, C, WithTexts).moveInto(D))
     return E;
@@ -125,7 +125,7 @@ static Error explain(const Side &Left, StringRef LeftCode, const Side &Right,
     Varies |= Again->Code != LeftCode;
   }
   if (Varies)
-    return createStringError(Left.Phrase +
+    return createStringError(Left.Job.Label +
                              ": the output differs from run to run");
   V.Is = Verdict::Failed;
   V.Message = describe(Left, Right, *D);
@@ -202,7 +202,7 @@ Verdict Comparison::judge(const Case &C) const {
     }
     Error E = Counts ? V.Watched.read(Report) : Error::success();
     if (!E && I && Own.Code != First.Code)
-      E = explain(Sides.front(), First.Code, On, Own.Code, C, WithTexts, V);
+      E = explainCode(Sides.front(), First.Code, On, Own.Code, C, WithTexts, V);
     else if (!E && I && Own.Diagnostics != First.Diagnostics)
       E = explainDiagnostics(Sides.front(), First.Diagnostics, On,
                              Own.Diagnostics, V);
@@ -215,8 +215,8 @@ Verdict Comparison::judge(const Case &C) const {
     if (I == 0)
       First = std::move(Own);
   }
-  if (Sides.front().Compiler ? V.Watched.isVacuous()
-                             : !Assembly::hasCode(First.Code)) {
+  if (Sides.front().isCommand() ? !Assembly::hasCode(First.Code)
+                                : V.Watched.isVacuous()) {
     V.Is = Verdict::Skipped;
     V.Message = "it defines no function";
   }
@@ -224,41 +224,44 @@ Verdict Comparison::judge(const Case &C) const {
 }
 
 Expected<Side>
-passport::tool::makeReference(const Llc &Compiler, StringRef Plugin,
+passport::tool::makeReference(const CompileJob &Llc, StringRef Plugin,
                               ArrayRef<std::string> Extra,
                               std::vector<std::string> &Unknown) {
-  Side S{"reference", "with the reference", Compiler};
-  S.IsStock = Plugin == "stock";
-  Llc &Own = *S.Compiler;
-  Own.Plugins.clear();
-  if (!S.IsStock) {
+  Side S{"reference", Llc};
+  CompileJob &Own = S.Job;
+  Own.Label = "with the reference";
+  Own.IsStock = Plugin == "stock";
+  Own.Tools.Plugins.clear();
+  if (!Own.IsStock) {
     if (Error E = checkFile(Plugin))
       return E;
-    Own.Plugins.push_back(makeAbsolute(Plugin));
+    Own.Tools.Plugins.push_back(makeAbsolute(Plugin));
+    Own.Under = Manager::Legacy;
   }
   // The reference is the legacy manager's code, and has no other plugin.
-  erase_if(Own.Flags, [](StringRef Flag) {
+  erase_if(Own.Options, [](StringRef Flag) {
     return Flag.starts_with('-') && Flag.contains('=') &&
            is_contained({"load", "load-pass-plugin"}, getOptionName(Flag));
   });
-  erase_if(Own.Flags, [&](StringRef Flag) {
-    return S.IsStock && Flag.starts_with('-') &&
+  erase_if(Own.Options, [&](StringRef Flag) {
+    return Own.IsStock && Flag.starts_with('-') &&
            hasTrait(Flag,
                     OptionInfo::ChoosesManager | OptionInfo::PlacesPasses);
   });
 
   // Only llc knows which flags were the new plugin's. It names all of them.
-  Expected<Output> Said =
-      execute(Own.getCommand(Manager::Legacy, "", {}), /*Seconds=*/60);
+  CompileJob Question = Own.under(Manager::Legacy);
+  Question.IsStock = false;
+  Expected<Output> Said = execute(Question.getCommand(), /*Seconds=*/60);
   if (!Said)
     return Said.takeError();
-  erase_if(Own.Flags, [&](const std::string &Flag) {
+  erase_if(Own.Options, [&](const std::string &Flag) {
     if (!StringRef(Said->Errors)
              .contains("Unknown command line argument '" + Flag + "'"))
       return false;
     Unknown.push_back(Flag);
     return true;
   });
-  append_range(Own.Flags, Extra);
+  append_range(Own.Options, Extra);
   return S;
 }

@@ -3,6 +3,7 @@
 #ifndef PASSPORT_DIFF_COMPARISON_H
 #define PASSPORT_DIFF_COMPARISON_H
 
+#include "Diff/Side.h"
 #include "Diff/Survey.h"
 
 namespace passport::tool {
@@ -23,9 +24,17 @@ struct Comparison {
 /// The old plugin under the legacy manager, or with "stock", LLVM alone. It has
 /// those of \p Compiler's flags that it knows, and then \p Extra. The rest are
 /// put in \p Unknown.
-llvm::Expected<Side> makeReference(const Llc &Compiler, llvm::StringRef Plugin,
+llvm::Expected<Side> makeReference(const CompileJob &Llc,
+                                   llvm::StringRef Plugin,
                                    llvm::ArrayRef<std::string> Extra,
                                    std::vector<std::string> &Unknown);
+
+/// Has llvm-reduce shrink the input of \p C for as long as \p Test, a command
+/// that is given the candidate last, exits with 0. \p Clang makes IR of a
+/// source file. Returns the new file's name, in the current folder.
+llvm::Expected<std::string> reduce(llvm::StringRef Tools, const Case &C,
+                                   llvm::ArrayRef<std::string> Test,
+                                   const Side *Clang);
 
 } // namespace passport::tool
 

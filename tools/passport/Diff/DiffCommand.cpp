@@ -1,19 +1,20 @@
-#include "Commands.h"
 #include "Diff/Comparison.h"
-#include "Diff/Reduce.h"
 #include "Support/Diagnostics.h"
 #include "Support/JSON.h"
 #include "Support/Words.h"
+#include "Toolchain/Subcommand.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
-static cl::SubCommand
+static Subcommand::Action runDiff;
+static Subcommand
     Command("diff",
             "Compare the code of both managers, of an old plugin, or of two "
-            "compilers, as in: passport diff a.ll tests/ -- -O2");
+            "compilers, as in: passport diff a.ll tests/ -- -O2",
+            runDiff);
 static CaseOptions Opts(Command);
 static cl::opt<std::string>
     Reference("reference", cl::sub(Command), cl::value_desc("plugin|stock"),
@@ -37,17 +38,15 @@ static cl::opt<bool> Reduce("reduce", cl::sub(Command),
 static cl::opt<std::string> PartsAt("parts-at", cl::Hidden, cl::sub(Command));
 static cl::list<std::string> LlcFlags("llc-flag", cl::Hidden, cl::sub(Command));
 
-cl::SubCommand &passport::tool::getDiffCommand() { return Command; }
-
-static Error addCommands(const Llc &Compiler, Comparison &How) {
-  if (!Compiler.Plugins.empty() || !Reference.empty() || !Opts.Passes.empty())
+static Error addCommands(const CompileJob &Llc, Comparison &How) {
+  if (!Llc.Tools.Plugins.empty() || !Reference.empty() || !Opts.Passes.empty())
     return createStringError("--left and --right take no --plugin, --reference "
                              "or --pass; put flags in the commands");
   for (const cl::opt<std::string> *Given : {&Left, &Right}) {
-    Expected<Side> S = Side::forCommand(Given->ArgStr, *Given, Compiler.Flags);
+    Expected<Side> S = Side::forCommand(Given->ArgStr, *Given, Llc.Options);
     if (!S)
       return S.takeError();
-    if (S->IsClang && Opts.Lit)
+    if (S->Job.IsClang && Opts.Lit)
       return createStringError("--lit gives llc's flags, and --" +
                                Given->ArgStr + " is clang");
     How.Sides.push_back(std::move(*S));
@@ -55,10 +54,10 @@ static Error addCommands(const Llc &Compiler, Comparison &How) {
   return Error::success();
 }
 
-static Error addReference(const Llc &Compiler, Comparison &How) {
+static Error addReference(const CompileJob &Llc, Comparison &How) {
   std::vector<std::string> Unknown;
-  Expected<Side> S = makeReference(Compiler, Reference,
-                                   splitCommandLine(ReferenceFlags), Unknown);
+  Expected<Side> S =
+      makeReference(Llc, Reference, splitCommandLine(ReferenceFlags), Unknown);
   if (!S)
     return S.takeError();
   for (const std::string &Flag : Unknown)
@@ -69,41 +68,41 @@ static Error addReference(const Llc &Compiler, Comparison &How) {
   return Error::success();
 }
 
-static Error addSides(const Llc &Compiler, Comparison &How) {
+static Error addSides(const CompileJob &Llc, Comparison &How) {
   if (Left.getNumOccurrences() || Right.getNumOccurrences())
-    return addCommands(Compiler, How);
-  if (Compiler.hasFlag("passes"))
+    return addCommands(Llc, How);
+  if (Llc.hasOption("passes"))
     return createStringError("-passes runs under the new manager only; name "
                              "the passes with -run-pass");
   if (Reference.empty() &&
       (Reference.getNumOccurrences() || !ReferenceFlags.empty()))
     return createStringError("--reference takes a plugin, or 'stock'");
-  if (Error E =
-          Reference.empty() ? Error::success() : addReference(Compiler, How))
+  if (Error E = Reference.empty() ? Error::success() : addReference(Llc, How))
     return E;
   for (Manager Under : {Manager::Legacy, Manager::New})
-    How.Sides.push_back(Side::forManager(Compiler, Under));
-  How.Watched = Opts.getWatched(Compiler, /*Otherwise=*/"");
+    How.Sides.push_back(Side::forManager(Llc, Under));
+  How.Watched = Opts.getWatched(Llc, /*Otherwise=*/"");
   return Error::success();
 }
 
-static Error reduceCase(const Llc &Compiler, const Side &First, const Case &C,
+static Error reduceCase(const CompileJob &Llc, const Side &First, const Case &C,
                         Verdict &V) {
   std::vector<std::string> Test = {
-      Compiler.Self, "diff", "--parts-at=" + textOf(V.Fields, "pass").str(),
-      "--llvm-bin=" + Compiler.Tools, "--timeout=" + std::to_string(C.Seconds)};
+      Llc.Tools.Self, "diff", "--parts-at=" + textOf(V.Fields, "pass").str(),
+      "--llvm-bin=" + Llc.Tools.Folder,
+      "--timeout=" + std::to_string(C.Seconds)};
   for (const cl::opt<std::string> *Given :
        {&Reference, &ReferenceFlags, &Left, &Right})
     if (!Given->empty())
       Test.push_back(("--" + Given->ArgStr + "=" + *Given).str());
-  for (const std::string &Plugin : Compiler.Plugins)
+  for (const std::string &Plugin : Llc.Tools.Plugins)
     Test.push_back("--plugin=" + Plugin);
   for (const std::string &Flag :
-       concat<const std::string>(C.Flags, Compiler.Flags))
+       concat<const std::string>(C.Flags, Llc.Options))
     Test.push_back("--llc-flag=" + Flag);
 
   Expected<std::string> Name =
-      reduce(Compiler.Tools, C, Test, First.IsClang ? &First : nullptr);
+      reduce(Llc.Tools.Folder, C, Test, First.Job.IsClang ? &First : nullptr);
   if (!Name)
     return Name.takeError();
   V.Details += "reduced to " + *Name + '\n';
@@ -111,14 +110,14 @@ static Error reduceCase(const Llc &Compiler, const Side &First, const Case &C,
   return Error::success();
 }
 
-Expected<Status> passport::tool::runDiff(const Llc &Given) {
-  Llc Compiler = Given;
-  append_range(Compiler.Flags, LlcFlags);
+static Expected<Status> runDiff(const CompileJob &Given) {
+  CompileJob Llc = Given.with(LlcFlags);
   Comparison How;
-  if (Error E = addSides(Compiler, How))
+  if (Error E = addSides(Llc, How))
     return E;
   Expected<std::vector<Case>> Cases = Opts.findCases(
-      /*WithSources=*/all_of(How.Sides, std::mem_fn(&Side::IsClang)));
+      /*WithSources=*/all_of(How.Sides,
+                             [](const Side &S) { return S.Job.IsClang; }));
   if (!Cases)
     return Cases.takeError();
 
@@ -135,7 +134,7 @@ Expected<Status> passport::tool::runDiff(const Llc &Given) {
     const Case &C = (*Cases)[I];
     Verdict V = How.judge(C);
     if (Error E = Reduce && V.Is == Verdict::Failed
-                      ? reduceCase(Compiler, How.Sides.front(), C, V)
+                      ? reduceCase(Llc, How.Sides.front(), C, V)
                       : Error::success()) {
       V.Details = C.getLabel() + ": " + V.Message + '\n' + V.Details;
       V.fail(std::move(E));

@@ -164,7 +164,9 @@ void Searcher::compareManagers(const json::Object &Plan,
 }
 
 /// The twin that was running, if that is why llc broke down.
-static StringRef findWatched(const Breakdown &B) {
+static StringRef findWatched(const CompileError &B) {
+  if (B.Is == CompileError::Refusal)
+    return "";
   return StringRef(B.Errors)
       .split("Passport is watching: ")
       .second.take_until([](char C) { return C == '\n' || C == '\0'; });
@@ -200,15 +202,16 @@ Error Searcher::checkClaims() {
         M.Message += ", if " + quote(Without) + " is absent";
       Report.Mistakes.push_back(std::move(M));
     }
-    E = handleErrors(std::move(E), [&](std::unique_ptr<Breakdown> B) -> Error {
-      if (Without == "none" || findWatched(*B).empty())
-        return Error(std::move(B));
-      Report.Mistakes.push_back(
-          {"needs-optional", findWatched(*B).str(), "",
-           "the twin crashes without " + quote(Without) +
-               ", which the legacy pass does not require"});
-      return Error::success();
-    });
+    E = handleErrors(std::move(E),
+                     [&](std::unique_ptr<CompileError> B) -> Error {
+                       if (Without == "none" || findWatched(*B).empty())
+                         return Error(std::move(B));
+                       Report.Mistakes.push_back(
+                           {"needs-optional", findWatched(*B).str(), "",
+                            "the twin crashes without " + quote(Without) +
+                                ", which the legacy pass does not require"});
+                       return Error::success();
+                     });
     if (E)
       return E;
   }
@@ -220,7 +223,7 @@ Error Searcher::checkCache(const json::Object &Usual) {
   Expected<json::Object> Emptied = watch("empty-cache");
   if (!Emptied)
     return handleErrors(
-        Emptied.takeError(), [&](std::unique_ptr<Breakdown> B) -> Error {
+        Emptied.takeError(), [&](std::unique_ptr<CompileError> B) -> Error {
           StringRef Pass = findWatched(*B);
           if (Pass.empty())
             return Error(std::move(B));

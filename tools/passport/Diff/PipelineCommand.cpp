@@ -1,23 +1,24 @@
-#include "Commands.h"
 #include "Diff/SideCounts.h"
+#include "Toolchain/Subcommand.h"
 #include "absl/strings/str_format.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
+using namespace passport;
 using namespace passport::tool;
 
-static cl::SubCommand
-    Command("pipeline", "List each pass, native or adapted and why, as in: "
-                        "passport pipeline -- -O2 -mtriple=aarch64");
+static Subcommand::Action runPipeline;
+static Subcommand Command("pipeline",
+                          "List each pass, native or adapted and why, as in: "
+                          "passport pipeline -- -O2 -mtriple=aarch64",
+                          runPipeline);
 static cl::opt<bool> AsJSON("json", cl::sub(Command),
                             cl::desc("Print JSON, analyses included"));
 static cl::opt<bool> WithAnalyses("analyses", cl::sub(Command),
                                   cl::desc("List the analyses too"));
 
-cl::SubCommand &passport::tool::getPipelineCommand() { return Command; }
-
-Expected<Status> passport::tool::runPipeline(const Llc &Compiler) {
-  Expected<json::Object> Plan = Compiler.getPlan();
+static Expected<Status> runPipeline(const CompileJob &Llc) {
+  Expected<json::Object> Plan = readPlan(Llc);
   if (!Plan)
     return Plan.takeError();
   if (AsJSON) {

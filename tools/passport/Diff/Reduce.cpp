@@ -1,4 +1,4 @@
-#include "Diff/Reduce.h"
+#include "Diff/Comparison.h"
 #include "Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -38,7 +38,7 @@ Expected<std::string> passport::tool::reduce(StringRef Tools, const Case &C,
   if (Clang && !is_contained({".ll", ".bc"}, sys::path::extension(Input))) {
     // Not yet optimised, as the commands will do that.
     Side Frontend = *Clang;
-    append_values(Frontend.Command, "-emit-llvm", "-Xclang",
+    append_values(Frontend.Job.Flags, "-emit-llvm", "-Xclang",
                   "-disable-llvm-passes");
     Expected<Output> Made = Frontend.run(C);
     if (!Made)

@@ -1,6 +1,6 @@
 #include "Diff/RunLines.h"
-#include "Plugin/OptionTable.h"
 #include "Support/Diagnostics.h"
+#include "Support/OptionTable.h"
 #include "Support/Words.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

@@ -5,7 +5,7 @@
 #ifndef PASSPORT_DIFF_RUNLINES_H
 #define PASSPORT_DIFF_RUNLINES_H
 
-#include "Diff/Case.h"
+#include "Diff/Side.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace passport::tool {

@@ -4,51 +4,45 @@
 #ifndef PASSPORT_DIFF_SIDE_H
 #define PASSPORT_DIFF_SIDE_H
 
-#include "Diff/Case.h"
-#include "Process/Llc.h"
+#include "Toolchain/CompileJob.h"
+#include <string>
+#include <vector>
 
 namespace passport::tool {
 
-/// An error that is a finding: the compiler crashed, or did not end.
-class Breakdown : public llvm::ErrorInfo<Breakdown> {
-public:
-  static inline char ID;
-  Breakdown(bool IsHang, std::string Message, std::string Errors)
-      : IsHang(IsHang), Message(std::move(Message)), Errors(std::move(Errors)) {
-  }
-  void log(llvm::raw_ostream &OS) const override { OS << Message; }
-  std::error_code convertToErrorCode() const override {
-    return llvm::inconvertibleErrorCode();
-  }
+/// One input with one set of flags: a file, or one RUN: line of it.
+struct Case {
+  std::string Input;
+  /// 0 unless it is a RUN: line.
+  unsigned Line = 0;
+  std::vector<std::string> Flags = {};
+  /// Why the line cannot be used, or nothing.
+  std::string SkipReason = "";
+  /// How long one compilation of it may take.
+  unsigned Seconds = 0;
 
-  bool IsHang;
-  /// One line, and all that the compiler said.
-  std::string Message, Errors;
+  std::string getLabel() const {
+    return Line ? Input + ":" + std::to_string(Line) : Input;
+  }
 };
 
 struct Side {
-  /// As in "legacy", for a diff; and as in "under the legacy pass manager".
-  std::string Label, Phrase;
+  /// As in "legacy", for a diff.
+  std::string Label;
+  /// Its label is as in "under the legacy pass manager". A stock one gets
+  /// Passport only where a compilation needs one of its flags.
+  CompileJob Job;
 
-  /// llc with Passport, under that manager.
-  std::optional<Llc> Compiler = std::nullopt;
-  Manager Under = Manager::Legacy;
-  /// Leaves Passport out too, unless a compilation needs one of its flags.
-  bool IsStock = false;
-
-  /// Or else a command of the user's, which writes assembly.
-  std::vector<std::string> Command = {};
-  bool IsClang = false;
-
-  static Side forManager(const Llc &Compiler, Manager Under);
-  /// It runs the program once, to see whether it is llc or clang.
+  static Side forManager(const CompileJob &Llc, Manager Under);
+  /// A command of the user's, which is made to write assembly. It is run once,
+  /// to see whether it is llc or clang.
   static llvm::Expected<Side> forCommand(llvm::StringRef Label,
                                          llvm::StringRef Text,
                                          llvm::ArrayRef<std::string> Flags);
 
-  /// Whether the compiler ends with an error, and does not break down.
+  bool isCommand() const { return !Job.Program.empty(); }
+  /// Whether the compiler ends with an error, and does not crash or hang.
   bool refuses(const Case &C) const;
-
   /// \p Extra are LLVM's options. It fails unless the compiler succeeds.
   llvm::Expected<Output> run(const Case &C,
                              llvm::ArrayRef<std::string> Extra = {}) const;

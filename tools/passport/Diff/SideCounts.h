@@ -1,9 +1,21 @@
 #ifndef PASSPORT_DIFF_SIDECOUNTS_H
 #define PASSPORT_DIFF_SIDECOUNTS_H
 
-#include "Process/Llc.h"
+#include "Process/ScratchFile.h"
+#include "Toolchain/CompileJob.h"
 
 namespace passport::tool {
+
+/// What -passport-plan writes for an empty module.
+inline llvm::Expected<llvm::json::Object> readPlan(const CompileJob &Llc) {
+  ScratchFile Plan;
+  if (llvm::Error E = Llc.under(Manager::New)
+                          .with("-passport-plan=" + Plan.getPath())
+                          .run()
+                          .takeError())
+    return E;
+  return Plan.readLastRecord();
+}
 
 /// The passes of a plan, by side. Analyses and groups are not counted.
 struct SideCounts {

@@ -1,20 +1,21 @@
-#include "Commands.h"
 #include "Diff/SideCounts.h"
+#include "Toolchain/Subcommand.h"
 #include "absl/container/btree_set.h"
 #include "absl/strings/str_format.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
+using namespace passport;
 using namespace passport::tool;
 
-static cl::SubCommand
-    Command("status", "Show the port's progress for every target, as in: "
-                      "passport status -- -O2");
+static Subcommand::Action runStatus;
+static Subcommand Command("status",
+                          "Show the port's progress for every target, as in: "
+                          "passport status -- -O2",
+                          runStatus);
 
-cl::SubCommand &passport::tool::getStatusCommand() { return Command; }
-
-Expected<Status> passport::tool::runStatus(const Llc &Compiler) {
+static Expected<Status> runStatus(const CompileJob &Llc) {
   InitializeAllTargetInfos();
   absl::btree_set<std::string> Names;
   for (const Target &T : TargetRegistry::targets())
@@ -26,7 +27,7 @@ Expected<Status> passport::tool::runStatus(const Llc &Compiler) {
   for (const std::string &Name : Names) {
     // With no system, every target takes its plainest form.
     Expected<json::Object> Plan =
-        Compiler.getPlan({"-mtriple=unknown", "-march=" + Name});
+        readPlan(Llc.with({"-mtriple=unknown", "-march=" + Name}));
     if (!Plan) {
       printError(createStringError(Name + ": " + toString(Plan.takeError())));
       Result = Trouble;

@@ -1,10 +1,10 @@
 #include "Diff/Survey.h"
-#include "Corpus/ModuleFiles.h"
 #include "Diff/RunLines.h"
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/JSON.h"
+#include "Toolchain/CompileJob.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 #include <mutex>
@@ -52,26 +52,22 @@ Expected<std::vector<Case>> CaseOptions::findCases(bool WithSources) const {
   return Cases;
 }
 
-std::string CaseOptions::getWatched(const Llc &Compiler,
+std::string CaseOptions::getWatched(const CompileJob &Llc,
                                     StringRef Otherwise) const {
   if (!Passes.empty())
     return join(Passes, ",");
-  bool HasPlugin = !Compiler.Plugins.empty() || Compiler.hasFlag("load") ||
-                   Compiler.hasFlag("load-pass-plugin");
+  bool HasPlugin = !Llc.Tools.Plugins.empty() || Llc.hasOption("load") ||
+                   Llc.hasOption("load-pass-plugin");
   return HasPlugin ? "added" : Otherwise.str();
 }
 
 void Verdict::fail(Error E, bool MaySkip) {
-  handleAllErrors(
-      std::move(E),
-      [&](const Breakdown &B) {
-        Is = B.IsHang ? Hang : Crash;
-        Message = B.Message;
-      },
-      [&](const ErrorInfoBase &Other) {
-        Is = MaySkip ? Skipped : Trouble;
-        Message = Other.message();
-      });
+  Is = MaySkip ? Skipped : Trouble;
+  Message = toStringWithoutConsuming(E);
+  consumeError(handleErrors(std::move(E), [&](const CompileError &Own) {
+    if (Own.Is != CompileError::Refusal)
+      Is = Own.Is == CompileError::Hang ? Hang : Crash;
+  }));
 }
 
 void Survey::show(const Case &C, Verdict &V) {

@@ -20,7 +20,8 @@ struct CaseOptions {
   llvm::Expected<std::vector<Case>> findCases(bool WithSources = false) const;
   /// The passes to watch, as the plugin takes them: those of --pass, or else
   /// those of the plugins, or else \p Otherwise.
-  std::string getWatched(const Llc &Compiler, llvm::StringRef Otherwise) const;
+  std::string getWatched(const CompileJob &Llc,
+                         llvm::StringRef Otherwise) const;
 };
 
 struct Verdict {

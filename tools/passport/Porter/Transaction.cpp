@@ -2,7 +2,7 @@
 #include "Process/Shutdown.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Support/WriteAll.h"
+#include "Support/OutputFile.h"
 #include "absl/strings/escaping.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"

@@ -23,11 +23,11 @@ bool Output::crashed() const {
 std::string Output::getHeadline() const {
   SmallVector<StringRef> Lines;
   StringRef(Errors).split(Lines, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
-  for (StringRef Line : Lines)
-    if ((Line.contains_insensitive("error") && !Line.starts_with(" #") &&
-         !Line.starts_with("#") && !Line.contains("Program arguments")) ||
-        Line.contains("Unknown command"))
-      return Line.str();
+  for (StringRef Sign : {"error: ", "error", "unknown command"})
+    for (StringRef Line : Lines)
+      if (Line.contains_insensitive(Sign) && !Line.starts_with(" #") &&
+          !Line.starts_with("#") && !Line.contains("Program arguments"))
+        return Line.str();
   for (StringRef Line : reverse(Lines))
     if (size_t At = Line.find("Running pass"); At != StringRef::npos)
       return "crashed: " + Line.substr(At).str();
@@ -75,4 +75,8 @@ Expected<Output> passport::execute(ArrayRef<std::string> Command,
     if (Error E = Status ? File->checkRoom() : Error::success())
       return E;
   return Result;
+}
+
+std::vector<std::string> passport::enter(StringRef Folder) {
+  return {"/usr/bin/env", "-C", Folder.str()};
 }

@@ -27,6 +27,9 @@ struct Output {
 llvm::Expected<Output> execute(llvm::ArrayRef<std::string> Command,
                                unsigned Seconds = 0);
 
+/// What makes the words after it run in \p Folder.
+std::vector<std::string> enter(llvm::StringRef Folder);
+
 } // namespace passport
 
 #endif // PASSPORT_PROCESS_PROCESS_H

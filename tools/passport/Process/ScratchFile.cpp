@@ -1,9 +1,9 @@
 #include "Process/ScratchFile.h"
 #include "Process/Shutdown.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
 #include "Support/JSON.h"
 #include "Support/OutputFile.h"
-#include "Support/WriteAll.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -98,4 +98,29 @@ Expected<json::Object> ScratchFile::readLastRecord() const {
   if (Records->empty())
     return createStringError("the plugin's report is empty");
   return std::move(Records->back());
+}
+
+static std::error_code makeEmptyFolder(StringRef Path) {
+  std::error_code EC = sys::fs::create_directories(Path);
+  if (!EC &&
+      sys::fs::directory_iterator(Path, EC) != sys::fs::directory_iterator())
+    return std::make_error_code(std::errc::directory_not_empty);
+  return EC;
+}
+
+Expected<std::unique_ptr<WorkFolder>> WorkFolder::open(StringRef Keep) {
+  SmallString<128> Root(Keep);
+  if (std::error_code EC =
+          Keep.empty() ? sys::fs::createUniqueDirectory("passport", Root)
+                       : makeEmptyFolder(Keep))
+    return fileError(Root, EC);
+  if (Keep.empty())
+    removeOnShutdown(makeAbsolute(Root));
+  return std::unique_ptr<WorkFolder>(
+      new WorkFolder(makeAbsolute(Root), Keep.empty()));
+}
+
+WorkFolder::~WorkFolder() {
+  if (Temporary)
+    (void)sys::fs::remove_directories(Root);
 }

@@ -2,6 +2,7 @@
 #define PASSPORT_PROCESS_SCRATCHFILE_H
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 
 namespace passport {
@@ -31,10 +32,40 @@ private:
   llvm::SmallString<64> Path;
 };
 
+/// The fields of the plugin's own records, which are known to be there.
+inline llvm::StringRef textOf(const llvm::json::Object &Record,
+                              llvm::StringRef Key) {
+  return Record.getString(Key).value_or("");
+}
+
 /// LLVM, valgrind and the profile runtime each take a "%" in a path for a
 /// pattern. If the temporary folder's name has one, this gives it another name,
 /// for this process and its children.
 void hidePercentInTemporaryFolder();
+
+/// Holds the files of one experiment or build.
+class WorkFolder {
+public:
+  /// With no \p Keep, it is temporary. A kept folder must start empty, or old
+  /// work in it would make tuning look cheap.
+  static llvm::Expected<std::unique_ptr<WorkFolder>> open(llvm::StringRef Keep);
+  WorkFolder(const WorkFolder &) = delete;
+  WorkFolder &operator=(const WorkFolder &) = delete;
+  ~WorkFolder();
+
+  /// Both are absolute.
+  const std::string &getRoot() const { return Root; }
+  std::string getPath(const llvm::Twine &Name) const {
+    return (Root + "/" + Name).str();
+  }
+
+private:
+  WorkFolder(std::string Root, bool Temporary)
+      : Root(std::move(Root)), Temporary(Temporary) {}
+
+  std::string Root;
+  bool Temporary;
+};
 
 } // namespace passport
 

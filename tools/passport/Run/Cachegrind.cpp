@@ -1,5 +1,4 @@
-#include "Run/Cachegrind.h"
-#include "Process/WorkFolder.h"
+#include "Process/ScratchFile.h"
 #include "Run/Meters.h"
 #include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"

@@ -13,10 +13,6 @@ Expected<std::string> passport::findMeter(StringRef Name) {
                            "' is not on PATH; install the package " + Name);
 }
 
-std::vector<std::string> passport::enter(StringRef Folder) {
-  return {"/usr/bin/env", "-C", Folder.str()};
-}
-
 std::string passport::describeFailure(const Output &Failed) {
   std::string How = Failed.Status == -1 ? "it could not be run"
                     : Failed.Status < 0 ? "it crashed"
@@ -29,16 +25,6 @@ Expected<Output> passport::succeed(ArrayRef<std::string> Command) {
   if (Result && Result->Status)
     return createStringError(describeFailure(*Result));
   return Result;
-}
-
-std::string passport::findMismatch(const Output &Got, StringRef Wanted) {
-  if (Got.Status)
-    return Got.TimedOut ? "it did not end" : describeFailure(Got);
-  if (Got.Out == Wanted)
-    return "";
-  auto Same = mismatch(Wanted, Got.Out);
-  return "its output differs from stock's at line " +
-         itostr(1 + std::count(Wanted.begin(), Same.first, '\n'));
 }
 
 Expected<uint64_t> passport::measurePeakKiB(ArrayRef<std::string> Command) {

@@ -1,46 +1,122 @@
+// A program that is built again and again, under other configurations, and
+// whose every run is held to what stock's first run printed. Tuning, training
+// and measuring all go through this.
+
 #ifndef PASSPORT_RUN_PROGRAM_H
 #define PASSPORT_RUN_PROGRAM_H
 
-#include "Process/Llc.h"
+#include "Corpus/Modules.h"
+#include "Process/ScratchFile.h"
 #include "Run/Manifest.h"
+#include "Run/Meters.h"
 
 namespace passport {
 
-/// A program that can be built again and again, under other tuning files.
+/// One way to generate code.
+struct Configuration {
+  std::string Name;
+  std::vector<std::string> Options = {};
+  bool NeedsPlugin = false, NewPM = false;
+
+  std::string getLabel() const { return NewPM ? Name + "/new" : Name; }
+  /// \p Job as a user would run it: with no plugin unless one is needed.
+  CompileJob apply(const CompileJob &Job) const;
+};
+
+constexpr unsigned MaxLayouts = 255;
+
+/// Layout 0 is the linker's own. No two builds share another, so none is lucky
+/// by another's luck.
+inline unsigned getLayoutSeed(unsigned Build, unsigned Layout) {
+  return Layout ? (Build * MaxLayouts) + Layout : 0;
+}
+
+struct ProgramRun : CountedRun {
+  /// How it differs from stock's; or empty.
+  std::string Mismatch;
+  double Seconds = 0;
+};
+
 class Program {
 public:
+  /// The modules but these are as an earlier build has them.
+  struct Rebuild {
+    unsigned Base = 0;
+    std::vector<size_t> Changed = {};
+  };
+
   virtual ~Program() = default;
 
-  /// Builds it as stock does, and gives the files of its modules as code
-  /// generation finds them. They last as long as this object.
-  virtual llvm::Expected<std::vector<std::string>> buildStock() = 0;
-
-  /// The file leaves to stock all modules but the \p Changed ones. The result
-  /// says why a compiler failed, or is empty.
+  /// Builds are known by number, and stock's is 0. The result says why a
+  /// compiler failed in a rebuild, or is empty; in any other build that is an
+  /// error.
   virtual llvm::Expected<std::string>
-  rebuild(llvm::StringRef TuningFile, llvm::ArrayRef<size_t> Changed) = 0;
+  build(const Configuration &Config, unsigned Number,
+        const std::optional<Rebuild> &Part = std::nullopt) = 0;
+  /// Makes a build ready, and gives the command that runs it in Folder.
+  virtual llvm::Expected<std::vector<std::string>>
+  launch(unsigned Number, unsigned Layout) const = 0;
+  /// Leaves the user's folder as the last build did.
+  virtual llvm::Error finish() const { return llvm::Error::success(); }
+
+  /// The first run must be stock's, and it is an error if stock's fails or
+  /// varies. A run that is timed must have passed before, as nothing then stops
+  /// it.
+  enum class Purpose { Check, Time, Count };
+  llvm::Expected<ProgramRun> run(unsigned Number, Purpose For,
+                                 unsigned Layout = 0);
+  /// What that first run printed.
+  llvm::StringRef getOutput() const { return Printed; }
+
+  /// Where a build that Passport links has that module's object.
+  std::string getObject(size_t Module, unsigned Number) const;
 
   /// For messages; empty if it is the only one.
   std::string Name;
-  /// What runs it, and where. These are known once it is built.
-  std::vector<std::string> Command;
   std::string Folder = ".";
-  /// All else that its counts depend on, beside its modules.
+  /// As code generation finds them.
+  std::vector<ModuleJob> Modules;
+  /// All else that its counts depend on.
   std::vector<std::string> Recipe;
+
+protected:
+  std::shared_ptr<const WorkFolder> Work;
+
+private:
+  std::string Printed;
+  /// 0 until the first run.
+  unsigned Limit = 0;
 };
 
-/// It runs with \p Arguments, whatever it is profiled with.
-std::unique_ptr<Program> makeProgram(const Workload &W,
-                                     llvm::ArrayRef<std::string> Arguments,
-                                     bool Profiled, tool::Llc Compiler,
-                                     unsigned Jobs);
+struct ProgramOptions {
+  /// Its options follow those with which llc compiles as clang would.
+  CompileJob Llc;
+  unsigned Jobs = 0;
+  /// If it is set, each build stays ready to run, in this many random layouts
+  /// too.
+  std::optional<unsigned> Layouts = std::nullopt;
+  /// If it is null, each program has a temporary one.
+  std::shared_ptr<const WorkFolder> Work = nullptr;
+};
+
+/// Those options of llc's.
+constexpr const char *WorkloadFlags[] = {"-O2", "-relocation-model=pic"};
+
+llvm::Expected<std::unique_ptr<Program>>
+makeProgram(const Workload &W, bool Profiled, ProgramOptions Opts);
 
 /// The modules that \p Paths name, linked with \p LinkFlags. The shell command
 /// \p Run finds the result in $PROGRAM.
 llvm::Expected<std::unique_ptr<Program>>
 makeProgram(llvm::ArrayRef<std::string> Paths,
             llvm::ArrayRef<std::string> LinkFlags, llvm::StringRef Run,
-            tool::Llc Compiler, unsigned Jobs);
+            ProgramOptions Opts);
+
+/// What the shell command \p Build makes from clean, and \p Run runs. Its
+/// modules are known once stock is built, and only if it has no layouts.
+std::unique_ptr<Program> makeBuiltProgram(llvm::StringRef Build,
+                                          llvm::StringRef Run,
+                                          const ProgramOptions &Opts);
 
 } // namespace passport
 

@@ -1,10 +1,12 @@
 #include "Train/Batches.h"
+#include "Corpus/Clang.h"
+#include "Judge/ScoreJudge.h"
 #include "Model/Inputs.h"
-#include "Process/Clang.h"
-#include "Process/Crashes.h"
+#include "Model/ModelFiles.h"
 #include "Process/Parallel.h"
+#include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Train/FunctionExtractor.h"
+#include "Toolchain/CompileJob.h"
 #include "absl/container/btree_set.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -47,13 +49,10 @@ static Expected<json::Value> compile(const CorpusModule &M, StringRef Key,
                                      const Workbench &Bench) {
   std::string Saved = Bench.Store.getPath(Key, ".partial");
   scope_exit Remove([&] { (void)sys::fs::remove_directories(Saved); });
-  ScratchFile Trials;
-  std::vector<std::string> Arguments = M.getClangArguments("/dev/null");
-  append_values(Arguments, "-fpass-plugin=" + Bench.Plugin, "-mllvm",
-                "-passport-save=" + Saved, "-mllvm",
-                "-passport-trials=" + Trials.getPath());
-  if (Error E = Clang{Bench.Tools + "/clang", ""}.run(Arguments).takeError())
-    return fileError(M.Bitcode, std::move(E));
+  Expected<std::vector<TrialRecord>> Functions = ScoreJudge().measure(
+      M.getJob({Bench.Tools}).with("-passport-save=" + Saved));
+  if (!Functions)
+    return Functions.takeError();
 
   json::Array Flags;
   std::error_code EC;
@@ -78,10 +77,6 @@ static Expected<json::Value> compile(const CorpusModule &M, StringRef Key,
   for (auto [Flag, Value] : zip(Command, drop_begin(Command)))
     if (Flag == "-mllvm")
       Flags.emplace_back(Value);
-  Expected<std::vector<TrialRecord>> Functions =
-      readTrialRecords(Trials.getPath());
-  if (!Functions)
-    return Functions.takeError();
   return json::Object{{"flags", std::move(Flags)}, {"functions", *Functions}};
 }
 
@@ -193,4 +188,61 @@ Expected<std::vector<Batch>> passport::makeBatches(const Corpus &Modules,
   for (std::vector<Batch> &Some : Cut)
     move(Some, std::back_inserter(Batches));
   return Batches;
+}
+
+static Expected<json::Value> compile(const Batch &B, StringRef ModelBytes,
+                                     const Workbench &Bench) {
+  CompileJob Job{Bench.Tools,
+                 {"-disable-verify"},
+                 /*IsClang=*/false,
+                 B.LlcFlags,
+                 Bench.Store.getPath(B.Key, ".bc")};
+  Job.Label = "llc failed on functions of " + quote(B.Module);
+  Expected<std::vector<TrialRecord>> Records =
+      ScoreJudge{ModelBytes}.measure(Job);
+  if (!Records)
+    return Records.takeError();
+  StringMap<TrialRecord> ByName;
+  // The checkpoint has thousands of these, and needs only their figures.
+  for (TrialRecord &Record : *Records) {
+    Record.Key = {};
+    Record.Features.clear();
+    ByName[Record.Function] = Record;
+  }
+  json::Array InOrder;
+  for (const Sample &Each : B.Samples) {
+    if (!ByName.contains(Each.Function))
+      return createStringError("llc did not allocate " + quote(Each.Function) +
+                               " of " + quote(B.Module) + " as clang did");
+    InOrder.emplace_back(ByName[Each.Function]);
+  }
+  return InOrder;
+}
+
+Expected<Results> passport::evaluatePolicies(const Batch &B,
+                                             const Model &Policies,
+                                             const Workbench &Bench) {
+  std::string Bytes = serialise(Policies);
+  std::string Key = Checkpoint::makeKey({B.Key, Bytes});
+  Expected<std::vector<TrialRecord>> Trials =
+      Bench.Store.get<std::vector<TrialRecord>>(
+          Key, [&] { return compile(B, Bytes, Bench); });
+  if (!Trials)
+    return Trials.takeError();
+
+  size_t Count = Policies.countPolicies() + 1;
+  if (Trials->size() != B.Samples.size())
+    return Bench.Store.damaged(Key);
+  Results All;
+  for (const TrialRecord &T : *Trials) {
+    if (T.Scores.size() != Count)
+      return Bench.Store.damaged(Key);
+    auto Over = [](double New, double Old) { return Old > 0 ? New / Old : 1; };
+    std::vector<Ratios> &Row = All.emplace_back();
+    for (size_t I = 1; I != Count; ++I)
+      Row.push_back({Over(T.Scores[I], T.Scores[0]),
+                     Over(double(T.Sizes[I]), double(T.Sizes[0])),
+                     Over(T.Executed[I], T.Executed[0])});
+  }
+  return All;
 }

@@ -6,15 +6,17 @@
 #define PASSPORT_TRAIN_BATCHES_H
 
 #include "Corpus/Corpus.h"
-#include "Process/Checkpoint.h"
+#include "Judge/Checkpoint.h"
+#include "Toolchain/CompileJob.h"
 #include "passport/Model.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 
 namespace passport {
 
 /// What compiles, where its results are kept, and how much runs at once.
 struct Workbench {
-  /// The folder of LLVM's tools, and Passport's plugin.
-  std::string Tools, Plugin;
+  Toolchain Tools;
   Checkpoint Store;
   unsigned Jobs = 0;
 };
@@ -51,6 +53,17 @@ llvm::Expected<std::vector<Batch>> makeBatches(const Corpus &Modules,
 /// Tries each policy of \p Policies on each function of \p B.
 llvm::Expected<Results> evaluatePolicies(const Batch &B, const Model &Policies,
                                          const Workbench &Bench);
+
+/// A module to write, and the functions that it is to define.
+struct Extract {
+  std::string Path;
+  std::vector<std::string> Functions;
+};
+
+/// Cuts functions out of the bitcode file \p Source, so that they compile as
+/// they did there. It is not opened if nothing is wanted.
+llvm::Error extractFunctions(llvm::StringRef Source,
+                             llvm::ArrayRef<Extract> Wanted);
 
 } // namespace passport
 

@@ -1,5 +1,5 @@
-#include "Train/Candidates.h"
 #include "Process/Parallel.h"
+#include "Train/Trainer.h"
 #include "Tuning/TrialRecord.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 #include "Train/CountedTrainer.h"
+#include "Judge/ScoreJudge.h"
 #include "Model/Inputs.h"
-#include "Run/WorkloadBuild.h"
 #include "Support/Files.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -10,34 +10,22 @@ using namespace passport;
 /// A program is harmed if either count grows by more than this.
 constexpr double MostHarm = 1.002;
 
-Executed CountedProgram::foresee(const Rules &Under) const {
-  Counts Old, New;
+Cost CountedProgram::foresee(const Rules &Under) const {
+  Cost Old, New;
   for (auto [Options, Policy] : zip(ByFlow, Under)) {
     Old += Options.front();
     New += Policy ? Options[*Policy] : Options.back();
   }
-  auto Ratio = [&](uint64_t Counts::*Which) {
-    return double(Stock.*Which + New.*Which - Old.*Which) /
-           double(Stock.*Which);
-  };
-  return {Ratio(&Counts::Instructions), Ratio(&Counts::Accesses)};
+  return {(Stock.Code + New.Code - Old.Code) / Stock.Code,
+          (Stock.Data + New.Data - Old.Data) / Stock.Data};
 }
 
 /// By the stem of each function's name.
 static Expected<std::map<std::string, std::vector<double>>>
-measureFeatures(ArrayRef<std::string> Modules, tool::Llc Compiler) {
+measureFeatures(ArrayRef<ModuleJob> Modules) {
   std::map<std::string, std::vector<double>> Features;
-  append_range(Compiler.Flags, WorkloadFlags);
-  for (const std::string &Module : Modules) {
-    ScratchFile File;
-    if (Error E =
-            Compiler
-                .run(tool::Manager::Legacy, Module,
-                     {"-filetype=null", "-passport-trials=" + File.getPath()})
-                .takeError())
-      return E;
-    Expected<std::vector<TrialRecord>> Records =
-        readTrialRecords(File.getPath());
+  for (const ModuleJob &M : Modules) {
+    Expected<std::vector<TrialRecord>> Records = ScoreJudge().measure(M.Job);
     if (!Records)
       return Records.takeError();
     for (TrialRecord &R : *Records)
@@ -57,9 +45,11 @@ static unsigned chooseByScore(const Model &Base, ArrayRef<double> Features) {
 
 Expected<CountedProgram>
 passport::countPolicies(const Workload &W, bool Profiled, const Model &Base,
-                        const tool::Llc &Compiler, const Checkpoint &Store) {
-  Expected<Testbed> Bed = Testbed::open(
-      makeProgram(W, W.Arguments, Profiled, Compiler, /*Jobs=*/1), Base, Store);
+                        const CompileJob &Llc, const Checkpoint &Store) {
+  auto Subject = makeProgram(W, Profiled, {Llc, /*Jobs=*/1});
+  if (!Subject)
+    return Subject.takeError();
+  Expected<CountJudge> Bed = CountJudge::open(std::move(*Subject), Base, Store);
   if (!Bed)
     return Bed.takeError();
   std::vector<Measurement> Runs = {Bed->getStock()};
@@ -74,16 +64,16 @@ passport::countPolicies(const Workload &W, bool Profiled, const Model &Base,
                                Runs.back().Fault);
   }
 
-  auto Features = measureFeatures(Bed->getModules(), Compiler);
+  auto Features = measureFeatures(Bed->getProgram().Modules);
   if (!Features)
     return Features.takeError();
   CountedProgram Result{W.Name, Profiled, false, Bed->getStock().Total, {}};
-  Result.ByFlow.fill(std::vector<Counts>(Runs.size() + 1));
+  Result.ByFlow.fill(std::vector<Cost>(Runs.size() + 1));
   for (const auto &[Stem, Own] : *Features) {
     std::optional<Flow> Of = findFlow(Own);
     if (!Of)
       continue;
-    std::vector<Counts> &Options = Result.ByFlow[unsigned(*Of)];
+    std::vector<Cost> &Options = Result.ByFlow[unsigned(*Of)];
     for (auto [Sum, Run] : zip(Options, Runs))
       Sum += Run.get(Stem);
     Options.back() += Runs[chooseByScore(Base, Own)].get(Stem);
@@ -103,10 +93,10 @@ Rules passport::chooseRules(ArrayRef<CountedProgram> Programs, bool Profiled) {
     for (const CountedProgram &P : Programs) {
       if (P.IsProfiled != Profiled)
         continue;
-      Executed Got = P.foresee(These);
-      if (std::max(Got.Instructions, Got.Accesses) > MostHarm)
+      Cost Got = P.foresee(These);
+      if (std::max(Got.Code, Got.Data) > MostHarm)
         return;
-      Loss += P.Validates ? 0 : Got.Instructions + Got.Accesses - 2;
+      Loss += P.Validates ? 0 : Got.Code + Got.Data - 2;
     }
     if (Loss < Least)
       std::tie(Best, Least) = std::pair(These, Loss);

@@ -1,5 +1,5 @@
 #include "Train/CountedTraining.h"
-#include "Model/ModelWriter.h"
+#include "Model/ModelFiles.h"
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -41,16 +41,15 @@ static void print(ArrayRef<CountedProgram> Programs, bool Profiled,
   for (const CountedProgram &P : Programs) {
     if (P.IsProfiled != Profiled)
       continue;
-    Executed Before = P.foresee({}), After = P.foresee(Chosen);
+    Cost Before = P.foresee({}), After = P.foresee(Chosen);
     outs() << absl::StrFormat("  %-10s  %-12s  %.4f / %.4f, from %.4f / %.4f\n",
                               P.Validates ? "validation" : "training", P.Name,
-                              After.Instructions, After.Accesses,
-                              Before.Instructions, Before.Accesses);
+                              After.Code, After.Data, Before.Code, Before.Data);
   }
 }
 
 Error passport::tool::trainByCounts(const CountedRequest &Request,
-                                    const Llc &Compiler) {
+                                    const CompileJob &Llc) {
   Triple Host(sys::getProcessTriple());
   Expected<Model> Base = Model::load(Request.Base);
   if (Error E = Base ? checkTakesRules(*Base, Host) : Base.takeError())
@@ -68,7 +67,7 @@ Error passport::tool::trainByCounts(const CountedRequest &Request,
   std::vector<CountedProgram> Programs(2 * Workloads->size());
   auto Count = [&](size_t I) -> Error {
     const Workload &W = (*Workloads)[I / 2];
-    if (Error E = countPolicies(W, /*Profiled=*/I % 2, *Base, Compiler, *Store)
+    if (Error E = countPolicies(W, /*Profiled=*/I % 2, *Base, Llc, *Store)
                       .moveInto(Programs[I]))
       return createStringError("workload " + quote(W.Name) + ": " +
                                toString(std::move(E)));

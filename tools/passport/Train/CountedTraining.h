@@ -3,7 +3,7 @@
 #ifndef PASSPORT_TRAIN_COUNTEDTRAINING_H
 #define PASSPORT_TRAIN_COUNTEDTRAINING_H
 
-#include "Process/Llc.h"
+#include "Toolchain/CompileJob.h"
 
 namespace passport::tool {
 
@@ -15,7 +15,7 @@ struct CountedRequest {
   unsigned Jobs = 0;
 };
 
-llvm::Error trainByCounts(const CountedRequest &Request, const Llc &Compiler);
+llvm::Error trainByCounts(const CountedRequest &Request, const CompileJob &Llc);
 
 } // namespace passport::tool
 

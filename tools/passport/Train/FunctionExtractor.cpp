@@ -1,5 +1,5 @@
-#include "Train/FunctionExtractor.h"
 #include "Support/Files.h"
+#include "Train/Batches.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"

@@ -38,9 +38,9 @@ std::string passport::printHistory(ArrayRef<Progress> Points,
                 ModelBytes);
 }
 
-static json::Object describe(Executed Over) {
-  return json::Object{{"instructions", Over.Instructions},
-                      {"data_accesses", Over.Accesses}};
+static json::Object describe(Cost Over) {
+  return json::Object{{"instructions", Over.Code},
+                      {"data_accesses", Over.Data}};
 }
 
 std::string passport::printHistory(ArrayRef<CountedProgram> Programs,

@@ -1,5 +1,5 @@
-#include "Train/Rules.h"
 #include "Model/Inputs.h"
+#include "Train/CountedTrainer.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/TargetParser/Triple.h"
 #include <cmath>

@@ -1,13 +1,13 @@
-#include "Commands.h"
-#include "Model/ModelWriter.h"
+#include "Model/ModelFiles.h"
 #include "Plot/RatioPlot.h"
 #include "Process/OutputLock.h"
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Train/Candidates.h"
+#include "Toolchain/Subcommand.h"
 #include "Train/CountedTraining.h"
 #include "Train/History.h"
+#include "Train/Trainer.h"
 #include "absl/container/btree_set.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,9 +19,11 @@ using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
-static cl::SubCommand Command("train",
-                              "Train a model on a corpus, as in: "
-                              "passport train corpus -o my.safetensors");
+static Subcommand::Action runTrain;
+static Subcommand Command("train",
+                          "Train a model on a corpus, as in: "
+                          "passport train corpus -o my.safetensors",
+                          runTrain, Subcommand::IgnoresVariable);
 static cl::opt<std::string> Folder(cl::Positional, cl::Required,
                                    cl::sub(Command),
                                    cl::desc("<corpus, or manifest.json>"));
@@ -61,8 +63,6 @@ static cl::opt<unsigned> Probes(
 static cl::opt<unsigned>
     Jobs("jobs", cl::sub(Command), cl::value_desc("n"),
          cl::desc("Run this many compilers at once (default: one per core)"));
-
-cl::SubCommand &passport::tool::getTrainCommand() { return Command; }
 
 static Error checkNamed(const Corpus &Modules) {
   std::vector<std::string> Projects;
@@ -137,9 +137,9 @@ static std::string drawCurve(ArrayRef<Progress> Points) {
                    "round", Labels, Lines);
 }
 
-static Error checkOptions(const Llc &Compiler, StringRef Curve,
+static Error checkOptions(const CompileJob &Llc, StringRef Curve,
                           StringRef History) {
-  if (!Compiler.Flags.empty() || !Compiler.Plugins.empty())
+  if (!Llc.Options.empty() || !Llc.Tools.Plugins.empty())
     return createStringError("each module is compiled by its command in the "
                              "corpus, so train takes no flags or plugins");
   if (Probes == 0 || Probes > 255)
@@ -169,14 +169,14 @@ static Error checkOptions(const Llc &Compiler, StringRef Curve,
   return Error::success();
 }
 
-Expected<Status> passport::tool::runTrain(const Llc &Compiler) {
+static Expected<Status> runTrain(const CompileJob &Llc) {
   auto OrBesideModel = [](const std::string &Given, const char *Suffix) {
     return Given.empty() ? ModelFile + Suffix : Given;
   };
   std::string Curve = OrBesideModel(CurveFile, ".svg");
   std::string History = OrBesideModel(HistoryFile, ".json");
   std::string Work = OrBesideModel(CheckpointFolder, ".checkpoint");
-  if (Error E = checkOptions(Compiler, Curve, History))
+  if (Error E = checkOptions(Llc, Curve, History))
     return E;
   std::unique_ptr<OutputLock> ModelLock, SetLock;
   if (Error E = OutputLock::take(ModelFile).moveInto(ModelLock))
@@ -187,7 +187,7 @@ Expected<Status> passport::tool::runTrain(const Llc &Compiler) {
   if (!BaseFile.empty()) {
     if (Error E = trainByCounts(
             {Folder, BaseFile, ModelFile, History, Work, Validation, Jobs},
-            Compiler))
+            Llc))
       return E;
     return Clean;
   }
@@ -197,7 +197,7 @@ Expected<Status> passport::tool::runTrain(const Llc &Compiler) {
   Expected<Checkpoint> Store = Checkpoint::open(Work);
   if (!Store)
     return Store.takeError();
-  Workbench Bench{Compiler.Tools, Compiler.Passport, *Store, Jobs};
+  Workbench Bench{Llc.Tools, *Store, Jobs};
   Expected<std::vector<Batch>> Batches = makeBatches(*Modules, Bench);
   if (!Batches)
     return Batches.takeError();

@@ -48,6 +48,15 @@ train(llvm::ArrayRef<Batch> Batches, const TrainingOptions &Opts,
       const Workbench &Bench,
       llvm::function_ref<void(const Progress &)> Report);
 
+// The policies that tuning tries. Each is chosen for what it adds to those
+// before it, so any first few of them make a good set.
+
+/// Breeds a pool of policies from \p Best, tries it on \p Batches, and returns
+/// a model of the most useful, after LLVM's heuristic.
+llvm::Expected<Model> trainCandidates(llvm::ArrayRef<Batch> Batches,
+                                      const Setting &Best, uint64_t Seed,
+                                      const Workbench &Bench);
+
 } // namespace passport
 
 #endif // PASSPORT_TRAIN_TRAINER_H

@@ -1,7 +1,7 @@
-#include "Commands.h"
 #include "Process/OutputLock.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Toolchain/Subcommand.h"
 #include "Tune/Tuner.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -9,17 +9,18 @@ using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
-static cl::SubCommand
-    Command("merge", "Join tuning files, as in: passport merge shard-*.tuning "
-                     "-o my.tuning");
+static Subcommand::Action runMerge;
+static Subcommand
+    Command("merge",
+            "Join tuning files, as in: passport merge shard-*.tuning "
+            "-o my.tuning",
+            runMerge);
 static cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
                                    cl::sub(Command),
                                    cl::desc("<tuning files>"));
 static cl::opt<std::string> File("o", cl::Required, cl::sub(Command),
                                  cl::value_desc("file"),
                                  cl::desc("Write them all here"));
-
-cl::SubCommand &passport::tool::getMergeCommand() { return Command; }
 
 /// As in "2/8", for the first few shards that \p T should hold and does not.
 static std::vector<std::string> findMissingShards(const Tuning &T) {
@@ -39,7 +40,7 @@ static std::vector<std::string> findMissingShards(const Tuning &T) {
   return Missing;
 }
 
-Expected<Status> passport::tool::runMerge(const Llc &) {
+static Expected<Status> runMerge(const CompileJob &) {
   Expected<std::unique_ptr<OutputLock>> Lock = OutputLock::take(File);
   if (!Lock)
     return Lock.takeError();

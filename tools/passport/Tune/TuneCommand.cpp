@@ -1,29 +1,25 @@
-#include "Commands.h"
 #include "Model/Policies.h"
-#include "Plugin/OptionTable.h"
-#include "Process/OutputLock.h"
 #include "Run/Manifest.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
-#include "Support/JSON.h"
+#include "Support/OptionTable.h"
 #include "Support/Words.h"
-#include "Tune/RunTuning.h"
-#include "Tune/TuneInputs.h"
-#include "Tuning/Identity.h"
-#include "Tuning/Levers.h"
+#include "Toolchain/Subcommand.h"
+#include "Tune/Tuner.h"
 #include "Tuning/Search.h"
-#include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
-#include "llvm/Demangle/Demangle.h"
 #include <cmath>
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
-static cl::SubCommand
-    Command("tune", "Find the best of several policies for each function, as "
-                    "in: passport tune in.bc -o my.tuning -- -O2");
+static Subcommand::Action runTune;
+static Subcommand
+    Command("tune",
+            "Find the best of several policies for each function, as "
+            "in: passport tune in.bc -o my.tuning -- -O2",
+            runTune, Subcommand::IgnoresVariable);
 static cl::list<std::string> Paths(
     cl::Positional, cl::sub(Command),
     cl::desc(
@@ -70,10 +66,6 @@ static cl::list<std::string> Only("workloads", cl::CommaSeparated,
 static cl::opt<bool> Profiled("profile", cl::sub(Command),
                               cl::desc("Build the workloads with a profile"));
 
-constexpr size_t MaxRows = 10, MaxNameSize = 100;
-
-cl::SubCommand &passport::tool::getTuneCommand() { return Command; }
-
 static Expected<Model> getCandidates() {
   if (AsSearch)
     return getSearchCandidates();
@@ -102,71 +94,46 @@ static Expected<absl::Time> getDeadline() {
   return absl::Now() + Budget;
 }
 
-static Error keepShard(std::vector<TuningInput> &Inputs, TuningOptions &Opts) {
+static Error readShard(ScoreInputs &Inputs) {
   if (!Shard.getNumOccurrences())
     return Error::success();
   auto [First, Second] = StringRef(Shard).split('/');
-  unsigned Part = 0, Parts = 0;
+  auto &[Part, Parts] = Inputs.Shard.emplace();
   if (First.getAsInteger(10, Part) || Second.getAsInteger(10, Parts) ||
       Part == 0 || Part > Parts)
     return createStringError("--shard takes K/N, with K from 1 to N, not " +
                              quote(Shard));
-  Opts.Shard = {Part, Parts};
-  std::vector<TuningInput> Kept;
-  for (auto [I, Input] : enumerate(Inputs))
-    if (I % Parts == Part - 1)
-      Kept.push_back(std::move(Input));
-  Inputs = std::move(Kept);
   return Error::success();
 }
 
-static std::string showName(StringRef KeyName) {
-  std::string Quoted = quote(toJSONText(demangle(getSymbol(KeyName))));
-  StringRef Name = StringRef(Quoted).drop_front().drop_back();
-  // A cut must not fall inside a character.
-  size_t End = std::min(Name.size(), MaxNameSize);
-  while (End != Name.size() && (Name[End] & 0xC0) == 0x80)
-    ++End;
-  return Name.take_front(End).str();
-}
-
-void passport::tool::printGains(const Tuning &T) {
-  std::vector<std::pair<StringRef, const Tuning::Entry *>> Better;
-  double Before = 0, After = 0;
-  bool IsCounted = false;
-  auto Distinct = T.listDistinct();
-  for (const auto &[Function, Entry] : Distinct) {
-    Before += Entry->Before;
-    After += Entry->After;
-    IsCounted |= Entry->IsCounted;
-    if (!Entry->isStock())
-      Better.emplace_back(Function.first, Entry);
+static Expected<std::vector<CountedInput>> findPrograms(const CompileJob &Llc) {
+  ProgramOptions Opts{Llc, Jobs};
+  if (!BuildCommand.empty())
+    return std::vector<CountedInput>{
+        {"",
+         [Opts] { return makeBuiltProgram(BuildCommand, RunCommand, Opts); }}};
+  if (!RunCommand.empty())
+    return std::vector<CountedInput>{{"", [Opts] {
+                                        return makeProgram(
+                                            Paths, splitCommandLine(LinkFlags),
+                                            RunCommand, Opts);
+                                      }}};
+  Expected<std::vector<Workload>> Listed = readManifests(Paths, Only);
+  if (!Listed)
+    return Listed.takeError();
+  Opts.Jobs = Listed->size() == 1 ? Opts.Jobs : 1;
+  std::vector<CountedInput> All;
+  for (Workload &W : *Listed) {
+    // That leaves the others for `passport bench` to judge by.
+    W.Arguments = W.ProfileArguments.value_or(W.Arguments);
+    All.push_back(
+        {W.Name, [W, Opts] { return makeProgram(W, Profiled, Opts); }});
   }
-  outs() << Better.size() << " of " << Distinct.size()
-         << " functions are better than stock";
-  if (After >= Before) {
-    outs() << '\n';
-    return;
-  }
-  outs() << absl::StrFormat("; the %s is %.4f of stock's\n\n"
-                            "%12s %7s  %s\n",
-                            IsCounted ? "hot functions' count" : "total score",
-                            After / Before, "gain", "ratio", "function");
-  // Those that were tuned for size have none to show.
-  erase_if(Better, [](const auto &Row) { return Row.second->getGain() <= 0; });
-  auto Gain = [](const auto &Row) { return Row.second->getGain(); };
-  sort(Better, [&](auto &A, auto &B) {
-    return std::pair(-Gain(A), A.first) < std::pair(-Gain(B), B.first);
-  });
-  for (const auto &Row : ArrayRef(Better).take_front(MaxRows))
-    outs() << absl::StrFormat(
-        "%12.4g %7.3f  %s\n", Gain(Row), Row.second->getRatio(),
-        showName(Row.first) +
-            (Row.second->Levers ? "  " + printLevers(Row.second->Levers) : ""));
+  return All;
 }
 
 /// An option that would be ignored is refused.
-static Error checkOptions(bool HasManifest, bool Runs, const Llc &Compiler) {
+static Error checkOptions(bool HasManifest, bool Runs, const CompileJob &Llc) {
   bool HasBuild = BuildCommand.getNumOccurrences();
   if (Paths.empty() && Build.empty() && !HasBuild)
     return createStringError("name bitcode files, folders or corpora to tune, "
@@ -174,7 +141,7 @@ static Error checkOptions(bool HasManifest, bool Runs, const Llc &Compiler) {
   for (const cl::opt<std::string> *Text : {&BuildCommand, &RunCommand})
     if (Text->getNumOccurrences() && StringRef(*Text).trim().empty())
       return createStringError("--" + Text->ArgStr + " needs a command");
-  if (HasBuild && (!Paths.empty() || !Compiler.Flags.empty()))
+  if (HasBuild && (!Paths.empty() || !Llc.Options.empty()))
     return createStringError(
         "--build takes no modules or flags; put the whole command in quotes");
   const struct {
@@ -199,66 +166,35 @@ static Error checkOptions(bool HasManifest, bool Runs, const Llc &Compiler) {
     if (Rule.Given.getNumOccurrences() && !Rule.Applies)
       return createStringError((Rule.Given.ArgStr.size() == 1 ? "-" : "--") +
                                Rule.Given.ArgStr + " " + Rule.Why);
-  for (const std::string &Flag : Compiler.Flags)
+  for (const std::string &Flag : Llc.Options)
     if (Flag[0] == '-' && hasTrait(Flag, OptionInfo::Advises))
       return createStringError("tuning sets the advisors itself; leave out " +
                                quote(Flag));
   return Error::success();
 }
 
-Expected<Status> passport::tool::runTune(const Llc &Compiler) {
+static Expected<Status> runTune(const CompileJob &Llc) {
   bool HasManifest = any_of(Paths, isManifest);
   bool Runs = HasManifest || RunCommand.getNumOccurrences();
-  if (Error E = checkOptions(HasManifest, Runs, Compiler))
+  if (Error E = checkOptions(HasManifest, Runs, Llc))
     return E;
-  TuningOptions Opts{File, {}, Count, /*IsPartial=*/false, Jobs};
+  // Stock's, one of variants, and the last.
+  if (Builds < 3)
+    return createStringError("--builds takes at least 3");
+  TuningOptions Opts{File, {}, Count, Jobs};
   if (Error E = getDeadline().moveInto(Opts.Deadline))
     return E;
   if (Error E = getCandidates().moveInto(Opts.Candidates))
     return E;
-  Expected<std::unique_ptr<OutputLock>> Lock = OutputLock::take(File);
-  if (!Lock)
-    return Lock.takeError();
-  if (Runs)
-    return tuneProgramsByRunning(
-        {File, Paths, Only, splitCommandLine(LinkFlags), BuildCommand,
-         RunCommand, Profiled, Jobs},
-        {takeFirstPolicies(Opts.Candidates, Count), Builds, Opts.Deadline,
-         nullptr, nullptr, nullptr},
-        Compiler);
-  Opts.AsSearch = AsSearch;
   if (AsSearch)
     Opts.Count = Opts.Candidates.countPolicies();
-
-  Notes Departures;
-  Expected<std::vector<TuningInput>> Inputs = findTuningInputs(
-      Paths, Build, Compiler, std::ref(Departures), Opts.IsPartial);
-  if (Error E = Inputs ? keepShard(*Inputs, Opts) : Inputs.takeError())
+  ScoreInputs Modules{Paths, Build, std::nullopt, AsSearch};
+  std::vector<CountedInput> Programs;
+  if (Error E =
+          Runs ? findPrograms(Llc).moveInto(Programs) : readShard(Modules))
     return E;
-  Expected<TuningResult> Result = tune(*Inputs, Opts);
-  if (!Result)
-    return Result.takeError();
-  size_t Total = Result->Written.listDistinct().size();
-  if (!Result->IsComplete)
-    Departures("time ran out; the same command goes on from here");
-  else if (Result->Reached == 0 && !Inputs->empty())
-    Departures("no function reached the greedy allocator, as none does at -O0");
-  if (Result->TunedTwice)
-    Departures("the modules are position independent, which llc ignores and "
-               "clang does not, so both kinds of code were tuned; to tune one, "
-               "give -relocation-model=pic or =static after --");
-  if (Result->Unsized)
-    Departures(
-        "left " + countOf(Result->Unsized, "function") +
-        " alone, as no object file told the size that optsize asks about");
-  Departures.print();
-
-  outs() << "wrote " << quote(File) << ": tried " << Result->Tried
-         << " functions, kept " << Total - Result->Tried << ", dropped "
-         << Result->Dropped << '\n';
-  if (Result->StockBytes)
-    outs() << "those tried for size take " << Result->TunedBytes
-           << " bytes, and took " << Result->StockBytes << '\n';
-  printGains(Result->Written);
-  return Clean;
+  return tune(Opts, Runs, [&](const TuningRun &Run) {
+    return Runs ? tuneByCounts(Run, Programs, Builds)
+                : tuneByScore(Run, Modules, Llc);
+  });
 }

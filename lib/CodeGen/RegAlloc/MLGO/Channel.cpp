@@ -7,7 +7,7 @@
 #include "RegAlloc/Providers.h"
 #include "Support/Diagnostics.h"
 #include "Support/JSON.h"
-#include "Support/WriteAll.h"
+#include "Support/OutputFile.h"
 #include "llvm/CodeGen/LiveInterval.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -43,6 +43,8 @@ public:
     // Once the compilation has failed, the heuristic only sees it out.
     return !Failed;
   }
+
+  bool decidesEveryPriority() const override { return true; }
 
 protected:
   void *evaluateUntyped() override;
@@ -122,19 +124,7 @@ void *Channel::evaluateUntyped() {
   return &Priority;
 }
 
-Expected<std::unique_ptr<EvictionProvider>>
-passport::createEvictionChannel(LLVMContext &Ctx, StringRef Base,
-                                const ErrorHandler &OnError) {
-  return createRunnerProvider(
-      Ctx,
-      std::make_unique<Channel>(Ctx, TensorFormat::forEviction(), Base,
-                                OnError),
-      OnError);
-}
-
-Expected<std::unique_ptr<PriorityProvider>>
-passport::createPriorityChannel(LLVMContext &Ctx, StringRef Base,
-                                const ErrorHandler &OnError) {
-  return compat::createMLPriorityProvider(std::make_unique<Channel>(
-      Ctx, TensorFormat::forPriority(), Base, OnError));
+Runner passport::createChannel(LLVMContext &Ctx, const TensorFormat &Format,
+                               StringRef Base, ErrorHandler OnError) {
+  return std::make_unique<Channel>(Ctx, Format, Base, std::move(OnError));
 }

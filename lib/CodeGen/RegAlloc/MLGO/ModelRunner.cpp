@@ -31,6 +31,10 @@ public:
                             (Registers * PerColumn));
   }
 
+  uint64_t getPriorityWork(const LiveInterval &Range) const override {
+    return Budget::ofInference(*Net) + Budget::ofAllocating(Range);
+  }
+
 protected:
   void *evaluateUntyped() override {
     if (getFormat().isEviction()) {
@@ -71,24 +75,7 @@ private:
 
 } // namespace
 
-Expected<std::unique_ptr<EvictionProvider>>
-passport::createMLGOEviction(LLVMContext &Ctx,
-                             std::shared_ptr<const Network> Net,
-                             const ErrorHandler &OnError) {
-  return createRunnerProvider(
-      Ctx,
-      std::make_unique<ModelRunner>(Ctx, TensorFormat::forEviction(),
-                                    std::move(Net)),
-      OnError);
-}
-
-Expected<std::unique_ptr<PriorityProvider>>
-passport::createMLGOPriority(LLVMContext &Ctx,
-                             std::shared_ptr<const Network> Net,
-                             const ErrorHandler &) {
-  uint64_t Work = Budget::ofInference(*Net);
-  return createRunnerPriorityProvider(
-      std::make_unique<ModelRunner>(Ctx, TensorFormat::forPriority(),
-                                    std::move(Net)),
-      Work);
+Runner passport::createModelRunner(LLVMContext &Ctx, const TensorFormat &Format,
+                                   std::shared_ptr<const Network> Net) {
+  return std::make_unique<ModelRunner>(Ctx, Format, std::move(Net));
 }

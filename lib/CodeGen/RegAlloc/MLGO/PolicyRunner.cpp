@@ -18,18 +18,6 @@ namespace {
 /// After a failure it gives advice that is only legal.
 class PolicyRunner final : public DecidingRunner {
 public:
-  static Expected<std::unique_ptr<PolicyRunner>>
-  create(LLVMContext &Ctx, const TensorFormat &Format,
-         std::shared_ptr<const tflite::Policy> Policy, DecisionSlot ForLog,
-         const ErrorHandler &OnError) {
-    auto Seed = compat::findGivenOption<uint64_t>("rng-seed");
-    if (!Seed)
-      return Seed.takeError();
-    return std::make_unique<PolicyRunner>(Ctx, Format, std::move(Policy),
-                                          *Seed ? (*Seed)->getValue() : 0,
-                                          std::move(ForLog), OnError);
-  }
-
   PolicyRunner(LLVMContext &Ctx, const TensorFormat &Format,
                std::shared_ptr<const tflite::Policy> Policy, uint64_t Seed,
                DecisionSlot ForLog, ErrorHandler OnError)
@@ -93,24 +81,14 @@ void *PolicyRunner::evaluateUntyped() {
   return IsEviction ? static_cast<void *>(&Column) : &Priority;
 }
 
-Expected<std::unique_ptr<EvictionProvider>> passport::createPolicyEviction(
-    LLVMContext &Ctx, std::shared_ptr<const tflite::Policy> Policy,
-    DecisionSlot ForLog, const ErrorHandler &OnError) {
-  auto Runner =
-      PolicyRunner::create(Ctx, TensorFormat::forEviction(), std::move(Policy),
-                           std::move(ForLog), OnError);
-  if (!Runner)
-    return Runner.takeError();
-  return createRunnerProvider(Ctx, std::move(*Runner), OnError);
-}
-
-Expected<std::unique_ptr<PriorityProvider>> passport::createPolicyPriority(
-    LLVMContext &Ctx, std::shared_ptr<const tflite::Policy> Policy,
-    DecisionSlot ForLog, const ErrorHandler &OnError) {
-  auto Runner =
-      PolicyRunner::create(Ctx, TensorFormat::forPriority(), std::move(Policy),
-                           std::move(ForLog), OnError);
-  if (!Runner)
-    return Runner.takeError();
-  return createRunnerPriorityProvider(std::move(*Runner), std::nullopt);
+Expected<Runner>
+passport::createPolicyRunner(LLVMContext &Ctx, const TensorFormat &Format,
+                             std::shared_ptr<const tflite::Policy> Policy,
+                             DecisionSlot ForLog, ErrorHandler OnError) {
+  auto Seed = compat::findGivenOption<uint64_t>("rng-seed");
+  if (!Seed)
+    return Seed.takeError();
+  return std::make_unique<PolicyRunner>(Ctx, Format, std::move(Policy),
+                                        *Seed ? (*Seed)->getValue() : 0,
+                                        std::move(ForLog), std::move(OnError));
 }

@@ -44,90 +44,58 @@ private:
   const ErrorHandler &OnError;
 };
 
-class RunnerProvider final : public EvictionProvider {
-public:
-  RunnerProvider(LLVMContext &Ctx, std::unique_ptr<EvictionProvider> MLAdvice,
-                 DecidingRunner &Runner, ErrorHandler OnError)
-      : EvictionProvider(AdvisorMode::Release, Ctx),
-        MLAdvice(std::move(MLAdvice)), Runner(Runner),
-        OnError(std::move(OnError)) {}
-
-  EvictionAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                                MachineBlockFrequencyInfo *Frequencies,
-                                MachineLoopInfo *Loops) override {
-    return std::make_unique<RunnerAdvisor>(
-        MF, RA, MLAdvice->getAdvisor(MF, RA, Frequencies, Loops), Runner,
-        OnError);
-  }
-
-private:
-  /// It owns Runner.
-  std::unique_ptr<EvictionProvider> MLAdvice;
-  DecidingRunner &Runner;
-  ErrorHandler OnError;
-};
-
 class RunnerPriorityAdvisor final : public HeuristicPriorityAdvisor {
 public:
   RunnerPriorityAdvisor(const MachineFunction &MF, const RAGreedy &RA,
                         SlotIndexes &Indexes, PriorityAdvisorPtr MLAdvice,
-                        std::optional<uint64_t> InferenceWork)
+                        const DecidingRunner &Runner)
       : HeuristicPriorityAdvisor(MF, RA, Indexes),
-        MLAdvice(std::move(MLAdvice)), InferenceWork(InferenceWork),
+        MLAdvice(std::move(MLAdvice)), Runner(Runner),
         Allowance(MF, "priority") {}
 
   unsigned getPriority(const LiveInterval &Range) const override {
-    return Allowance.spend(
-               InferenceWork ? *InferenceWork + Budget::ofAllocating(Range) : 0)
+    return Allowance.spend(Runner.getPriorityWork(Range))
                ? MLAdvice->getPriority(Range)
                : HeuristicPriorityAdvisor::getPriority(Range);
   }
 
 private:
   PriorityAdvisorPtr MLAdvice;
-  std::optional<uint64_t> InferenceWork;
+  const DecidingRunner &Runner;
   mutable Budget Allowance;
-};
-
-class RunnerPriorityProvider final : public PriorityProvider {
-public:
-  RunnerPriorityProvider(std::unique_ptr<PriorityProvider> MLAdvice,
-                         std::optional<uint64_t> InferenceWork)
-      : PriorityProvider(AdvisorMode::Release), MLAdvice(std::move(MLAdvice)),
-        InferenceWork(InferenceWork) {}
-
-  PriorityAdvisorPtr getAdvisor(const MachineFunction &MF, const RAGreedy &RA,
-                                SlotIndexes &Indexes) override {
-    return std::make_unique<RunnerPriorityAdvisor>(
-        MF, RA, Indexes, MLAdvice->getAdvisor(MF, RA, Indexes), InferenceWork);
-  }
-
-private:
-  std::unique_ptr<PriorityProvider> MLAdvice;
-  std::optional<uint64_t> InferenceWork;
 };
 
 } // namespace
 
+template <>
 Expected<std::unique_ptr<EvictionProvider>>
-passport::createRunnerProvider(LLVMContext &Ctx,
-                               std::unique_ptr<DecidingRunner> Runner,
+passport::createRunnerProvider(LLVMContext &Ctx, Runner Decider,
                                const ErrorHandler &OnError) {
-  DecidingRunner &Planted = *Runner;
-  auto MLAdvice = compat::createMLEvictionProvider(
-      Ctx, Planted.getFormat().Inputs, std::move(Runner));
-  if (!MLAdvice)
-    return MLAdvice.takeError();
-  return std::make_unique<RunnerProvider>(Ctx, std::move(*MLAdvice), Planted,
-                                          OnError);
+  DecidingRunner &Planted = *Decider;
+  std::shared_ptr<EvictionProvider> Owner;
+  if (Error E = compat::createMLEvictionProvider(
+                    Ctx, Planted.getFormat().Inputs, std::move(Decider))
+                    .moveInto(Owner))
+    return E;
+  return makeProvider<EvictionProvider>(
+      Ctx, [Owner, &Planted, OnError](auto &MF, auto &RA, auto... Args) {
+        return std::make_unique<RunnerAdvisor>(
+            MF, RA, Owner->getAdvisor(MF, RA, Args...), Planted, OnError);
+      });
 }
 
+template <>
 Expected<std::unique_ptr<PriorityProvider>>
-passport::createRunnerPriorityProvider(std::unique_ptr<TensorRunner> Runner,
-                                       std::optional<uint64_t> InferenceWork) {
-  auto MLAdvice = compat::createMLPriorityProvider(std::move(Runner));
-  if (!MLAdvice)
-    return MLAdvice.takeError();
-  return std::make_unique<RunnerPriorityProvider>(std::move(*MLAdvice),
-                                                  InferenceWork);
+passport::createRunnerProvider(LLVMContext &Ctx, Runner Decider,
+                               const ErrorHandler &) {
+  DecidingRunner &Planted = *Decider;
+  auto MLAdvice = compat::createMLPriorityProvider(std::move(Decider));
+  if (!MLAdvice || Planted.decidesEveryPriority())
+    return MLAdvice;
+  std::shared_ptr<PriorityProvider> Owner = std::move(*MLAdvice);
+  return makeProvider<PriorityProvider>(
+      Ctx, [Owner, &Planted](auto &MF, auto &RA, SlotIndexes &Indexes) {
+        return std::make_unique<RunnerPriorityAdvisor>(
+            MF, RA, Indexes, Owner->getAdvisor(MF, RA, Indexes), Planted);
+      });
 }

@@ -17,18 +17,37 @@ public:
   /// It must not if they outnumber the columns. The heuristic decides the rest.
   virtual bool accepts(const llvm::MachineFunction &MF,
                        const llvm::LiveInterval &Range, size_t Registers) = 0;
+  /// What a priority takes from the function's budget.
+  virtual uint64_t getPriorityWork(const llvm::LiveInterval &) const {
+    return 0;
+  }
+  /// Whether it is asked even where no model may advise.
+  virtual bool decidesEveryPriority() const { return false; }
 };
 
-llvm::Expected<std::unique_ptr<EvictionProvider>>
-createRunnerProvider(llvm::LLVMContext &Ctx,
-                     std::unique_ptr<DecidingRunner> Runner,
-                     const ErrorHandler &OnError);
+namespace tflite {
+struct Policy;
+} // namespace tflite
 
-/// Each decision takes \p InferenceWork from the function's budget. Without it,
-/// the heuristic steps in only where no model may advise.
-llvm::Expected<std::unique_ptr<PriorityProvider>>
-createRunnerPriorityProvider(std::unique_ptr<TensorRunner> Runner,
-                             std::optional<uint64_t> InferenceWork);
+using Runner = std::unique_ptr<DecidingRunner>;
+
+/// For a model of the MLGO kind.
+Runner createModelRunner(llvm::LLVMContext &Ctx, const TensorFormat &Format,
+                         std::shared_ptr<const Network> Net);
+/// It leaves each decision in \p ForLog, unless that is null.
+llvm::Expected<Runner>
+createPolicyRunner(llvm::LLVMContext &Ctx, const TensorFormat &Format,
+                   std::shared_ptr<const tflite::Policy> Policy,
+                   DecisionSlot ForLog, ErrorHandler OnError);
+/// Another process decides.
+Runner createChannel(llvm::LLVMContext &Ctx, const TensorFormat &Format,
+                     llvm::StringRef Base, ErrorHandler OnError);
+
+/// ProviderT is EvictionProvider or PriorityProvider.
+template <typename ProviderT>
+llvm::Expected<std::unique_ptr<ProviderT>>
+createRunnerProvider(llvm::LLVMContext &Ctx, Runner Decider,
+                     const ErrorHandler &OnError);
 
 } // namespace passport
 

@@ -1,0 +1,91 @@
+#include "Tuning/Climb.h"
+#include "Support/Assert.h"
+#include "Tuning/Levers.h"
+
+using namespace llvm;
+using namespace passport;
+
+/// How many policies are tried between the two rounds of levers.
+constexpr unsigned FirstPolicies = 11;
+
+Climb::Climb(Cost Stock, unsigned Policies, LeverSet Barred, GainTest IsGain)
+    : IsGain(std::move(IsGain)), Policies(Policies), Leader({}, Stock),
+      Winner({}, Stock), Proposed({Variant()}), Barred(Barred),
+      Random(uint64_t(Stock.Code)) {}
+
+/// Each lever, some policies, and each lever again: allocation is chaotic, so a
+/// lever that lost may win under another policy. Then it changes both at
+/// random.
+Variant Climb::step() {
+  if (std::optional<Variant> First = std::exchange(Start, std::nullopt))
+    return *First;
+  unsigned Levers = getLevers().size();
+  unsigned Some = std::min(Policies - 1, FirstPolicies), At = Steps++;
+  if (Barred == getEveryLever())
+    return {std::min(At + 1, Policies - 1), 0};
+  Variant Next = Leader.first;
+  if (At < Levers) {
+    Next.Levers ^= 1U << At;
+  } else if (At < Levers + Some) {
+    Next.Policy = At - Levers + 1;
+  } else if (At < (2 * Levers) + Some) {
+    Next.Levers ^= (1U << (At - Levers - Some)) & ~Idle;
+  } else {
+    Next.Policy = Random() % Policies;
+    Next.Levers ^= (1U << (Random() % Levers)) & ~Idle;
+  }
+  return Next;
+}
+
+std::optional<Variant> Climb::propose() {
+  for (unsigned Attempt = 0; Attempt != 100; ++Attempt) {
+    Variant Next = step();
+    Next.Levers &= ~Barred;
+    if (Proposed.insert(Next).second)
+      return Next;
+  }
+  return std::nullopt;
+}
+
+void Climb::learn(Variant Tried, Cost Got) {
+  PASSPORT_ASSERT(!(Tried.Levers & Barred) && "a barred lever is never pulled");
+  Measured[Tried] = Got;
+  Cost Best = Leader.second;
+  if (Tried.Policy == Leader.first.Policy && Got.Code == Best.Code &&
+      Got.Data == Best.Data)
+    Idle |= Tried.Levers ^ Leader.first.Levers;
+  // A function that did not run, or has no size, has not been made better.
+  if (Got.Code == 0)
+    return;
+  if (Got.sum() < Best.sum())
+    Leader = {Tried, Got};
+  if (Got.sum() < Winner.second.sum() * (1 - Rounding) &&
+      (!IsGain || IsGain(Got)))
+    Winner = {Tried, Got};
+}
+
+Error passport::climb(Climbs &All, Judge By, function_ref<bool()> GoesOn) {
+  while (!GoesOn || GoesOn()) {
+    Assignment Round;
+    for (auto &[Name, Own] : All)
+      if (std::optional<Variant> Next = Own.propose())
+        Round[Name] = *Next;
+    if (Round.empty())
+      break;
+    Expected<Measurement> Got = By(Round);
+    if (!Got)
+      return Got.takeError();
+    if (Got->Fault.empty())
+      for (const auto &[Name, Tried] : Round)
+        All.at(Name).learn(Tried, Got->get(Name));
+  }
+  return Error::success();
+}
+
+Assignment passport::getWinners(const Climbs &All) {
+  Assignment Winners;
+  for (const auto &[Name, Own] : All)
+    if (!Own.getWinner().first.isStock())
+      Winners[Name] = Own.getWinner().first;
+  return Winners;
+}

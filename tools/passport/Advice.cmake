@@ -1,0 +1,76 @@
+# The advice half of the command.
+
+find_package(NLopt REQUIRED)
+target_sources(PassportTool PRIVATE
+  Bench/Experiment.cpp
+  Bench/HTMLReport.cpp
+  Bench/JSONReport.cpp
+  Bench/Programs.cpp
+  Bench/Summary.cpp
+  Bench/TextReport.cpp
+  Build/Account.cpp
+  Build/AdvisedBuild.cpp
+  Build/Ccache.cpp
+  Build/FreshObjects.cpp
+  Build/SavedModules.cpp
+  Build/UserCommand.cpp
+  Corpus/BitcodeInputs.cpp
+  Corpus/BuildDatabase.cpp
+  Corpus/Clang.cpp
+  Corpus/CompileCommands.cpp
+  Corpus/Corpus.cpp
+  Corpus/CorpusWriter.cpp
+  Corpus/Modules.cpp
+  Judge/Checkpoint.cpp
+  Judge/CountJudge.cpp
+  Judge/ScoreJudge.cpp
+  Plot/RatioPlot.cpp
+  Run/BuiltProgram.cpp
+  Run/Cachegrind.cpp
+  Run/Layouts.cpp
+  Run/LinkedProgram.cpp
+  Run/Manifest.cpp
+  Run/Meters.cpp
+  Run/Program.cpp
+  Run/Provenance.cpp
+  Train/Batches.cpp
+  Train/Candidates.cpp
+  Train/Classifier.cpp
+  Train/CountedTrainer.cpp
+  Train/CountedTraining.cpp
+  Train/FunctionExtractor.cpp
+  Train/History.cpp
+  Train/Minimise.cpp
+  Train/PolicySearch.cpp
+  Train/Rules.cpp
+  Train/Trainer.cpp
+  Tune/ByCounts.cpp
+  Tune/ByScore.cpp
+  Tune/Tuner.cpp
+)
+target_link_libraries(PassportTool PRIVATE NLopt::nlopt)
+target_sources(passport PRIVATE
+  Bench/BenchCommand.cpp
+  Build/BuildCommand.cpp
+  Corpus/CorpusCommand.cpp
+  Train/TrainCommand.cpp
+  Tune/MergeCommand.cpp
+  Tune/TuneCommand.cpp
+)
+target_compile_definitions(passport PRIVATE PASSPORT_HAS_ADVICE)
+set_source_files_properties(Train/Classifier.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+
+# Clang's library would slow every start of the command, so this is loaded only for -p.
+if(PASSPORT_CLANG_INCLUDE AND PASSPORT_CLANG_LIBRARY)
+  add_library(PassportCommands MODULE Corpus/ClangSplitter.cpp)
+  target_include_directories(PassportCommands PRIVATE .)
+  target_include_directories(PassportCommands SYSTEM PRIVATE "${PASSPORT_CLANG_INCLUDE}")
+  target_link_libraries(PassportCommands PRIVATE Passport::LLVM "${PASSPORT_CLANG_LIBRARY}")
+  set_target_properties(PassportCommands PROPERTIES
+    PREFIX ""
+    OUTPUT_NAME commands
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/passport"
+    CXX_VISIBILITY_PRESET hidden)
+  add_dependencies(PassportTool PassportCommands)
+endif()

@@ -1,0 +1,221 @@
+// `passport doctor` tries both halves on this machine's LLVM.
+
+#include "Compat/AnalysisLoan.h"
+#include "Compat/Assumptions.h"
+#include "Compat/PassArguments.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "Toolchain/Subcommand.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+#ifdef PASSPORT_HAS_ADVICE
+#include "Compat/Allocator.h"
+#include "Model/ModelFiles.h"
+#endif
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::tool;
+
+static Subcommand::Action runDoctor;
+static Subcommand Command("doctor",
+                          "Check this installation against its LLVM, as in: "
+                          "passport doctor --llvm-bin=/usr/lib/llvm-22/bin",
+                          runDoctor, Subcommand::IgnoresVariable);
+
+constexpr StringLiteral Rebuild =
+    "build Passport against this very LLVM. If it was, then this build of LLVM "
+    "is not supported; Debian's and conda-forge's are";
+
+/// Functions that keep values across a call. With many the allocator has to
+/// evict, and with few a dearer callee-saved register changes the code.
+static std::string makeProbe() {
+  std::string IR = "declare void @opaque()\n";
+  for (unsigned Values : {2, 40}) {
+    IR += formatv("define void @keep{0}(ptr %p, i1 %c) {{\n", Values);
+    for (unsigned I = 0; I != Values; ++I)
+      IR += formatv("%v{0} = load volatile i32, ptr %p\n", I);
+    IR += "br i1 %c, label %call, label %end\n"
+          "call:\ncall void @opaque()\nbr label %end\nend:\n";
+    for (unsigned I = 0; I != Values; ++I)
+      IR += formatv("store volatile i32 %v{0}, ptr %p\n", I);
+    IR += "ret void\n}\n";
+  }
+  return IR;
+}
+
+namespace {
+
+class Doctor {
+public:
+  explicit Doctor(const CompileJob &Llc) : Llc(Llc) {
+    Probe.write(makeProbe());
+  }
+
+  Status run();
+
+private:
+  /// Prints a line, and \p Remedy after a failure. True if it passed.
+  bool report(const Twine &What, Error E, const Twine &Remedy);
+
+  Expected<Output> runTool(StringRef Tool, ArrayRef<std::string> Words) const;
+  bool findTool(StringRef Tool, StringRef Package);
+  Error compare(Manager Under, ArrayRef<std::string> Stock,
+                ArrayRef<std::string> Ours) const;
+  void checkAdvice();
+  Error checkHost(StringRef Tool, StringRef Host,
+                  std::vector<std::string> Words) const;
+  void checkLlc();
+
+  const CompileJob &Llc;
+  ScratchFile Probe{"ll"};
+  unsigned Failures = 0;
+};
+
+} // namespace
+
+bool Doctor::report(const Twine &What, Error E, const Twine &Remedy) {
+  if (!E) {
+    WithColor(outs(), raw_ostream::GREEN) << "ok      ";
+    outs() << What << '\n';
+    return true;
+  }
+  ++Failures;
+  WithColor(outs(), raw_ostream::RED) << "FAILED  ";
+  outs() << What << ": " << toString(std::move(E)) << "\n        To mend it, "
+         << Remedy << ".\n";
+  return false;
+}
+
+Expected<Output> Doctor::runTool(StringRef Tool,
+                                 ArrayRef<std::string> Words) const {
+  std::vector<std::string> Line = {Llc.Tools.getPath(Tool)};
+  append_range(Line, Words);
+  Expected<Output> Result = execute(Line);
+  if (Result && Result->Status)
+    return createStringError(Result->getHeadline());
+  return Result;
+}
+
+bool Doctor::findTool(StringRef Tool, StringRef Package) {
+  auto Check = [&]() -> Error {
+    Expected<Output> Said = runTool(Tool, {"--version"});
+    if (!Said || StringRef(Said->Out).contains(" " LLVM_VERSION_STRING))
+      return Said.takeError();
+    return createStringError("it says " +
+                             quote(StringRef(Said->Out).split('\n').first));
+  };
+  return report(Tool + " " LLVM_VERSION_STRING " is in " +
+                    quote(Llc.Tools.Folder),
+                Check(),
+                "install that release of " + Package +
+                    ", name its folder with --llvm-bin, or rebuild Passport "
+                    "against the one that you have");
+}
+
+Error Doctor::compare(Manager Under, ArrayRef<std::string> Stock,
+                      ArrayRef<std::string> Ours) const {
+  CompileJob Job = Llc;
+  Job.Input = Probe.getPath();
+  Expected<Output> Got = Job.under(Under).with(Ours).run();
+  if (!Got)
+    return Got.takeError();
+  Job.IsStock = true;
+  Expected<Output> Wanted = Job.with(Stock).run();
+  if (!Wanted || Got->Out == Wanted->Out)
+    return Wanted.takeError();
+  return createStringError("the code differs");
+}
+
+void Doctor::checkAdvice() {
+#ifdef PASSPORT_HAS_ADVICE
+  report("the score can be read", compat::checkRegAllocScore(), Rebuild);
+
+  Model Costly;
+  Costly.Targets = {"any"};
+  Costly.CalleeSavedCosts = {64};
+  ScratchFile File, Eviction, Priority;
+  File.write(serialise(Costly));
+  // The flag counts the entry block as 16384.
+  report("a model sets the greedy allocator's cost",
+         compare(Manager::Legacy, {"-regalloc-csr-first-time-cost=1048576"},
+                 {"-regalloc-enable-advisor=release",
+                  "-regalloc-model=" + File.getPath()}),
+         Rebuild);
+
+  Error E = compare(Manager::New, {},
+                    {"-regalloc-enable-advisor=development",
+                     "-regalloc-training-log=" + Eviction.getPath(),
+                     "-regalloc-priority-training-log=" + Priority.getPath()});
+  for (const ScratchFile *Log : {&Eviction, &Priority})
+    if (!E && !StringRef(Log->read()).contains("{\"outcome\":0}"))
+      E = createStringError("a log holds no decision");
+  report("LLVM's ML advisors fill the training logs", std::move(E), Rebuild);
+#endif
+}
+
+Error Doctor::checkHost(StringRef Tool, StringRef Host,
+                        std::vector<std::string> Words) const {
+  ScratchFile Made;
+  append_range(Words, Llc.Tools.getLoadingFlags(Host));
+  append_values(Words, "-mllvm", "-passport-new-pm", "-mllvm",
+                "-passport-summary", "-o", Made.getPath());
+  Expected<Output> Said = runTool(Tool, Words);
+  if (!Said || StringRef(Said->Errors).contains("the new pass manager ran"))
+    return Said.takeError();
+  return createStringError("the plugin did not run");
+}
+
+void Doctor::checkLlc() {
+  if (!report("llc loads the plugin", compare(Manager::Legacy, {}, {}),
+              Rebuild))
+    return;
+  for (std::string Level : {"-O0", "-O2"})
+    report("the new pass manager gives stock's code at " + Level,
+           compare(Manager::New, Level, Level), Rebuild);
+  checkAdvice();
+}
+
+Status Doctor::run() {
+  report("the command runs on LLVM " LLVM_VERSION_STRING, compat::checkHost(),
+         Rebuild);
+  if (Failures == 0) {
+    report("analyses can be lent", compat::checkLoans(), Rebuild);
+    report("passes' arguments can be read", compat::checkPassArguments(),
+           Rebuild);
+  }
+  bool HasPlugin =
+      report("the plugin is beside the command", checkFile(Llc.Tools.Passport),
+             "install Passport again, and move its prefix only as a whole");
+  if (findTool("llc", "llvm-22") && HasPlugin)
+    checkLlc();
+
+  constexpr StringLiteral Shared =
+      "use one that is linked to LLVM's shared library";
+  ScratchFile Bitcode("bc");
+  bool HasClang = findTool("clang", "clang-22");
+  if (HasClang && HasPlugin)
+    report("clang loads the plugin",
+           checkHost("clang", "clang", {"-O2", "-c", Probe.getPath()}), Shared);
+  auto Link = [&]() -> Error {
+    if (Error E = runTool("clang", {"-O2", "-flto=thin", "-c", Probe.getPath(),
+                                    "-o", Bitcode.getPath()})
+                      .takeError())
+      return E;
+    return checkHost("ld.lld", "lld", {"-shared", Bitcode.getPath()});
+  };
+  if (findTool("ld.lld", "lld-22") && HasClang && HasPlugin)
+    report("lld loads the plugin", Link(), Shared);
+
+  if (Failures)
+    outs() << Failures << (Failures == 1 ? " check" : " checks") << " failed\n";
+  else
+    outs() << "All is well.\n";
+  return Failures ? Found : Clean;
+}
+
+static Expected<Status> runDoctor(const CompileJob &Llc) {
+  return Doctor(Llc).run();
+}
