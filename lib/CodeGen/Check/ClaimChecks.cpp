@@ -1,3 +1,9 @@
+// A false claim shows only on a result that is there to go stale. So before a
+// twin runs, results are computed that the pipeline did not have; afterwards,
+// each one that the twin claims is compared with a fresh one. The blame must
+// fall on this pass alone: a result that was wrong already is not judged, and
+// one that is found wrong is dropped before the next pass sees it.
+
 #include "Check/ClaimChecks.h"
 #include "Check/Fingerprint.h"
 #include "Check/RequestChecks.h"

@@ -1,3 +1,8 @@
+// Each step is placed alone first, by its twin's entry. Passes that share state
+// which only one manager can hold are then moved to the legacy side together,
+// and last, an analysis that no adapted pass can see is skipped. A pass only
+// ever moves from native to adapted, and adapting is always right.
+
 #include "NewPM/Placement.h"
 #include "Compat/HostOptions.h"
 #include "NewPM/TwinTable.h"
@@ -5,6 +10,7 @@
 #include "llvm/IR/Function.h"
 #include "llvm/Pass.h"
 #include "llvm/PassInfo.h"
+#include "Support/Assert.h"
 
 using namespace llvm;
 using namespace passport;
@@ -214,6 +220,10 @@ std::vector<Placement> Placer::run() && {
   for (unsigned I : reverse(Indices))
     if (isAnalysis(I) && isUnneeded(I))
       Placed[I] = {Side::Skipped, "native passes compute their own"};
+  for (unsigned I : Indices)
+    PASSPORT_ASSERT(!isOn(I, Side::Adapted) ||
+                    none_of(Steps[I].Uses,
+                            [&](unsigned J) { return isOn(J, Side::Skipped); }));
   return std::move(Placed);
 }
 

@@ -1,3 +1,8 @@
+// Makes a new-PM pass of each step. The plan nests as the legacy managers did,
+// and so does the result: the module, perhaps its call graph, each function,
+// and its machine code. A step's side depends on the kind of function, so a
+// group's passes are made when the first function of each kind arrives.
+
 #include "NewPM/PlanBuilder.h"
 #include "Compat/LegacySchedule.h"
 #include "NewPM/Adaptors.h"

@@ -10,6 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <sys/file.h>
+#include "Support/Assert.h"
 
 using namespace llvm;
 using namespace passport;
@@ -162,7 +163,7 @@ static Expected<CorpusCounts> update(StringRef Folder, StringRef Staging,
 Expected<CorpusCounts> passport::addToCorpus(StringRef Folder,
                                              ArrayRef<ModuleSource> Sources,
                                              unsigned Jobs) {
-  assert(!Sources.empty() && "MLGO refuses an empty corpus");
+  PASSPORT_ASSERT(!Sources.empty() && "MLGO refuses an empty corpus");
   bool IsNew = !fs::exists(Folder);
   if (std::error_code EC = makeFolder(Folder))
     return fileError(Folder, EC);
