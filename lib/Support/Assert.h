@@ -12,7 +12,7 @@
        : ::llvm::llvm_unreachable_internal("assertion failed: " #__VA_ARGS__,  \
                                            __FILE_NAME__, __LINE__))
 #else
-#define PASSPORT_ASSERT(...) void(sizeof(!(__VA_ARGS__)))
+#define PASSPORT_ASSERT(...) void(false && (__VA_ARGS__))
 #endif
 
 #endif
