@@ -5,10 +5,10 @@
 #include "Porter/FilePort.h"
 #include "Porter/Tree/Transaction.h"
 #include "Porter/Tree/Tree.h"
-#include "Process/Startup.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/Words.h"
+#include "Toolchain/Subcommand.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -19,7 +19,8 @@ using namespace passport;
 using namespace passport::porter;
 using tool::Status;
 
-static cl::SubCommand Command("port", tool::PortDescription);
+static tool::Subcommand::Action runPort;
+static tool::Subcommand Command("port", tool::PortDescription, runPort);
 static cl::opt<std::string>
     Path(cl::Positional, cl::Required, cl::sub(Command),
          cl::desc("<file or folder> -- <compiler flags>"));
@@ -181,8 +182,7 @@ static Error keepOneForProof(std::vector<PortedPass> &Passes,
       "the file has several passes; say which replaces LLVM's with --pass");
 }
 
-static Expected<Status> port(const FlagSource &Flags,
-                             const tool::Llc &Compiler) {
+static Expected<Status> port(const FlagSource &Flags, const Toolchain &Tools) {
   Expected<ProofRequest> Wanted = readProofRequest();
   if (!Wanted)
     return Wanted.takeError();
@@ -230,8 +230,7 @@ static Expected<Status> port(const FlagSource &Flags,
                       ? keepOneForProof(Port->ForProof.Passes, Changes)
                       : Error::success())
       return E;
-    if (Error E =
-            prove(Port->ForProof, *How, *Wanted, Compiler).moveInto(Proof))
+    if (Error E = prove(Port->ForProof, *How, *Wanted, Tools).moveInto(Proof))
       return E;
     if (!Proof.IsProven) {
       note("no file was changed");
@@ -252,26 +251,24 @@ static Expected<Status> port(const FlagSource &Flags,
   return tool::Clean;
 }
 
-static Expected<Status> runPort(const tool::Llc &Given) {
+static Expected<Status> runPort(const CompileJob &Given) {
   if (Error E = checkOptions())
     return E;
-  tool::Llc Compiler = Given;
-  StringRef Programs = sys::path::parent_path(Given.Self);
-  Compiler.Self = (Programs + "/passport").str();
-  FlagSource Flags{Compiler.Tools + "/clang++", Compiler.Flags};
+  Toolchain Tools = Given.Tools;
+  StringRef Programs = sys::path::parent_path(Given.Tools.Self);
+  Tools.Self = (Programs + "/passport").str();
+  FlagSource Flags{Tools.getPath("clang++"), Given.Options};
   append_values(Flags.Extra, "-idirafter",
                 sys::path::parent_path(Programs).str() + "/include",
                 "-idirafter", PASSPORT_LLVM_INCLUDE);
   if (Error E = Build.empty() ? Error::success() : Flags.load(Build))
     return E;
   if (!IsSurvey)
-    return port(Flags, Compiler);
+    return port(Flags, Tools);
   Expected<bool> ReadAll = printSurvey(Path, Flags, As, Jobs, AsJSON);
   if (!ReadAll)
     return ReadAll.takeError();
   return *ReadAll ? tool::Clean : tool::Trouble;
 }
 
-int main(int Argc, char **Argv) {
-  return tool::runCommand(Argc, Argv, runPort);
-}
+int main(int Argc, char **Argv) { return tool::runCommand(Argc, Argv); }

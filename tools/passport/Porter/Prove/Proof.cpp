@@ -7,11 +7,10 @@
 using namespace llvm;
 using namespace passport;
 using namespace passport::porter;
-using tool::textOf;
 
 static Error buildPlugin(const ProofSources &Sources, bool IsNew,
                          const CompileFlags &How, const ProofRequest &Request,
-                         const tool::Llc &Compiler, const ScratchFile &Plugin) {
+                         const Toolchain &Tools, const ScratchFile &Plugin) {
   ScratchFile Text("cpp");
   Text.write(writeHarness(Sources, IsNew, Request));
   std::vector<std::string> Command = {
@@ -26,7 +25,7 @@ static Error buildPlugin(const ProofSources &Sources, bool IsNew,
   append_values(Command, "-w", "-O0", "-g0", "-DNDEBUG", "-frtti", "-fno-lto",
                 "-shared", "-fPIC", "-fvisibility-inlines-hidden",
                 "-Wl,-Bsymbolic-functions", Text.getPath(), "-xnone",
-                Compiler.Passport, "-o", Plugin.getPath());
+                Tools.Passport, "-o", Plugin.getPath());
   Expected<Output> Built = execute(Command);
   if (!Built || !Built->Status)
     return Built.takeError();
@@ -57,11 +56,11 @@ static auto objectsOf(const json::Object &Report, StringRef Key) {
 
 static Expected<Judgement> runJudge(std::vector<std::string> Command,
                                     const ProofRequest &Request,
-                                    const tool::Llc &Compiler) {
-  Command.insert(Command.begin(), Compiler.Self);
-  for (const std::string &Plugin : Compiler.Plugins)
+                                    const Toolchain &Tools) {
+  Command.insert(Command.begin(), Tools.Self);
+  for (const std::string &Plugin : Tools.Plugins)
     Command.push_back("--plugin=" + Plugin);
-  append_values(Command, "--json", "--llvm-bin=" + Compiler.Tools,
+  append_values(Command, "--json", "--llvm-bin=" + Tools.Folder,
                 "--jobs=" + std::to_string(Request.Jobs));
   for (const std::string &Input : Request.Inputs)
     Command.push_back(StringRef(Input).starts_with("-") ? "./" + Input : Input);
@@ -113,7 +112,7 @@ static ProofResult readActivity(const json::Object &Report) {
 Expected<ProofResult> porter::prove(const ProofSources &Sources,
                                     const CompileFlags &How,
                                     const ProofRequest &Request,
-                                    const tool::Llc &Compiler) {
+                                    const Toolchain &Tools) {
   for (const PortedPass &P : Sources.Passes)
     if (P.NeedsArguments && Request.Arguments.empty())
       return createStringError(P.OldClass +
@@ -121,14 +120,14 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
                                "its arguments with --constructor-args");
   const ScratchFile Old("so"), New("so");
   if (Error E = runInParallel("building", 2, Request.Jobs, [&](size_t IsNew) {
-        return buildPlugin(Sources, IsNew, How, Request, Compiler,
+        return buildPlugin(Sources, IsNew, How, Request, Tools,
                            IsNew ? New : Old);
       }))
     return E;
 
   std::string Plugin = "--plugin=" + New.getPath();
   Expected<Judgement> Compared = runJudge(
-      {"diff", Plugin, "--reference=" + Old.getPath()}, Request, Compiler);
+      {"diff", Plugin, "--reference=" + Old.getPath()}, Request, Tools);
   if (!Compared)
     return Compared.takeError();
   if (size_t Count = Compared->Findings.size())
@@ -142,7 +141,7 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
   if (Compared->Status)
     return createStringError(Compared->Why);
 
-  Expected<Judgement> Checked = runJudge({"check", Plugin}, Request, Compiler);
+  Expected<Judgement> Checked = runJudge({"check", Plugin}, Request, Tools);
   if (!Checked)
     return Checked.takeError();
   for (const json::Object &Mistake : objectsOf(Checked->Report, "mistakes"))

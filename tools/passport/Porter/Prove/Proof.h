@@ -6,7 +6,7 @@
 #define PASSPORT_PORTER_PROVE_PROOF_H
 
 #include "Porter/Write/Rendering.h"
-#include "Process/Llc.h"
+#include "Toolchain/CompileJob.h"
 
 namespace passport::porter {
 
@@ -46,7 +46,7 @@ struct ProofResult {
 Expected<ProofResult> prove(const ProofSources &Sources,
                             const CompileFlags &How,
                             const ProofRequest &Request,
-                            const tool::Llc &Compiler);
+                            const Toolchain &Tools);
 
 } // namespace passport::porter
 
