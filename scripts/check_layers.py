@@ -43,7 +43,9 @@ MEETING = {
     "Plugin": ["Driver"],
     "tools": ["Toolchain", "Compat", "Model"],
 }
-USES: dict[str, list[str]] = FLOOR | PORTING | ADVICE | MEETING
+# The porter's folders, likewise. The files beside them may use them all.
+ROOMS = {"Read": [], "Plan": ["Read"], "Write": ["Plan"], "Tree": ["Write"], "Prove": ["Write"]}
+USES: dict[str, list[str]] = FLOOR | PORTING | ADVICE | MEETING | ROOMS
 PRIVATE = re.compile(r"\bthread_local\b|#define +(private|protected)\b|"
                      r"Compat/(PrivateMember|ManagerMembers)\.h")
 
@@ -81,6 +83,9 @@ def faults(path: Path, layer: str, is_tool: bool) -> Iterator[str]:
             yield f"{path}:{number}: {layer} may not know {used}, of the {half_of(used)} half"
         elif used not in allowed:
             yield f"{path}:{number}: {layer} may not use {used}"
+        room = re.match(r'#include "Porter/(\w+)[/.]', line)
+        if room and path.parent.name in ROOMS and room[1] not in below(path.parent.name):
+            yield f"{path}:{number}: {path.parent.name} may not use {room[1]}"
         if layer in ("Support", "Model") and "llvm/CodeGen/" in line:
             yield f"{path}:{number}: {layer} knows no machine code"
         if layer != "Compat" and PRIVATE.search(line):
