@@ -1,6 +1,6 @@
 // The legacy manager ends an analysis in two steps: it hides the result from
-// later passes, and at another time frees it. This walks a group once, and keeps
-// both sets, since a visible result may still point into a hidden one.
+// later passes, and at another time frees it. This walks a group once, and
+// keeps both sets, since a visible result may still point into a hidden one.
 
 #include "NewPM/AnalysisLifetimes.h"
 #include "Compat/LegacySchedule.h"

@@ -6,11 +6,11 @@
 #include "NewPM/Placement.h"
 #include "Compat/HostOptions.h"
 #include "NewPM/TwinTable.h"
+#include "Support/Assert.h"
 #include "Support/Diagnostics.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Pass.h"
 #include "llvm/PassInfo.h"
-#include "Support/Assert.h"
 
 using namespace llvm;
 using namespace passport;
@@ -222,8 +222,9 @@ std::vector<Placement> Placer::run() && {
       Placed[I] = {Side::Skipped, "native passes compute their own"};
   for (unsigned I : Indices)
     PASSPORT_ASSERT(!isOn(I, Side::Adapted) ||
-                    none_of(Steps[I].Uses,
-                            [&](unsigned J) { return isOn(J, Side::Skipped); }));
+                    none_of(Steps[I].Uses, [&](unsigned J) {
+                      return isOn(J, Side::Skipped);
+                    }));
   return std::move(Placed);
 }
 

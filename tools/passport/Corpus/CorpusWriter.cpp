@@ -1,6 +1,7 @@
 #include "Corpus/CorpusWriter.h"
 #include "Corpus/Corpus.h"
 #include "Process/Parallel.h"
+#include "Support/Assert.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Toolchain/CompileJob.h"
@@ -10,7 +11,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <sys/file.h>
-#include "Support/Assert.h"
 
 using namespace llvm;
 using namespace passport;

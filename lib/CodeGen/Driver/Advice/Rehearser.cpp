@@ -1,7 +1,7 @@
 // The module is written as bitcode before any pass has run. A rehearsal reads
-// from that the bodies of the chosen functions alone, into a context of its own,
-// and takes them through a pipeline of its own. So it shares nothing with the
-// real compilation, and cannot change it.
+// from that the bodies of the chosen functions alone, into a context of its
+// own, and takes them through a pipeline of its own. So it shares nothing with
+// the real compilation, and cannot change it.
 
 #include "Compat/LegacySchedule.h"
 #include "Driver/Advice/Advice.h"
