@@ -44,7 +44,9 @@ MEETING = {
     "tools": ["Toolchain", "Compat", "Model"],
 }
 # The porter's folders, likewise. The files beside them may use them all.
-ROOMS = {"Read": [], "Plan": ["Read"], "Write": ["Plan"], "Tree": ["Write"], "Prove": ["Write"]}
+ROOMS: dict[str, list[str]] = {
+    "Read": [], "Plan": ["Read"], "Write": ["Plan"], "Tree": ["Write"], "Prove": ["Write"],
+}
 USES: dict[str, list[str]] = FLOOR | PORTING | ADVICE | MEETING | ROOMS
 PRIVATE = re.compile(r"\bthread_local\b|#define +(private|protected)\b|"
                      r"Compat/(PrivateMember|ManagerMembers)\.h")
