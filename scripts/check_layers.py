@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # Each layer may use those named here, and what they may use. All may use the public headers.
-FLOOR = {
+FLOOR: dict[str, list[str]] = {
     "include": [],
     "Support": [],
     "Compat": ["Support"],

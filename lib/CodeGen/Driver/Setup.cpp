@@ -24,6 +24,8 @@ static Error checkEffects(const Options &Opts) {
       return Refuse(O.Name, O.Needs);
   if (!Opts.Pipeline.Passes.empty() && !Opts.Pipeline.NewPM)
     return Refuse("passes", "passport-new-pm");
+  if (Opts.Pipeline.Explain && !Opts.Pipeline.NewPM && Opts.TuningFile.empty())
+    return Refuse("passport-explain", "passport-new-pm");
   return Error::success();
 }
 

@@ -72,18 +72,20 @@ std::vector<std::string> Checkpoint::list(StringRef Suffix) const {
   return listEntries(Folder, Suffix);
 }
 
-void Checkpoint::remove() const {
-  if (!Spare.empty())
+void Checkpoint::remove(bool Fetched) const {
+  if (!Spare.empty() && Fetched)
     (void)sys::fs::remove_directories(Spare);
   for (const std::string &Entry : listEntries(Folder))
-    (void)sys::fs::remove(Entry);
-  (void)sys::fs::remove(Folder + "/checkpoint.json");
-  (void)sys::fs::remove(Folder);
+    if (StringRef(Entry).ends_with(".json") == Fetched)
+      (void)sys::fs::remove(Entry);
+  removeIfEmpty();
 }
 
 void Checkpoint::removeIfEmpty() const {
-  if (listEntries(Folder).empty() && listEntries(Spare).empty())
-    remove();
+  if (!listEntries(Folder).empty() || !listEntries(Spare).empty())
+    return;
+  for (const std::string &Path : {Spare, Folder + "/checkpoint.json", Folder})
+    (void)sys::fs::remove(Path);
 }
 
 void Checkpoint::forget(StringRef Key) const {

@@ -44,10 +44,10 @@ public:
   std::vector<std::string> list(llvm::StringRef Suffix) const;
   void forget(llvm::StringRef Key) const;
 
-  /// Removes the checkpoint's own files, and then the folder if it has no
-  /// other.
-  void remove() const;
-  /// The same, unless there is an entry.
+  /// Removes the entries that get() made, or else the others. Two judges may
+  /// share the folder, and one's end is not the other's.
+  void remove(bool Fetched) const;
+  /// Removes the folder, unless it has an entry or a file of the user's.
   void removeIfEmpty() const;
 
   /// The error for an entry that makes no sense.

@@ -1,6 +1,7 @@
 #include "Run/Program.h"
 #include "Run/Meters.h"
 #include "Support/Assert.h"
+#include "Support/OptionTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include <chrono>
 
@@ -9,7 +10,11 @@ using namespace passport;
 
 CompileJob Configuration::apply(const CompileJob &Job) const {
   CompileJob Own = Job.with(Options);
-  Own.IsStock = !NeedsPlugin && !NewPM && Job.Tools.Plugins.empty();
+  Own.IsStock =
+      !NeedsPlugin && !NewPM && Job.Tools.Plugins.empty() &&
+      none_of(Job.Options, [](StringRef Word) {
+        return findOption(Word) && !hasTrait(Word, OptionInfo::Advises);
+      });
   return NewPM ? Own.with({"-passport-new-pm"}) : Own;
 }
 

@@ -58,7 +58,8 @@ static std::vector<std::string> forLegacy(ArrayRef<std::string> Options) {
   while (!Options.empty()) {
     const std::string &Word = Options.consume_front();
     if (hasTrait(Word, OptionInfo::PlacesPasses)) {
-      if (!is_contained(Word, '=') && !Options.empty())
+      bool IsSwitch = findOption(Word)->ValueName.empty();
+      if (!IsSwitch && !is_contained(Word, '=') && !Options.empty())
         Options.consume_front();
     } else if (!hasTrait(Word, OptionInfo::ChoosesManager)) {
       Kept.push_back(Word);

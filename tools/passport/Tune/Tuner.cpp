@@ -26,8 +26,7 @@ Expected<Tuning> passport::tool::readTuning(StringRef Path) {
 static std::string getOldFileKey() { return Checkpoint::makeKey({"file"}); }
 
 /// The user's build may clean the file away, and the run then be killed. So
-/// with
-/// \p KeepsCopy the checkpoint has one.
+/// with \p KeepsCopy the checkpoint has one.
 static Expected<Tuning> readOld(StringRef File, const Checkpoint &Store,
                                 bool KeepsCopy) {
   bool Exists = sys::fs::exists(File);
@@ -79,7 +78,7 @@ Expected<Status> passport::tool::tune(
   else if (Error E = writeTuning(File, *Result.File))
     return E;
   if (Result.IsComplete)
-    Store->remove();
+    Store->remove(/*Fetched=*/RunsPrograms);
   else
     Note("time ran out; the same command goes on from here");
   Note.print();
