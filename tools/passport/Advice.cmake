@@ -48,7 +48,8 @@ target_sources(PassportTool PRIVATE
   Tune/ByScore.cpp
   Tune/Tuner.cpp
 )
-target_link_libraries(PassportTool PRIVATE NLopt::nlopt)
+# Where both of its packages are installed, either may be found, and both have the C interface.
+target_link_libraries(PassportTool PRIVATE ${NLOPT_LIBRARIES})
 target_sources(passport PRIVATE
   Bench/BenchCommand.cpp
   Build/BuildCommand.cpp
