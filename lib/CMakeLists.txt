@@ -79,11 +79,12 @@ if(NOT PASSPORT_LLVM_EXPORTS_ADVISORS)
   target_sources(PassportCodeGen PRIVATE CodeGen/Compat/HiddenAdvisors.cpp)
 endif()
 target_include_directories(PassportCodeGen
-  PUBLIC "${PROJECT_SOURCE_DIR}/include" . CodeGen
+  PUBLIC "${PROJECT_SOURCE_DIR}/include" . CodeGen CodeGen/Compat/LLVM${LLVM_VERSION_MAJOR}
   PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(PassportCodeGen PUBLIC Passport::LLVM)
 set_source_files_properties(CodeGen/Compat/Host.cpp PROPERTIES
   COMPILE_DEFINITIONS PASSPORT_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")
+target_compile_definitions(PassportCodeGen PUBLIC PASSPORT_SHORTCUTS=$<BOOL:${PASSPORT_SHORTCUTS}>)
 # A fused multiply-add rounds differently, and a model must decide alike on every CPU.
 target_compile_options(PassportCodeGen PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
 # The plugin leaves out what only the command calls.

@@ -4,7 +4,6 @@
 #include "Support/JSON.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/Endian.h"
 #include <cmath>
 
@@ -84,9 +83,10 @@ static Expected<Entry> readEntry(StringRef Name, const json::Value &Value) {
 static Expected<Safetensors::Tensor> readTensor(const Entry &E,
                                                 StringRef Data) {
   Safetensors::Tensor T{E.Shape, {}};
-  DataExtractor Reader(Data, /*IsLittleEndian=*/true, /*AddressSize=*/8);
-  for (uint64_t At = E.Begin; At != E.End;) {
-    uint64_t Bits = Reader.getUnsigned(&At, E.getWidth());
+  for (uint64_t At = E.Begin; At != E.End; At += E.getWidth()) {
+    char Bytes[8] = {};
+    std::copy_n(Data.data() + At, E.getWidth(), Bytes);
+    uint64_t Bits = support::endian::read64le(Bytes);
     // Every compilation under `release` reads floats, and APFloat is slow.
     T.Values.push_back(
         E.getWidth() == 4 ? bit_cast<float>(uint32_t(Bits))

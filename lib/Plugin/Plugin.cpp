@@ -131,6 +131,9 @@ static void joinPipeline(TargetMachine &, legacy::PassManagerBase &PM,
                          TargetPassConfig *) {
   if (dynamic_cast<EmbeddedPassManager *>(&PM))
     return;
+  if (compat::isSwitchedOn("passport-llvm-builder"))
+    exitOnError(createStringError("-passport-llvm-builder needs llc, with the "
+                                  "plugin loaded by -load-pass-plugin"));
   if (const Setup *S = getSetup())
     PM.add(createCompilation(*S, exitOnError));
 }
@@ -149,8 +152,30 @@ static void joinRunPass() {
   compat::appendRunPass(Info.getPassArgument());
 }
 
+/// That builder calls no hook of Passport's, so nothing else can be asked.
+static Error checkLLVMsBuilder() {
+  if (!compat::isLLC() || !compat::isSwitchedOn("passport-new-pm"))
+    return createStringError(
+        "-passport-llvm-builder has no effect without llc's -enable-new-pm");
+  for (const OptionInfo &O : getOptionTable())
+    if (!(O.Traits & (OptionInfo::ChoosesManager | OptionInfo::LlcOnly)) &&
+        compat::findGivenOption(O.Name))
+      return createStringError("-" + O.Name +
+                               " has no effect with -passport-llvm-builder");
+  if (!getPlugins().empty() || !readVariable().empty())
+    return createStringError(
+        "-passport-llvm-builder takes no other plugin's passes, and no " +
+        Twine(OptionsVariable));
+  return Error::success();
+}
+
 static bool beforeCodeGen(Module &M, TargetMachine &TM, CodeGenFileType,
                           raw_pwrite_stream &) {
+  if (compat::isSwitchedOn("passport-llvm-builder")) {
+    check(checkLLVMsBuilder());
+    compat::restoreNewPMFlag();
+    return false;
+  }
   const Setup *S = getSetup(&M, &TM);
   if (!S)
     return false;

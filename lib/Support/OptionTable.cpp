@@ -17,6 +17,8 @@ constexpr OptionInfo Table[] = {
      "Generate code under the new pass manager"},
     {"enable-new-pm", nullptr,
      Foreign | OptionInfo::ChoosesManager | OptionInfo::LlcOnly},
+    {"passport-llvm-builder", nullptr, OptionInfo::LlcOnly, "", "",
+     "Leave -enable-new-pm to the target's own CodeGenPassBuilder"},
     {"passport-native", FIELD(Pipeline.Native), Places, NewPM, "pass,...",
      "Run these passes' native twins, even if held back"},
     {"passport-legacy", FIELD(Pipeline.Legacy), Places, NewPM, "pass,...",

@@ -12,6 +12,7 @@
 
 #ifdef PASSPORT_HAS_ADVICE
 #include "Compat/Allocator.h"
+#include "Compat/Release.h"
 #include "Model/ModelFiles.h"
 #endif
 
@@ -107,12 +108,12 @@ bool Doctor::findTool(StringRef Tool, StringRef Package) {
     return createStringError("it says " +
                              quote(StringRef(Said->Out).split('\n').first));
   };
-  return report(Tool + " " LLVM_VERSION_STRING " is in " +
-                    quote(Llc.Tools.Folder),
-                Check(),
-                "install that release of " + Package +
-                    ", name its folder with --llvm-bin, or rebuild Passport "
-                    "against the one that you have");
+  return report(
+      Tool + " " LLVM_VERSION_STRING " is in " + quote(Llc.Tools.Folder),
+      Check(),
+      "install that release of " + Package + "-" + Twine(LLVM_VERSION_MAJOR) +
+          ", name its folder with --llvm-bin, or rebuild Passport "
+          "against the one that you have");
 }
 
 Error Doctor::compare(Manager Under, ArrayRef<std::string> Stock,
@@ -186,16 +187,20 @@ Status Doctor::run() {
     report("passes' arguments can be read", compat::checkPassArguments(),
            Rebuild);
   }
+  if (!compat::HasCheckedPasses)
+    outs()
+        << "note    this LLVM's passes may have been edited, so the new pass "
+           "manager leaves none out as idle\n";
   bool HasPlugin =
       report("the plugin is beside the command", checkFile(Llc.Tools.Passport),
              "install Passport again, and move its prefix only as a whole");
-  if (findTool("llc", "llvm-22") && HasPlugin)
+  if (findTool("llc", "llvm") && HasPlugin)
     checkLlc();
 
   constexpr StringLiteral Shared =
       "use one that is linked to LLVM's shared library";
   ScratchFile Bitcode("bc");
-  bool HasClang = findTool("clang", "clang-22");
+  bool HasClang = findTool("clang", "clang");
   if (HasClang && HasPlugin)
     report("clang loads the plugin",
            checkHost("clang", "clang", {"-O2", "-c", Probe.getPath()}), Shared);
@@ -206,7 +211,7 @@ Status Doctor::run() {
       return E;
     return checkHost("ld.lld", "lld", {"-shared", Bitcode.getPath()});
   };
-  if (findTool("ld.lld", "lld-22") && HasClang && HasPlugin)
+  if (findTool("ld.lld", "lld") && HasClang && HasPlugin)
     report("lld loads the plugin", Link(), Shared);
 
   if (Failures)

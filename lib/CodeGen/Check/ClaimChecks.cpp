@@ -38,6 +38,14 @@ static std::string toString(const MachineFunctionProperties &Properties) {
   return "[" + Text + "]";
 }
 
+/// Renumbering changes no code, and yet leaves tables stale.
+template <typename UnitT> static std::vector<int> listNumbers(UnitT &Unit) {
+  std::vector<int> Numbers = {int(GraphTraits<UnitT *>::getNumberEpoch(&Unit))};
+  for (const auto &Block : Unit)
+    Numbers.push_back(int(Block.getNumber()));
+  return Numbers;
+}
+
 namespace {
 
 template <typename UnitT>
@@ -326,11 +334,11 @@ PreservedAnalyses Watched<UnitT>::run(UnitT &Unit, AnalysisManager<UnitT> &AM) {
     if (Unit.empty())
       return runTwin(Unit, AM);
     Start Found = prepare(Unit, AM);
-    unsigned Epoch = Unit.getBlockNumberEpoch();
+    std::vector<int> Numbers = listNumbers(Unit);
     bool Changed = RunAndCompare(PA);
     if (Changed && !PA.areAllPreserved())
       compareSets(Unit, PA);
-    if (!Changed && Unit.getBlockNumberEpoch() == Epoch)
+    if (!Changed && listNumbers(Unit) == Numbers)
       return PA;
     // What it could not see it could not update.
     for (const StaleTest<UnitT> *J : Unseen)

@@ -1,4 +1,5 @@
 #include "Check/Fingerprint.h"
+#include "Compat/Release.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -65,7 +66,7 @@ uint64_t passport::fingerprint(const Function &F) {
 }
 
 uint64_t passport::fingerprintGlobals(const Module &M) {
-  SmallVector<stable_hash, 256> Words = {xxh3_64bits(M.getModuleInlineAsm())};
+  SmallVector<stable_hash, 256> Words = {xxh3_64bits(compat::getInlineAsm(M))};
   for (const NamedMDNode &List : M.named_metadata())
     Words.push_back(List.getNumOperands());
   for (const GlobalValue &Value : M.global_values())

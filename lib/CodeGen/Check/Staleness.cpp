@@ -1,5 +1,6 @@
 #include "Check/Staleness.h"
 #include "Compat/NumberedTables.h"
+#include "Compat/Release.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
@@ -213,7 +214,7 @@ static bool staleUniformity(MachineFunction &MF, MFAnalyses &AM) {
       AM.getResult<MachineUniformityAnalysis>(MF);
   MachineUniformityInfo Fresh = MachineUniformityAnalysis().run(MF, AM);
   return any_of(getVirtualRegisters(MF), [&](Register Reg) {
-    return Held.isDivergent(Reg) != Fresh.isDivergent(Reg);
+    return compat::isDivergent(Held, Reg) != compat::isDivergent(Fresh, Reg);
   });
 }
 

@@ -60,6 +60,13 @@ inline void divertNewPMFlag(llvm::cl::Option *Own) {
   Flag->setCallback(Divert);
 }
 
+/// Undoes that. llc reads the flag after its plugins' hook has run.
+inline void restoreNewPMFlag() {
+  static_cast<llvm::cl::opt<bool> *>(
+      llvm::cl::getRegisteredOptions().lookup("enable-new-pm"))
+      ->setValue(true);
+}
+
 } // namespace passport::compat
 
 #endif // PASSPORT_COMPAT_HOSTOPTIONS_H

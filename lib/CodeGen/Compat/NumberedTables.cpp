@@ -16,18 +16,22 @@ PASSPORT_EXPOSE(InstructionNumbers, ReachingDefInfo::InstIds);
 PASSPORT_EXPOSE(DefsLeaving, ReachingDefInfo::MBBOutRegsInfos);
 PASSPORT_EXPOSE(TraceBlocks, MachineTraceMetrics::BlockInfo);
 
+static unsigned getEpoch(const MachineFunction &MF) {
+  return GraphTraits<const MachineFunction *>::getNumberEpoch(&MF);
+}
+
 bool missedRenumbering(const DominatorTree &Tree, const Function &F) {
   return Tree.*memberOf(IREpoch()) != F.getBlockNumberEpoch();
 }
 
 bool missedRenumbering(const MachineDominatorTree &Tree,
                        const MachineFunction &MF) {
-  return Tree.*memberOf(MachineEpoch()) != MF.getBlockNumberEpoch();
+  return Tree.*memberOf(MachineEpoch()) != getEpoch(MF);
 }
 
 bool missedRenumbering(const MachinePostDominatorTree &Tree,
                        const MachineFunction &MF) {
-  return Tree.*memberOf(PostEpoch()) != MF.getBlockNumberEpoch();
+  return Tree.*memberOf(PostEpoch()) != getEpoch(MF);
 }
 
 static bool covers(size_t Size, const MachineFunction &MF) {

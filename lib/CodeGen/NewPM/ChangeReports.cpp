@@ -1,5 +1,6 @@
 #include "NewPM/ChangeReports.h"
 #include "Compat/LegacySchedule.h"
+#include "Compat/Release.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/Module.h"
 
@@ -21,9 +22,9 @@ void ReportedSizes::begin(Function &F) {
 void ReportedSizes::reportChanges(Pass &Legacy, Module &M,
                                   function_ref<void()> Run) {
   if (!IsWanted)
-    return Run();
+    return compat::printChanges(Legacy, M, Run);
   unsigned Before = M.getInstructionCount();
-  Run();
+  compat::printChanges(Legacy, M, Run);
   if (int64_t Delta = int64_t(M.getInstructionCount()) - Before)
     compat::managerOf(Legacy).emitInstrCountChangedRemark(&Legacy, M, Delta,
                                                           Before, InModule);
@@ -32,9 +33,9 @@ void ReportedSizes::reportChanges(Pass &Legacy, Module &M,
 void ReportedSizes::reportChanges(Pass &Legacy, Function &F,
                                   function_ref<void()> Run) {
   if (!IsWanted)
-    return Run();
+    return compat::printChanges(Legacy, F, Run);
   unsigned Before = F.getInstructionCount();
-  Run();
+  compat::printChanges(Legacy, F, Run);
   int64_t Delta = int64_t(F.getInstructionCount()) - Before;
   if (!Delta)
     return;
@@ -81,5 +82,7 @@ private:
 void ReportedSizes::reportChanges(Pass &Legacy, MachineFunction &MF,
                                   function_ref<void()> Run) {
   Impersonator Reporter(Legacy, Run);
-  static_cast<FunctionPass &>(Reporter).runOnFunction(MF.getFunction());
+  compat::printChanges(Reporter, MF.getFunction(), [&] {
+    static_cast<FunctionPass &>(Reporter).runOnFunction(MF.getFunction());
+  });
 }

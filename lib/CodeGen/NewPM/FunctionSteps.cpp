@@ -14,6 +14,7 @@
 #include "Compat/BlankDefinitions.h"
 #include "Compat/ClosedGate.h"
 #include "Compat/LegacySchedule.h"
+#include "Compat/Release.h"
 #include "NewPM/ChangeReports.h"
 #include "NewPM/TwinTable.h"
 #include "Support/Assert.h"
@@ -384,6 +385,8 @@ PreservedAnalyses AdaptedStep<UnitT>::execute(UnitT &Unit,
 
   if (PlannedStep<UnitT>::IsIR && State.ReportsChanges)
     State.Sizes.reportChanges(Legacy, F, [&] { Legacy.runOnFunction(F); });
+  else if (State.ReportsChanges)
+    compat::printChanges(Legacy, F, [&] { Legacy.runOnFunction(F); });
   else if (Legacy.runOnFunction(F))
     State.Idle.IsVerified = false;
 

@@ -1,5 +1,6 @@
 #include "NewPM/IdlePasses.h"
 #include "Compat/HostOptions.h"
+#include "Compat/Release.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/LiveRegUnits.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
@@ -48,7 +49,7 @@ static bool hasNoVectors(const IdleSubject &S) {
   });
 }
 
-static bool joinsNoBooleans(const IdleSubject &S) {
+[[maybe_unused]] static bool joinsNoBooleans(const IdleSubject &S) {
   return none_of(S.IR, [](BasicBlock &Block) {
     return isa<PHINode>(Block.front()) &&
            Block.front().getType()->isIntOrIntVectorTy(1);
@@ -69,7 +70,7 @@ static bool callsNothingLike(Function &F, StringRef PartOfName) {
   });
 }
 
-static bool comparesNoMemory(const IdleSubject &S) {
+[[maybe_unused]] static bool comparesNoMemory(const IdleSubject &S) {
   return callsNothingLike(S.IR, "cmp");
 }
 
@@ -139,7 +140,7 @@ static bool hardensNoLoads(const IdleSubject &S) {
   ArrayRef<SubtargetFeatureKV> All = Target.getAllProcessorFeatures();
   StringRef Name = "lvi-load-hardening";
   const SubtargetFeatureKV *Found = lower_bound(All, Name);
-  return Found != All.end() && Found->Key == Name &&
+  return Found != All.end() && compat::nameOf(*Found) == Name &&
          !Target.hasFeature(Found->Value);
 }
 
@@ -243,47 +244,7 @@ constexpr StringLiteral OnlyVectors =
     "no vector is made, passed, stored or read, and it matches only those";
 
 constexpr IdlePass Table[] = {
-    {"aarch64-stack-tagging", hasNoTags,
-     "the function lacks sanitize_memtag, which it asks first"},
-    {"break-false-deps", hasNoFalseDependences,
-     "the target wants no operand's last definition to be far away"},
-    {"complex-deinterleaving", hasNoVectors, OnlyVectors},
-    {"consthoist", hasNoCostlyConstants,
-     "the target finds at most one use of a constant costly, and it hoists "
-     "none for one use"},
-    {"dwarf-eh-prepare", hasNoPersonality,
-     "the function has no personality, and so no resume to lower"},
-    {"expand-memcmp", comparesNoMemory,
-     "nothing is called whose name ends as memcmp's and bcmp's do"},
-    {"expand-reductions", hasNoVectors, OnlyVectors},
-    {"init-undef", clobbersNothingEarly,
-     "no operand is an early clobber, or is tied and has no register"},
-    {"interleaved-access", hasNoVectors, OnlyVectors},
-    {"interleaved-load-combine", hasNoShuffles,
-     "there is no shufflevector, which each match starts from"},
-    {"livedebugvalues", hasNoSubprogram,
-     "the function has no debug information, and so no variables"},
-    {"mergeicmps", joinsNoBooleans,
-     "no block starts with a phi of i1, which each chain ends in"},
-    {"partially-inline-libcalls", takesNoRoots,
-     "nothing is called whose name ends as sqrt's and sqrtf's do"},
-    {"replace-with-veclib", hasNoVectors, OnlyVectors},
-    {"riscv-gather-scatter-lowering", hasNoVectors, OnlyVectors},
-    {"scalarize-masked-mem-intrin", hasNoVectors, OnlyVectors},
-    {"shrink-wrap", hasFixedPrologue,
-     "the entry block is the only one or needs the frame, so the prologue "
-     "cannot move"},
-    {"stack-coloring", hasNoLifetimes,
-     "there is no lifetime marker to merge slots by, or to remove"},
-    {"verify", isVerified,
-     "the function has been verified, and no pass has changed it since"},
-    {"x86-execution-domain-fix", hasNoChoiceOfDomain,
-     "no instruction has a form in another domain", choosesByOneInput},
-    {"x86-fixup-vector-constants", hasNoConstantPool,
-     "the constant pool is empty, and it rewrites only loads from there"},
-    {"x86-lvi-load", hardensNoLoads,
-     "the subtarget lacks lvi-load-hardening, which it asks first"},
-    {"x86-partial-reduction", hasNoVectors, OnlyVectors},
+#include "IdleRules.def"
 };
 
 ArrayRef<IdlePass> passport::getIdlePasses() { return Table; }

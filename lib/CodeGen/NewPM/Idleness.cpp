@@ -36,9 +36,10 @@ std::vector<IdleConditions> passport::planIdleness(const Plan &Steps,
   const IdlePass *Next = nullptr;
   for (unsigned I : reverse(seq(Group + 1, Steps[Group].End))) {
     const Step &S = Steps[I];
-    const IdlePass *Entry = S.IsAnalysis || S.IsAdded || Opts.forgoes(S.Name)
-                                ? nullptr
-                                : findIdlePass(S.Name);
+    const IdlePass *Entry =
+        S.IsAnalysis || S.IsAdded || S.HasOwnTwin || Opts.forgoes(S.Name)
+            ? nullptr
+            : findIdlePass(S.Name);
     All[I].IsPure = S.IsAnalysis && isPureAnalysis(S.Name);
     if (is_contained(Opts.Assumed, S.Name))
       All[I].Tests = {[](const IdleSubject &) { return true; }};

@@ -5,6 +5,7 @@
 
 #include "NewPM/Placement.h"
 #include "Compat/HostOptions.h"
+#include "Compat/Release.h"
 #include "NewPM/TwinTable.h"
 #include "Support/Assert.h"
 #include "Support/Diagnostics.h"
@@ -129,10 +130,12 @@ Placement Placer::placeAlone(unsigned I) {
     return {Side::Adapted, "-passport-legacy asks for it"};
   if (!T)
     return {Side::Native, ""};
-  if (!T->has(Twin::Unconditional)) {
+  // A pass that was edited may have come to ask.
+  if (!T->has(Twin::Unconditional) || !compat::HasCheckedPasses) {
     if (Traits.IsBisected)
       return {Side::Adapted, "only the legacy pass counts for bisection"};
-    if (Traits.OptNone && !T->has(Twin::KnowsOptNone))
+    if (Traits.OptNone &&
+        !(T->has(Twin::KnowsOptNone) && compat::HasCheckedPasses))
       return {Side::Adapted, "only the legacy pass knows what optnone skips"};
   }
   if (Traits.HasCollector && T->has(Twin::LosesRoots))

@@ -9,11 +9,14 @@
 #include "NewPM/TwinFactory.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/CodeGen/GCMetadata.h"
 #include "llvm/CodeGen/LibcallLoweringInfo.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/RegAllocEvictionAdvisor.h"
 #include "llvm/CodeGen/RegAllocPriorityAdvisor.h"
 #include "llvm/CodeGen/RegisterUsageInfo.h"
-#include "llvm/MC/MCStreamer.h"
-#include "llvm/Passes/CodeGenPassBuilder.h"
 
 using namespace llvm;
 using namespace passport;
@@ -23,32 +26,17 @@ using Side = Placement::Side;
 
 namespace {
 
-/// A CodeGenPassBuilder for every target at once: where a target's own would
-/// list its passes, this one follows the plan.
-class PlanBuilder : public CodeGenPassBuilder<PlanBuilder, TargetMachine> {
+/// A target's CodeGenPassBuilder lists its passes. This serves every target, as
+/// it follows the plan.
+class PlanBuilder {
 public:
-  PlanBuilder(const Schedule &Planned, RunState &State, TwinWatcher *Watcher);
+  PlanBuilder(const Schedule &Planned, RunState &State, TwinWatcher *Watcher)
+      : Steps(Planned.Steps), Passes(Planned.Passes), Planned(Planned),
+        State(State), Watcher(Watcher) {}
 
-  Expected<ModulePassManager> build();
-
-  // The hooks of the base class. The plan has all of their passes.
-  void addIRPasses(PassManagerWrapper &) const {}
-  void addCodeGenPrepare(PassManagerWrapper &) const {}
-  void addISelPrepare(PassManagerWrapper &) const {}
-  void addAsmPrinter(PassManagerWrapper &, const CreateMCStreamer &) const {}
-  Error addInstSelector(PassManagerWrapper &) const { return nothing(); }
-  Error addIRTranslator(PassManagerWrapper &) const { return nothing(); }
-  Error addLegalizeMachineIR(PassManagerWrapper &) const { return nothing(); }
-  Error addRegBankSelect(PassManagerWrapper &) const { return nothing(); }
-  Error addGlobalInstructionSelect(PassManagerWrapper &) const {
-    return nothing();
-  }
-  Error addMachinePasses(PassManagerWrapper &PMW) const;
+  Expected<ModulePassManager> build() const;
 
 private:
-  static Error nothing() { return Error::success(); }
-  static CGPassBuilderOption getOptions();
-
   ArrayRef<Placement> getPlacements(FunctionTraits Traits) const;
   template <typename UnitT>
   StepPass<UnitT> makeWatchedTwin(unsigned Index) const {
@@ -74,29 +62,9 @@ private:
   RunState &State;
   TwinWatcher *Watcher;
   mutable std::vector<Placement> Placements[FunctionTraits::NumKinds];
-  mutable bool Built = false;
 };
 
 } // namespace
-
-CGPassBuilderOption PlanBuilder::getOptions() {
-  CGPassBuilderOption Options;
-  Options.DisableVerify = true;
-  return Options;
-}
-
-PlanBuilder::PlanBuilder(const Schedule &Planned, RunState &State,
-                         TwinWatcher *Watcher)
-    : CodeGenPassBuilder(State.Extensions.getTargetMachine(), getOptions(),
-                         &State.PIC),
-      Steps(Planned.Steps), Passes(Planned.Passes), Planned(Planned),
-      State(State), Watcher(Watcher) {
-  // The base class adds these outside any hook.
-  disablePass<LowerEmuTLSPass, PreISelIntrinsicLoweringPass, ExpandIRInstsPass,
-              SjLjEHPreparePass, DwarfEHPreparePass, WinEHPreparePass,
-              WasmEHPreparePass, LowerInvokePass, UnreachableBlockElimPass,
-              FinalizeISelPass, ResetMachineFunctionPass>();
-}
 
 ArrayRef<Placement> PlanBuilder::getPlacements(FunctionTraits Traits) const {
   std::vector<Placement> &Placed = Placements[Traits.getKind()];
@@ -201,70 +169,54 @@ CallGraphPassAdaptor PlanBuilder::makeCallGraphGroup(unsigned Group) const {
   return {State, *Passes[Group], std::move(Members)};
 }
 
-Error PlanBuilder::addMachinePasses(PassManagerWrapper &PMW) const {
-  // The plan has already obeyed -start-* and -stop-*.
-  constexpr bool Force = true;
-  // Twins expect to find this one cached.
-  addModulePass(RequireAnalysisPass<LibcallLoweringModuleAnalysis, Module>(),
-                PMW, Force);
+template <typename... AnalysisTs> static void require(ModulePassManager &MPM) {
+  (MPM.addPass(RequireAnalysisPass<AnalysisTs, Module>()), ...);
+}
+
+template <typename PassT>
+static void addForEachFunction(ModulePassManager &MPM, PassT Each) {
+  FunctionPassManager PM;
+  PM.addPass(std::move(Each));
+  MPM.addPass(createModuleToFunctionPassAdaptor(std::move(PM)));
+}
+
+Expected<ModulePassManager> PlanBuilder::build() const {
+  ModulePassManager MPM;
+  // Twins expect to find these cached, as CodeGenPassBuilder requires them.
+  require<MachineModuleAnalysis, ProfileSummaryAnalysis,
+          CollectorMetadataAnalysis, RuntimeLibraryAnalysis,
+          LibcallLoweringModuleAnalysis>(MPM);
   // So do those of -enable-ipra, which run only if they are asked for.
   if (!State.Opts.Native.empty())
-    addModulePass(RequireAnalysisPass<PhysicalRegisterUsageAnalysis, Module>(),
-                  PMW, Force);
+    require<PhysicalRegisterUsageAnalysis>(MPM);
 
   if (!State.Opts.Passes.empty()) {
     Expected<MachineFunctionPassManager> Named = parseMachinePasses(State);
     if (!Named)
       return Named.takeError();
-    addFunctionPass(MachineCodePassAdaptor(State, std::move(*Named), {}), PMW,
-                    Force);
-    flushFPMsToMPM(PMW);
+    addForEachFunction(MPM,
+                       MachineCodePassAdaptor(State, std::move(*Named), {}));
   }
   for (unsigned I = 0; I != Steps.size(); I = Steps[I].End) {
     if (Steps[I].Is == Kind::EachSCC) {
-      addModulePass(makeCallGraphGroup(I), PMW, Force);
+      MPM.addPass(makeCallGraphGroup(I));
       continue;
     }
     StepPass<Module> Twin;
-    if (Steps[I].Is == Kind::EachFunction) {
-      addFunctionPass(makeGroup(I), PMW, Force);
-      flushFPMsToMPM(PMW);
-    } else if (getPlacements(State.Plain)[I].On == Side::Native) {
+    if (Steps[I].Is == Kind::EachFunction)
+      addForEachFunction(MPM, makeGroup(I));
+    else if (getPlacements(State.Plain)[I].On == Side::Native)
       Twin = makeWatchedTwin<Module>(I);
-    }
-    ModulePassManager PM;
-    compat::passesOf(PM).push_back(
+    compat::passesOf(MPM).push_back(
         makeModuleStep(State, Steps[I], *Passes[I], std::move(Twin)));
-    addModulePass(std::move(PM), PMW, Force);
   }
-  Built = true;
-  return Error::success();
-}
-
-Expected<ModulePassManager> PlanBuilder::build() {
-  ModulePassManager MPM;
-  // The planned assembly printer holds the real stream.
-  raw_null_ostream Unused;
-  Error E = buildPipeline(MPM, Unused, nullptr, CodeGenFileType::Null);
-  if (!Built)
-    return E;
-  // All that can fail later is the search for -start-* and -stop-*.
-  consumeError(std::move(E));
   return MPM;
 }
 
 Error passport::runPlan(Module &M, const Schedule &Planned, RunState &State,
                         TwinWatcher *Watcher) {
-
-  // The base class chooses a selector and IPRA again, and reads
-  // -fast-isel=false as true. The legacy configuration's choices stand.
-  TargetMachine &TM = State.Extensions.getTargetMachine();
-  const TargetOptions Chosen = TM.Options;
-  const bool FastAtO0 = TM.getO0WantsFastISel();
   PlanBuilder Builder(Planned, State, Watcher);
   Expected<ModulePassManager> MPM = Builder.build();
-  TM.Options = Chosen;
-  TM.setO0WantsFastISel(FastAtO0);
   if (!MPM)
     return MPM.takeError();
 

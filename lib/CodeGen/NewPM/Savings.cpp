@@ -1,4 +1,5 @@
 #include "NewPM/Savings.h"
+#include "Compat/Release.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -31,5 +32,15 @@ Expected<SavingOptions> passport::readSavings(const PipelineOptions &Opts) {
   for (const std::string &Name : Opts.Forgone)
     if (Error E = checkSavingName(Name))
       return E;
-  return SavingOptions{*Mode, Opts.AssumedIdle, Opts.Forgone};
+  SavingOptions Saving{*Mode, Opts.AssumedIdle, Opts.Forgone};
+  if (!compat::HasCheckedPasses && Opts.Idle.empty()) {
+    Saving.Idle = IdleMode::Run;
+    append_values(Saving.Forgone, KeptResults.str(), KeptSchedulers.str());
+  }
+  // A pass that is put on one side by name is under study, and must run.
+  append_range(Saving.Forgone,
+               concat<const std::string>(Opts.Native, Opts.Legacy));
+  if (is_contained(Saving.Forgone, "machine-scheduler"))
+    Saving.Forgone.emplace_back(KeptSchedulers);
+  return Saving;
 }

@@ -162,7 +162,8 @@ template <typename FnT> static void describe(const Function &F, FnT Note) {
 
 template <typename FnT>
 static void describe(const MachineFunction &MF, FnT Note) {
-  Note(Make_64(MF.getBlockNumberEpoch(), MF.getNumBlockIDs()));
+  using Graph = GraphTraits<const MachineFunction *>;
+  Note(Make_64(Graph::getNumberEpoch(&MF), Graph::getMaxNumber(&MF)));
   for (const MachineBasicBlock &Block : MF) {
     ArrayRef<BranchProbability> Odds = compat::probabilitiesOf(Block);
     Note(bit_cast<uintptr_t>(&Block));

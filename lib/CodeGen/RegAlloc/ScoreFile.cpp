@@ -1,4 +1,5 @@
 #include "RegAlloc/ScoreFile.h"
+#include "Compat/Release.h"
 #include "Support/JSON.h"
 #include "Support/OutputFile.h"
 #include "passport/Advisor.h"
@@ -43,7 +44,8 @@ void passport::addScoreReport(Registry &R, StringRef Path) {
 }
 
 std::optional<Position> passport::findFinalPoint(const Registry &R) {
-  for (StringRef Point : {"machine-latecleanup", "prologepilog"})
+  for (StringRef Point :
+       {StringLiteral("machine-latecleanup"), compat::FramePass})
     if (R.hasPass(Point))
       return after(Point);
   return std::nullopt;

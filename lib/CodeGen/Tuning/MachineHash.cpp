@@ -2,6 +2,7 @@
 // depends on, the subtarget too, and nothing that debug information or the host
 // change. Users' files hold it, so it must stay as it is.
 
+#include "Compat/Release.h"
 #include "Tuning/Identity.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -61,8 +62,8 @@ void AllocationHasher::addSettings(const MachineFunction &MF) {
           Triple::getArchTypeName(MF.getTarget().getTargetTriple().getArch())),
       F.getCallingConv(), F.hasOptSize());
   // A function that never ran is not worth tuning, until it does.
-  if (std::optional<Function::ProfileCount> Calls = F.getEntryCount())
-    add(Calls->getCount() != 0);
+  if (std::optional<uint64_t> Calls = compat::getEntryCount(F))
+    add(*Calls != 0);
   const FeatureBitset &Features = MF.getSubtarget().getFeatureBits();
   for (unsigned I : seq(Features.size()))
     if (Features[I])

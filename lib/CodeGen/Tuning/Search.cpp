@@ -1,4 +1,5 @@
 #include "Tuning/Search.h"
+#include "Compat/Release.h"
 #include "Model/Policies.h"
 #include "Tuning/Remark.h"
 #include "Tuning/Replay.h"
@@ -47,9 +48,8 @@ private:
 } // namespace
 
 static bool mayMatter(const Function &F) {
-  std::optional<Function::ProfileCount> Calls = F.getEntryCount();
   return !F.isDeclarationForLinker() && F.hasName() && !F.hasOptSize() &&
-         (!Calls || Calls->getCount()) && !hasBlindFrequencies(F);
+         compat::getEntryCount(F) != 0U && !hasBlindFrequencies(F);
 }
 
 Error Search::run(Module &M, const Registry &R) {

@@ -1,4 +1,5 @@
 #include "Compat/Forks.h"
+#include "Compat/Release.h"
 #include "RegAlloc/FunctionFeatures.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
@@ -181,8 +182,8 @@ Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
   }
   if (!Known)
     append_range(Line.Features, measureFunction(MF, LIS, Frequencies));
-  if (auto Calls = MF.getFunction().getEntryCount())
-    Line.Calls = double(Calls->getCount());
+  if (auto Calls = compat::getEntryCount(MF.getFunction()))
+    Line.Calls = double(*Calls);
 
   Expected<Policy> ToRun = tryAll(Line, MF, Frequencies);
   Record = std::move(Line);

@@ -4,6 +4,7 @@
 // the real compilation, and cannot change it.
 
 #include "Compat/LegacySchedule.h"
+#include "Compat/Release.h"
 #include "Driver/Advice/Advice.h"
 #include "Driver/Compilation.h"
 #include "Support/Assert.h"
@@ -52,8 +53,8 @@ protected:
       return {};
     PASSPORT_ASSERT(!Found->second.Levers && "a rehearsal pulls no lever");
     InHand = &Into[Found->first];
-    if (auto Calls = MF.getFunction().getEntryCount()) {
-      InHand->Calls = double(Calls->getCount());
+    if (auto Calls = compat::getEntryCount(MF.getFunction())) {
+      InHand->Calls = double(*Calls);
       InHand->Worth = weigh(MF, Frequencies);
     }
     return {&Policies, Found->second.Policy};
@@ -124,7 +125,7 @@ Expected<std::unique_ptr<Rehearser>>
 Rehearser::create(const Module &M, const TargetMachine &Real) {
   auto Made = std::make_unique<Rehearser>();
   TargetOptions Opts = Real.Options;
-  Opts.StackUsageOutput.clear();
+  compat::stackUsageFileOf(Opts).clear();
   Opts.MCOptions.SplitDwarfFile.clear();
   Made->TM.reset(Real.getTarget().createTargetMachine(
       Real.getTargetTriple(), Real.getTargetCPU(),

@@ -16,7 +16,7 @@ class Source;
 
 /// How one file is compiled.
 struct CompileFlags {
-  /// LLVM 22's clang++, beside which its own headers are.
+  /// That LLVM's clang++, beside which its own headers are.
   std::string Driver;
   std::string Folder;
   /// With no compiler, input or output. Code for debug builds is switched on.

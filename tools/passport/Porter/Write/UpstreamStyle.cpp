@@ -184,10 +184,15 @@ std::string UpstreamWriter::declareNew(const LegacyPass &Face,
     if (const CXXMethodDecl *Method = Plan.findMethod(Face, Name))
       Public += format("\n@MachineFunctionProperties $0() const $1\n", Name,
                        Copied.textOf(S.spanOf(*Method->getBody())));
-  if (Plan.isRequired(Face))
+  // Newer headers say by the base class whether optnone skips a pass.
+  StringRef Mixin = "";
+  if (S.readHeader("llvm/IR/PassManager.h").contains("RequiredPassInfoMixin"))
+    Mixin = Plan.isRequired(Face) ? "Required" : "Optional";
+  else if (Plan.isRequired(Face))
     Public += "\nstatic bool isRequired() { return true; }\n";
-  return format("class $0 : public @PassInfoMixin<$0> {\n$1$2public:\n$3};\n",
-                Made.NewClass, Private, Private.empty() ? "" : "\n", Public);
+  return format("class $0 : public @$4PassInfoMixin<$0> {\n$1$2public:\n$3};\n",
+                Made.NewClass, Private, Private.empty() ? "" : "\n", Public,
+                Mixin);
 }
 
 /// What the new class needs, in a header of its own.
