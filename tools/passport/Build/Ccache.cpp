@@ -1,5 +1,6 @@
 #include "Build/Ccache.h"
 #include "Build/Probes.h"
+#include "Compat/Release.h"
 #include "Process/Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -123,7 +124,7 @@ static void keepRecords(ArrayRef<CcacheRun> Runs,
   CachePruningPolicy Policy;
   Policy.Expiration = std::chrono::hours(90 * 24);
   for (const std::string &Ledger : Ledgers)
-    pruneCache(Ledger, Policy);
+    compat::tryToPrune(Ledger, Policy);
 }
 
 CcacheHits passport::tool::settleWithCcache(const WorkFolder &Work,

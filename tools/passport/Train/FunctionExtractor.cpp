@@ -1,3 +1,4 @@
+#include "Compat/Release.h"
 #include "Support/Files.h"
 #include "Train/Batches.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -21,7 +22,7 @@ static std::string extract(const Module &Whole, ArrayRef<std::string> Names) {
                  isa<ConstantData>(Variable->getInitializer());
         return isa<Function>(Value) && is_contained(Names, Value->getName());
       });
-  Part->setModuleInlineAsm("");
+  compat::removeInlineAsm(*Part);
   auto IsIdle = [&](GlobalValue &Value) {
     Value.removeDeadConstantUsers();
     return Value.use_empty() && !is_contained(Names, Value.getName());

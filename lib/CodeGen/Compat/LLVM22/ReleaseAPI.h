@@ -6,6 +6,7 @@
 #include "llvm/CodeGen/MachineUniformityAnalysis.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/CachePruning.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace passport::compat {
@@ -33,6 +34,13 @@ inline std::optional<uint64_t> getEntryCount(const llvm::Function &F) {
 
 inline std::string getInlineAsm(const llvm::Module &M) {
   return M.getModuleInlineAsm();
+}
+
+inline void removeInlineAsm(llvm::Module &M) { M.setModuleInlineAsm(""); }
+
+inline void tryToPrune(llvm::StringRef Folder,
+                       const llvm::CachePruningPolicy &Policy) {
+  llvm::pruneCache(Folder, Policy);
 }
 
 inline bool isDivergent(const llvm::MachineUniformityInfo &Info,

@@ -8,6 +8,7 @@
 #include "llvm/IR/PrintPasses.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/PassInfo.h"
+#include "llvm/Support/CachePruning.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace passport::compat {
@@ -36,6 +37,13 @@ inline std::string getInlineAsm(const llvm::Module &M) {
   for (const llvm::Module::GlobalAsmFragment &Part : M.getModuleInlineAsm())
     All += Part.Asm + Part.Props.TargetCPU + Part.Props.TargetFeatures;
   return All;
+}
+
+inline void removeInlineAsm(llvm::Module &M) { M.removeModuleInlineAsm(); }
+
+inline void tryToPrune(llvm::StringRef Folder,
+                       const llvm::CachePruningPolicy &Policy) {
+  llvm::consumeError(llvm::pruneCache(Folder, Policy).takeError());
 }
 
 inline bool isDivergent(const llvm::MachineUniformityInfo &Info,
