@@ -62,7 +62,7 @@ struct Legacy : MachineFunctionPass {
 
   bool doInitialization(Module &M) override {
     if (slips("initialization"))
-      M.appendModuleInlineAsm(".globl padded");
+      M.appendModuleInlineAsm(StringRef(".globl padded"));
     return MachineFunctionPass::doInitialization(M);
   }
 
