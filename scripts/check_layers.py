@@ -15,7 +15,7 @@ FLOOR: dict[str, list[str]] = {
     "Support": [],
     "Compat": ["Support"],
     "Process": ["Support"],
-    "Toolchain": ["Process"],
+    "Toolchain": ["Process", "Compat"],
 }
 PORTING = {
     "Port": ["Compat"],

@@ -14,7 +14,8 @@ config.excludes = ["Fuzz", "Inputs", "Tools"]
 config.test_source_root = f"{config.source}/test"
 config.test_exec_root = f"{config.build}/test"
 
-config.available_features.add(f"llvm-{config.llvm_version}")
+release = config.llvm_version.partition(".")[0]
+config.available_features.update([f"llvm-{config.llvm_version}", f"llvm-{release}"])
 if config.llvm_bin.startswith("/usr/lib/llvm-"):
     config.available_features.add("debian-llvm")
 
@@ -52,6 +53,8 @@ config.substitutions += [
     # 'not cmp' and 'not grep' would also pass where a file is missing.
     ("%{differ}", f"{tool('exits')} 1 cmp -s"),
     ("%{lacks}", f"{tool('exits')} 1 grep"),
+    ("%{release}", release),
+    ("%{frame-pass}", "prologepilog" if release == "22" else "prolog-epilog"),
     ("%{plugin}", command(plugin)),
     ("%{llc}", command("llc", f"-load-pass-plugin={plugin}")),
     ("%{new-llc}", command("llc", f"-load-pass-plugin={plugin}", "-enable-new-pm")),

@@ -208,7 +208,7 @@ TEST_P(IRPassTest, GivesAnOptionalAnalysisOnlyWhereItIsAtHand) {
       getOptions(),
       [&](Registry &R) {
         for (StringRef Name :
-             {"machine-cse", "register-coalescer", "prologepilog"})
+             {"machine-cse", "register-coalescer", "postrapseudos"})
           R.addPass<Peeks>(after(Name), &Said);
       },
       Loops);

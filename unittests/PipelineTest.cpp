@@ -46,7 +46,7 @@ TEST_P(PipelineTest, ReturnsErrorsAndCarriesOn) {
                            call void asm "", "{nonesuch}"(i32 0)
                            ret void
                          })"),
-              HasSubstr("error: couldn't allocate input reg"));
+              HasSubstr("allocate input reg"));
   EXPECT_THAT(emit(P, R"(target datalayout = "E")"),
               HasSubstr("error: the data layout"));
   EXPECT_EQ(emit(P, getSpillingIR()), compile({}));

@@ -55,9 +55,8 @@ TEST(Placement, KeepsAnUnsharedAnalysisOnOneSide) {
   EXPECT_EQ(sides({analysis("scalar-evolution"), pass("slsr", {0}),
                    pass("nary-reassociate", {0})}),
             "AAA");
-  EXPECT_EQ(
-      sides({analysis("aa"), pass("mergeicmps", {0}), pass("other", {0})}),
-      "ANA");
+  EXPECT_EQ(sides({analysis("aa"), pass("sink", {0}), pass("other", {0})}),
+            "ANA");
 }
 
 TEST(Placement, KeepsTheStackProtectorWithItsSelector) {
@@ -83,8 +82,8 @@ TEST(Twins, AreSortedAndHeldBackForAReason) {
 
 TEST(Twins, AreKnownToSomeTarget) {
   std::vector<std::unique_ptr<TargetMachine>> Targets;
-  for (StringRef Name :
-       {"x86_64", "riscv64", "amdgcn-amd-amdhsa", "nvptx64", "spirv64"})
+  for (StringRef Name : {"x86_64", "riscv64", "amdgcn-amd-amdhsa", "nvptx64",
+                         "spirv64", "aarch64", "arm", "bpf", "lanai", "msp430"})
     Targets.push_back(test::makeTarget(Name));
   for (const Twin &T : getTwins()) {
     auto Parses = [&](const std::unique_ptr<TargetMachine> &TM) {

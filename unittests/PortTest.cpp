@@ -127,8 +127,8 @@ TEST_P(PortTest, InsertsByName) {
 TEST_P(PortTest, OptNoneSkipsAllButMandatoryPasses) {
   EXPECT_THAT(run(
                   [](Registry &R) {
-                    R.addPass<Note>(after("prologepilog"), "optional");
-                    R.addPass<AlwaysNote>(after("prologepilog"),
+                    R.addPass<Note>(after("postrapseudos"), "optional");
+                    R.addPass<AlwaysNote>(after("postrapseudos"),
                                           Note{"mandatory"});
                   },
                   "noinline optnone"),

@@ -97,7 +97,7 @@ TEST_P(ProviderTest, SurvivesInvalidationAndServesBothSides) {
   compile(Opts, [&](Registry &R) {
     counting(Count)(R);
     R.addPass<Vandal>(after("finalize-isel"));
-    R.addPass<Vandal>(after("prologepilog"));
+    R.addPass<Vandal>(after("postrapseudos"));
   });
   EXPECT_EQ(Count.Made, 1U);
   EXPECT_EQ(Count.Advisors, 2U);

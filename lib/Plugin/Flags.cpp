@@ -128,7 +128,7 @@ Expected<std::optional<Options>> passport::readFlags() {
                          Info.In(Opts)))
         return E;
   Opts.Pipeline.DebugLogging = compat::isSwitchedOn("debug-pass-manager");
-  Opts.Pipeline.PrintPipeline = compat::isSwitchedOn("print-pipeline-passes");
+  Opts.Pipeline.PrintPipeline = compat::wantsPipelineText();
   if (!Opts.Eviction.Mode && compat::isSwitchedOn("passport-default-release"))
     Opts.Eviction.Mode = AdvisorMode::Release;
   return Opts;

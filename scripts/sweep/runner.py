@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from sweep import flags
@@ -118,6 +119,15 @@ class Runner:
             shutil.rmtree(folder)
         return result
 
+    @cached_property
+    def frame_pass(self) -> str:
+        is_22 = "version 22." in self.tools.run("llc", "--version")
+        return "prologepilog" if is_22 else "prolog-epilog"
+
+    def respell(self, words: list[str]) -> list[str]:
+        """The flags are listed with LLVM 22's names for passes."""
+        return [word.replace("prologepilog", self.frame_pass) for word in words]
+
     def draw(self, rng: random.Random, target: str, folder: Path) -> tuple[str, Command]:
         """Writes an input into the folder. Returns its origin and llc's arguments."""
         machine = rng.choice(MACHINES[target])
@@ -125,11 +135,12 @@ class Runner:
         level = rng.choice([0, 0, 1, 2, 2, 2, 3])
         options = [*machine.llc_flags(), f"-O{level}", *flags.draw_options(rng, machine)]
         stop, part = flags.draw_part(rng, level)
+        options, part = self.respell(options), self.respell(part)
         source = module.path
         if stop:
             source = source.with_suffix(".mir")
-            execute([self.tools.llvm_bin / "llc", *options, stop, module.path, "-o", source],
-                    cwd=folder, timeout=STOCK_SECONDS)
+            execute([self.tools.llvm_bin / "llc", *options, *self.respell([stop]), module.path,
+                     "-o", source], cwd=folder, timeout=STOCK_SECONDS)
         output = "-" if rng.random() < 0.1 else "out"
         file_type = flags.draw_file_type(rng, machine)
         return module.origin, [*options, *part, file_type, source, "-o", output]

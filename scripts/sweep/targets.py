@@ -41,6 +41,7 @@ MACHINES = {
     ],
     "aarch64_32": [Machine("aarch64_32-apple-watchos")],
     "aarch64_be": [Machine("aarch64_be-linux-gnu")],
+    "amdgpu": [Machine("amdgcn-amd-amdhsa", "gfx90a")],
     "amdgcn": [
         Machine("amdgcn-amd-amdhsa", "gfx900"),
         Machine("amdgcn-amd-amdhsa", "gfx942"),

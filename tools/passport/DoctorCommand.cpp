@@ -3,6 +3,7 @@
 #include "Compat/AnalysisLoan.h"
 #include "Compat/Assumptions.h"
 #include "Compat/PassArguments.h"
+#include "Compat/Release.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Toolchain/Subcommand.h"
@@ -12,7 +13,6 @@
 
 #ifdef PASSPORT_HAS_ADVICE
 #include "Compat/Allocator.h"
-#include "Compat/Release.h"
 #include "Model/ModelFiles.h"
 #endif
 

@@ -64,6 +64,9 @@ void Tracer::record(unsigned PassIndex, Function &F) {
     Functions.push_back({toJSONText(F.getNameOrAsOperand()), {}, {}});
 
   const MachineFunction *MF = MMI->getMachineFunction(F);
+  // GlobalISel leaves an empty one where it gives way to the other selector.
+  if (MF && MF->empty())
+    MF = nullptr;
   History &Of = Functions[Index];
   Of.Passes.push_back(PassIndex);
   Of.Prints.push_back(int64_t(MF ? fingerprint(*MF) : fingerprint(F)));

@@ -30,6 +30,13 @@ inline bool isSwitchedOn(llvm::StringRef Name) {
   return Flag && *Flag;
 }
 
+/// The option is a switch in some releases, and names a format in others.
+inline bool wantsPipelineText() {
+  llvm::cl::Option *Option = findGivenOption("print-pipeline-passes");
+  auto *Switch = dynamic_cast<llvm::cl::opt<bool> *>(Option);
+  return Switch ? Switch->getValue() : Option != nullptr;
+}
+
 // What llc does with its own options, which Passport changes after they parse.
 
 inline bool isLLC() {

@@ -11,7 +11,6 @@ using namespace llvm;
 namespace passport::compat {
 
 PASSPORT_EXPOSE(HostLibrary, TargetLibraryInfoWrapperPass::TLA);
-PASSPORT_EXPOSE(HostRuntime, RuntimeLibraryInfoWrapper::RTLA);
 PASSPORT_EXPOSE(HostCosts, TargetTransformInfoWrapperPass::TIRA);
 
 unsigned countResults(const FunctionAnalysisManager &AM) {
@@ -49,11 +48,17 @@ static void copyAnalysis(PMTopLevelManager &From, ManagerT &AM) {
     AM.registerPass([&] { return Wrapper->*memberOf(TagT()); });
 }
 
-void copyHostAnalyses(PMTopLevelManager &From, FunctionAnalysisManager &FAM,
+void copyHostAnalyses(PMTopLevelManager &From, const Module &M,
+                      FunctionAnalysisManager &FAM,
                       ModuleAnalysisManager &MAM) {
   copyAnalysis<TargetLibraryInfoWrapperPass, HostLibrary>(From, FAM);
   copyAnalysis<TargetTransformInfoWrapperPass, HostCosts>(From, FAM);
-  copyAnalysis<RuntimeLibraryInfoWrapper, HostRuntime>(From, MAM);
+  // This wrapper's own analysis is blank: the host gave it the result.
+  if (auto *Runtime = findImmutable<RuntimeLibraryInfoWrapper>(From))
+    MAM.registerPass([&] {
+      return RuntimeLibraryAnalysis(
+          RTLIB::RuntimeLibcallsInfo(Runtime->getRTLCI(M)));
+    });
 }
 
 } // namespace passport::compat

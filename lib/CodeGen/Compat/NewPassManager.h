@@ -71,7 +71,7 @@ bool isRegistered(const llvm::MachineFunctionAnalysisManager &AM,
 
 /// Registers the library and cost-model analyses as the host configured their
 /// legacy wrappers, which offer no way to read that back.
-void copyHostAnalyses(llvm::PMTopLevelManager &From,
+void copyHostAnalyses(llvm::PMTopLevelManager &From, const llvm::Module &M,
                       llvm::FunctionAnalysisManager &FAM,
                       llvm::ModuleAnalysisManager &MAM);
 

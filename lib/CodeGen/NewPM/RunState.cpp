@@ -152,7 +152,7 @@ RunState::~RunState() = default;
 
 void RunState::registerAnalyses(PMTopLevelManager &Legacy) {
   passport::registerAnalyses(Extensions, MFAM);
-  compat::copyHostAnalyses(Legacy, FAM, MAM);
+  compat::copyHostAnalyses(Legacy, Code, FAM, MAM);
   MAM.registerPass([&] { return MachineModuleAnalysis(MMI); });
   FAM.registerPass([&] {
     return gatherAliasAnalyses(Legacy, Extensions.getTargetMachine());

@@ -1,7 +1,7 @@
 ; A plugin that was built without RTTI runs as it does in stock llc.
 ;
 ; DEFINE: %{foreign} = -load=%{lib}/libNoRTTI.so -O0 %s
-; RUN: llc %{foreign} -o %t.s && grep "p2align.*13" %t.s
+; RUN: llc %{foreign} -o %t.s && grep -E "p2align.(9|13)$" %t.s
 ; RUN: %{new-llc} %{foreign} -passport-summary -o %t.new 2>&1 | grep "the new pass manager ran"
 ; RUN: cmp %t.s %t.new
 ; RUN: rm -rf %t.saved && %{llc} %{foreign} -passport-save=%t.saved -passport-save-mir=fentry-insert -o - | cmp %t.s

@@ -224,7 +224,7 @@ static void registerScenario(Registry &R) {
     addEither<Viewer>(R, Early);
   } else if (Scenario == "twice") {
     R.addPass<Aligner>(Early);
-    R.addPass<Aligner>(Right ? after("prologepilog") : Early);
+    R.addPass<Aligner>(Right ? after("postrapseudos") : Early);
   } else if (Scenario == "position") {
     R.addPass<Aligner>(after(Right ? "machine-sink" : "machine-sunk"));
   } else if (Scenario == "provider") {

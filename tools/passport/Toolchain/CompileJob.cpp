@@ -1,4 +1,5 @@
 #include "Toolchain/CompileJob.h"
+#include "Compat/Release.h"
 #include "Support/Diagnostics.h"
 #include "Support/OptionTable.h"
 #include "llvm/Support/FileSystem.h"
@@ -18,8 +19,10 @@ std::vector<std::string> Toolchain::getLoadingFlags(StringRef Host) const {
       Words.push_back("-load-pass-plugin=" + Plugin);
     else if (Host == "clang" || Host == "flang")
       Words.push_back("-fpass-plugin=" + Plugin);
-    else if (Host == "lld" || Host == "lli")
+    else if (Host == "lld")
       Words.push_back("-load=" + Plugin);
+    else if (Host == "lli")
+      Words.push_back(compat::LliLoads.str() + Plugin);
   }
   return Words;
 }

@@ -14,6 +14,9 @@ namespace passport::compat {
 /// The legacy name of the pass that inserts prologues and epilogues.
 constexpr llvm::StringLiteral FramePass = "prologepilog";
 
+/// How lli is given a plugin.
+constexpr llvm::StringLiteral LliLoads = "-load=";
+
 inline const llvm::MCAsmInfo &getAsmInfo(const llvm::TargetMachine &TM) {
   return *TM.getMCAsmInfo();
 }

@@ -16,6 +16,9 @@ namespace passport::compat {
 /// The legacy name of the pass that inserts prologues and epilogues.
 constexpr llvm::StringLiteral FramePass = "prolog-epilog";
 
+/// How lli is given a plugin.
+constexpr llvm::StringLiteral LliLoads = "-dlopen=";
+
 inline const llvm::MCAsmInfo &getAsmInfo(const llvm::TargetMachine &TM) {
   return TM.getMCAsmInfo();
 }

@@ -60,6 +60,7 @@ def write(root, files):
 def make(root):
     write(root, {
         "include/llvm/CodeGen/MachinePassManager.h": HEADER,
+        "include/llvm/IR/PassManager.h": "",
         "include/llvm/Passes/MachinePassRegistry.def": "#undef MACHINE_FUNCTION_PASS\n",
         "include/Makers.h": declare("Mark", "Stamp"),
         "lib/Extra/Mark.cpp": PASS.format(name="Mark", header="Makers.h"),
