@@ -60,6 +60,7 @@ static std::string digestOf(ArrayRef<std::string> Parts) {
 /// All that can change the code and is not in the key.
 static Expected<std::string> digestPolicy(const Link &L) {
   std::vector<std::string> Parts;
+  Parts.reserve(L.Unkeyed.size());
   // A file counts by its contents, so `passport build` may hand over a copy.
   for (StringRef Option : L.Unkeyed)
     Parts.emplace_back(

@@ -266,7 +266,7 @@ getMLGONetwork(const AdviceKind &K, const Choice &C, const Registry &R) {
 /// Has \p Inner count its functions for `passport build`. \p IsOutside if a
 /// network or a process takes the heuristic's place.
 static std::unique_ptr<EvictionProvider>
-count(std::shared_ptr<EvictionProvider> Inner, bool IsOutside,
+count(const std::shared_ptr<EvictionProvider> &Inner, bool IsOutside,
       const Registry &R, Module &M) {
   const PolicySelector *Selector = R.hasProvider<PolicySelector>()
                                        ? R.getProvider<PolicySelector>(M)
