@@ -53,7 +53,7 @@ config.substitutions += [
     # 'not cmp' and 'not grep' would also pass where a file is missing.
     ("%{differ}", f"{tool('exits')} 1 cmp -s"),
     ("%{lacks}", f"{tool('exits')} 1 grep"),
-    ("%{release}", release),
+    ("%{llvm-major}", release),
     ("%{frame-pass}", "prologepilog" if release == "22" else "prolog-epilog"),
     ("%{plugin}", command(plugin)),
     ("%{llc}", command("llc", f"-load-pass-plugin={plugin}")),
