@@ -40,8 +40,9 @@ __attribute__((constructor)) static void loadPlugin() {
 extern "C" {
 // The entry returns a struct whose size depends on the host, so no one function
 // would do. The host's dlsym calls this, after the constructor.
-__attribute__((used)) static void *chooseEntry() {
-  return OwnEntry ? OwnEntry : compat::getIdleEntry();
+__attribute__((used)) static void (*chooseEntry())() {
+  return reinterpret_cast<void (*)()>(OwnEntry ? OwnEntry
+                                               : compat::getIdleEntry());
 }
 
 __attribute__((visibility("default"), ifunc("chooseEntry"))) void

@@ -7,6 +7,7 @@
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/MachineDomTreeUpdater.h"
 #include "llvm/CodeGen/MachinePostDominators.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 using namespace passport;

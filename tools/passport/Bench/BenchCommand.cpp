@@ -7,6 +7,7 @@
 #include "Support/OptionTable.h"
 #include "Support/Words.h"
 #include "Toolchain/Subcommand.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"

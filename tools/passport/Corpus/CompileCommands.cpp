@@ -3,6 +3,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "absl/container/btree_set.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -5,6 +5,7 @@
 #include "Support/Files.h"
 #include "Support/JSON.h"
 #include "Toolchain/CompileJob.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 #include <mutex>

@@ -1,4 +1,5 @@
 #include "Run/Meters.h"
+#include "absl/time/time.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
 #include <sys/resource.h>

@@ -4,6 +4,7 @@
 #include "Toolchain/Subcommand.h"
 #include "Tune/Tuner.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace passport;

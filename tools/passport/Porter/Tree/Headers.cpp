@@ -6,6 +6,7 @@
 #include "Support/Files.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
