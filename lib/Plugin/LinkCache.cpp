@@ -1,4 +1,5 @@
 #include "Plugin/LinkCache.h"
+#include "Compat/Host.h"
 #include "Model/ModelFiles.h"
 #include "Plugin/HostCommand.h"
 #include "Plugin/UnderBuild.h"
@@ -11,7 +12,6 @@
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <dlfcn.h>
 
 using namespace llvm;
 using namespace passport;
@@ -66,9 +66,7 @@ static Expected<std::string> digestPolicy(const Link &L) {
     Parts.emplace_back(
         hasTrait(Option, OptionInfo::Reads) ? getOptionName(Option) : Option);
   // Another plugin may be what loads this one.
-  Dl_info Own = {};
-  dladdr(reinterpret_cast<void *>(&digestPolicy), &Own);
-  std::string Self = std::string("load=") + Own.dli_fname;
+  std::string Self = "load=" + compat::getOwnFile();
   for (StringRef Option :
        concat<const std::string>(L.Keyed, L.Unkeyed, ArrayRef(Self))) {
     auto [Name, Path] = Option.split('=');

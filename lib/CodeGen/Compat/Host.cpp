@@ -60,11 +60,16 @@ static dl_phdr_info findFile(void *Symbol) {
   return findFile(reinterpret_cast<uintptr_t>(Symbol));
 }
 
+std::string compat::getOwnFile() {
+  const char *Self = findFile(reinterpret_cast<void *>(&getOwnFile)).dlpi_name;
+  return Self ? Self : "";
+}
+
 /// The LLVM that Passport links. Passport's own file finds it as well as its
 /// name does, and spares the loader a list of all that LLVM depends on.
 static Library findOwnLLVM() {
-  const char *Self = findFile(reinterpret_cast<void *>(&findOwnLLVM)).dlpi_name;
-  return Library(Self && *Self ? Self : PASSPORT_LLVM_SONAME);
+  std::string Self = compat::getOwnFile();
+  return Library(Self.empty() ? PASSPORT_LLVM_SONAME : Self.c_str());
 }
 
 static std::string describe(const Library &Own, const std::string &HostVersion,

@@ -10,6 +10,9 @@
 
 namespace passport::compat {
 
+/// The file that holds Passport, or nothing if that is the program itself.
+std::string getOwnFile();
+
 /// One line that names both LLVMs and the remedy, unless the process's LLVM is
 /// the very library and release that Passport was built for.
 std::optional<std::string> describeForeignHost();

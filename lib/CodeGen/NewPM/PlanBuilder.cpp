@@ -34,39 +34,36 @@ public:
       : Steps(Planned.Steps), Passes(Planned.Passes), Planned(Planned),
         State(State), Watcher(Watcher) {}
 
-  Expected<ModulePassManager> build() const;
+  Expected<ModulePassManager> build();
 
 private:
-  ArrayRef<Placement> getPlacements(FunctionTraits Traits) const;
-  template <typename UnitT>
-  StepPass<UnitT> makeWatchedTwin(unsigned Index) const {
+  ArrayRef<Placement> getPlacements(FunctionTraits Traits);
+  template <typename UnitT> StepPass<UnitT> makeWatchedTwin(unsigned Index) {
     StepPass<UnitT> Twin = makeTwin<UnitT>(State, Planned, Index);
     if (Twin && Watcher)
       Watcher->watch(Steps[Index], *Passes[Index], &Twin);
     return Twin;
   }
   template <typename UnitT>
-  void addStep(PassManager<UnitT> &PM, Side On,
-               AnalysisLifetimes Lifetimes) const;
+  void addStep(PassManager<UnitT> &PM, Side On, AnalysisLifetimes Lifetimes);
   MachineCodePassAdaptor
   makeMachineCode(ArrayRef<Placement> Placed,
-                  MutableArrayRef<AnalysisLifetimes> Steps) const;
-  FunctionPassManager makeFunctionPasses(unsigned Group,
-                                         FunctionTraits Traits) const;
-  FunctionGroupPassManager makeGroup(unsigned Group) const;
-  CallGraphPassAdaptor makeCallGraphGroup(unsigned Group) const;
+                  MutableArrayRef<AnalysisLifetimes> Steps);
+  FunctionPassManager makeFunctionPasses(unsigned Group, FunctionTraits Traits);
+  FunctionGroupPassManager makeGroup(unsigned Group);
+  CallGraphPassAdaptor makeCallGraphGroup(unsigned Group);
 
   const Plan &Steps;
   ArrayRef<Pass *> Passes;
   const Schedule &Planned;
   RunState &State;
   TwinWatcher *Watcher;
-  mutable std::vector<Placement> Placements[FunctionTraits::NumKinds];
+  std::vector<Placement> Placements[FunctionTraits::NumKinds];
 };
 
 } // namespace
 
-ArrayRef<Placement> PlanBuilder::getPlacements(FunctionTraits Traits) const {
+ArrayRef<Placement> PlanBuilder::getPlacements(FunctionTraits Traits) {
   std::vector<Placement> &Placed = Placements[Traits.getKind()];
   if (!Placed.empty())
     return Placed;
@@ -88,7 +85,7 @@ ArrayRef<Placement> PlanBuilder::getPlacements(FunctionTraits Traits) const {
 
 template <typename UnitT>
 void PlanBuilder::addStep(PassManager<UnitT> &PM, Side On,
-                          AnalysisLifetimes Lifetimes) const {
+                          AnalysisLifetimes Lifetimes) {
   // An IR pass that comes between machine passes can only be adapted.
   bool Fits = std::is_same_v<UnitT, MachineFunction> ==
               (Lifetimes.Planned->Is == Kind::MachinePass);
@@ -101,7 +98,7 @@ void PlanBuilder::addStep(PassManager<UnitT> &PM, Side On,
 
 MachineCodePassAdaptor
 PlanBuilder::makeMachineCode(ArrayRef<Placement> Placed,
-                             MutableArrayRef<AnalysisLifetimes> Run) const {
+                             MutableArrayRef<AnalysisLifetimes> Run) {
   ArrayRef<Pass *> Earlier = Passes.take_front(Run.front().Index);
   auto IsEarlier = [&](Pass *P) { return is_contained(Earlier, P); };
   AnalysisLifetimes IfNoCode;
@@ -124,8 +121,8 @@ PlanBuilder::makeMachineCode(ArrayRef<Placement> Placed,
   return {State, std::move(PM), std::move(IfNoCode)};
 }
 
-FunctionPassManager
-PlanBuilder::makeFunctionPasses(unsigned Group, FunctionTraits Traits) const {
+FunctionPassManager PlanBuilder::makeFunctionPasses(unsigned Group,
+                                                    FunctionTraits Traits) {
   auto IsMachine = [](const AnalysisLifetimes &Lifetimes) {
     return Lifetimes.Planned->Is == Kind::MachinePass;
   };
@@ -153,13 +150,13 @@ PlanBuilder::makeFunctionPasses(unsigned Group, FunctionTraits Traits) const {
   return PM;
 }
 
-FunctionGroupPassManager PlanBuilder::makeGroup(unsigned Group) const {
+FunctionGroupPassManager PlanBuilder::makeGroup(unsigned Group) {
   return {State, [this, Group](FunctionTraits Traits) {
             return makeFunctionPasses(Group, Traits);
           }};
 }
 
-CallGraphPassAdaptor PlanBuilder::makeCallGraphGroup(unsigned Group) const {
+CallGraphPassAdaptor PlanBuilder::makeCallGraphGroup(unsigned Group) {
   std::vector<CallGraphPassAdaptor::Member> Members;
   for (unsigned I = Group + 1; I != Steps[Group].End; I = Steps[I].End) {
     Members.push_back({Passes[I], std::nullopt});
@@ -180,7 +177,7 @@ static void addForEachFunction(ModulePassManager &MPM, PassT Each) {
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(PM)));
 }
 
-Expected<ModulePassManager> PlanBuilder::build() const {
+Expected<ModulePassManager> PlanBuilder::build() {
   ModulePassManager MPM;
   // Twins expect to find these cached, as CodeGenPassBuilder requires them.
   require<MachineModuleAnalysis, ProfileSummaryAnalysis,
