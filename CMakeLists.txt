@@ -26,6 +26,7 @@ include(cmake/Embed.cmake)
 include(cmake/PassportAdvise.cmake)
 include(cmake/FindRelease.cmake)
 include(cmake/UseLLVM.cmake)
+include(cmake/FindClang.cmake)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${PASSPORT_WERROR}>:-Werror>)
 add_compile_definitions($<$<BOOL:${PASSPORT_ASSERTIONS}>:PASSPORT_ASSERTIONS>)

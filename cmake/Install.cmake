@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 
 # The command and clang's configuration find the plugin by a relative path, so the prefix can move
 # and the folders are not configurable.
-install(TARGETS Passport passport EXPORT PassportTargets
+install(TARGETS Passport PassportGuard passport EXPORT PassportTargets
   LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 if(TARGET passport-port)
   install(TARGETS passport-port RUNTIME DESTINATION bin)

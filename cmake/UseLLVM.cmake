@@ -1,23 +1,32 @@
-# Defines Passport::LLVM from the LLVM that has been found: its headers, its shared
-# library and the flags that code needs in order to share its class layouts.
+# Defines Passport::LLVM from the LLVM that has been found: its headers, the flags that code needs in
+# order to share its class layouts, and its libraries.
 
-if(NOT TARGET LLVM OR NOT LLVM_ENABLE_RTTI)
-  message(FATAL_ERROR "Passport needs an LLVM built as one shared library, with RTTI; "
-                      "the one in ${LLVM_DIR} is not")
-endif()
-
-# With assertions, the legacy manager makes virtual calls on the analyses that Passport lends.
+separate_arguments(PASSPORT_LLVM_FLAGS NATIVE_COMMAND "${LLVM_DEFINITIONS}")
+# Some of LLVM's classes have members only where assertions are on.
 if(LLVM_ENABLE_ASSERTIONS)
-  message(FATAL_ERROR "Passport cannot run on an LLVM built with assertions, as the one in "
-                      "${LLVM_DIR} is. Set LLVM_DIR to a build without them.")
+  list(APPEND PASSPORT_LLVM_FLAGS -UNDEBUG)
+else()
+  list(APPEND PASSPORT_LLVM_FLAGS -DNDEBUG)
+endif()
+if(NOT LLVM_ENABLE_RTTI)
+  list(APPEND PASSPORT_LLVM_FLAGS -fno-rtti)
 endif()
 
 if(NOT TARGET Passport::LLVM)
   add_library(Passport::LLVM INTERFACE IMPORTED GLOBAL)
-  separate_arguments(_passport_llvm_flags NATIVE_COMMAND "${LLVM_DEFINITIONS}")
   target_include_directories(Passport::LLVM INTERFACE ${LLVM_INCLUDE_DIRS})
-  # Some of LLVM's classes have members only where assertions are on.
-  target_compile_options(Passport::LLVM INTERFACE ${_passport_llvm_flags} -DNDEBUG)
+  target_compile_options(Passport::LLVM INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${PASSPORT_LLVM_FLAGS}>")
   target_compile_features(Passport::LLVM INTERFACE cxx_std_17)
-  target_link_libraries(Passport::LLVM INTERFACE LLVM)
+  if(LLVM_LINK_LLVM_DYLIB)
+    target_link_libraries(Passport::LLVM INTERFACE LLVM)
+  else()
+    # A plugin takes LLVM from its host, as a second copy would register each option again. A
+    # program gets the libraries of llc, which may be all that was built.
+    llvm_map_components_to_libnames(_passport_libraries
+      AllTargetsAsmParsers AllTargetsCodeGens AllTargetsDescs AllTargetsInfos MIRParser Passes Plugins)
+    foreach(_passport_library IN LISTS _passport_libraries)
+      target_link_libraries(Passport::LLVM INTERFACE
+        "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${_passport_library}>")
+    endforeach()
+  endif()
 endif()

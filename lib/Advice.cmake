@@ -64,3 +64,34 @@ target_sources(PassportCodeGen PRIVATE
 )
 target_include_directories(PassportCodeGen SYSTEM PRIVATE "${generated}"
   $<TARGET_PROPERTY:flatbuffers::flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>)
+
+if(LLVM_LINK_LLVM_DYLIB)
+  include(CheckLibraryExists)
+  get_target_property(llvm_library LLVM LOCATION)
+  check_library_exists("${llvm_library}"
+    _ZN4llvm23RegAllocEvictionAdvisorC2ERKNS_15MachineFunctionERKNS_8RAGreedyE ""
+    PASSPORT_LLVM_EXPORTS_ADVISORS)
+  if(NOT PASSPORT_LLVM_EXPORTS_ADVISORS)
+    target_sources(PassportCodeGen PRIVATE CodeGen/Compat/HiddenAdvisors.cpp)
+  endif()
+else()
+  # A program finds them in the static library. A host's own come before the plugin's.
+  target_sources(Passport PRIVATE CodeGen/Compat/HiddenAdvisors.cpp)
+endif()
+
+# A static llc has only those members of LLVM's libraries that it calls, so the plugin brings the
+# rest. llc has the score only with TFLite, and a second copy would register its options again.
+if(NOT LLVM_LINK_LLVM_DYLIB AND NOT LLVM_ENABLE_SHARED_LIBS)
+  set(members Analysis/NoInferenceModelRunner Object/SymbolSize)
+  file(STRINGS "${LLVM_INCLUDE_DIR}/llvm/Config/llvm-config.h" has_tflite REGEX "^#define LLVM_HAVE_TFLITE")
+  if(NOT has_tflite)
+    list(APPEND members CodeGen/RegAllocScore)
+  endif()
+  foreach(member IN LISTS members)
+    cmake_path(GET member PARENT_PATH library)
+    cmake_path(GET member FILENAME name)
+    add_custom_command(OUTPUT ${name}.cpp.o DEPENDS LLVM${library} VERBATIM
+      COMMAND "${CMAKE_AR}" x $<TARGET_FILE:LLVM${library}> ${name}.cpp.o)
+    target_sources(Passport PRIVATE ${name}.cpp.o)
+  endforeach()
+endif()

@@ -65,25 +65,22 @@ add_library(PassportCodeGen OBJECT
   Support/OptionTable.cpp
   Support/OutputFile.cpp
 )
+add_library(Passport SHARED
+  Plugin/Flags.cpp
+  Plugin/HostCommand.cpp
+  Plugin/LinkCache.cpp
+  Plugin/Plugin.cpp
+  Plugin/UnderBuild.cpp
+)
 if(PASSPORT_BUILD_ADVICE)
   include(Advice.cmake)
 else()
   target_sources(PassportCodeGen PRIVATE CodeGen/Driver/NoAdvice.cpp)
 endif()
-include(CheckLibraryExists)
-get_target_property(llvm_library LLVM LOCATION)
-check_library_exists("${llvm_library}"
-  _ZN4llvm23RegAllocEvictionAdvisorC2ERKNS_15MachineFunctionERKNS_8RAGreedyE ""
-  PASSPORT_LLVM_EXPORTS_ADVISORS)
-if(NOT PASSPORT_LLVM_EXPORTS_ADVISORS)
-  target_sources(PassportCodeGen PRIVATE CodeGen/Compat/HiddenAdvisors.cpp)
-endif()
 target_include_directories(PassportCodeGen
   PUBLIC "${PROJECT_SOURCE_DIR}/include" . CodeGen CodeGen/Compat/LLVM${LLVM_VERSION_MAJOR}
   PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(PassportCodeGen PUBLIC Passport::LLVM)
-set_source_files_properties(CodeGen/Compat/Host.cpp PROPERTIES
-  COMPILE_DEFINITIONS PASSPORT_LLVM_SONAME="$<TARGET_SONAME_FILE_NAME:LLVM>")
 target_compile_definitions(PassportCodeGen PUBLIC PASSPORT_SHORTCUTS=$<BOOL:${PASSPORT_SHORTCUTS}>)
 # A fused multiply-add rounds differently, and a model must decide alike on every CPU.
 target_compile_options(PassportCodeGen PUBLIC -fno-exceptions PRIVATE -ffp-contract=off)
@@ -111,20 +108,14 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
-add_library(Passport SHARED
-  Plugin/Flags.cpp
-  Plugin/HostCommand.cpp
-  Plugin/LinkCache.cpp
-  Plugin/Plugin.cpp
-  Plugin/UnderBuild.cpp
-)
 add_library(Passport::Passport ALIAS Passport)
 target_include_directories(Passport
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
 target_compile_definitions(Passport PRIVATE PASSPORT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(Passport PUBLIC Passport::LLVM PRIVATE "$<BUILD_INTERFACE:PassportCodeGen>")
 # Options and passes that it registered must outlive a dlclose.
-target_link_options(Passport PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:--gc-sections
+target_link_options(Passport PRIVATE LINKER:-z,nodelete LINKER:--gc-sections
+  $<$<BOOL:${LLVM_LINK_LLVM_DYLIB}>:LINKER:-z,defs>
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Passport.map")
 # Where the C library reads packed relocations, the host has a tenth less of the plugin to load.
 include(CheckCXXSymbolExists)
@@ -139,6 +130,19 @@ set_target_properties(PassportCodeGen Passport PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
+
+# It links no LLVM, so that it finds the host's.
+add_library(PassportGuard SHARED CodeGen/Compat/HostGuard.cpp)
+target_include_directories(PassportGuard SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(PassportGuard PRIVATE
+  PASSPORT_LLVM_PREFIX="${LLVM_BINARY_DIR}"
+  PASSPORT_LLVM_HAS_RTTI=$<BOOL:${LLVM_ENABLE_RTTI}>
+  PASSPORT_LLVM_SONAME="$<$<BOOL:${LLVM_LINK_LLVM_DYLIB}>:$<TARGET_SONAME_FILE_NAME:LLVM>>")
+target_compile_options(PassportGuard PRIVATE -fno-exceptions -fno-sanitize=all)
+target_link_options(PassportGuard PRIVATE LINKER:-z,now)
+target_link_libraries(Passport PRIVATE PassportGuard)
+target_link_options(Passport PRIVATE LINKER:--no-as-needed)
+set_target_properties(Passport PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_RPATH_USE_ORIGIN ON)
 
 # What 'passport build' puts between a host and the plugin goes in lib/passport.
 add_library(PassportLoader MODULE Plugin/Loader.cpp)

@@ -7,9 +7,12 @@ function(passport_has_numpy result python)
 endfunction()
 find_program(PASSPORT_PYTHON python3 VALIDATOR passport_has_numpy REQUIRED
   DOC "Python 3.10 or later, with NumPy")
-find_program(PASSPORT_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
+find_program(PASSPORT_LIT NAMES lit llvm-lit NAMES_PER_DIR HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
 find_path(PASSPORT_FILECHECK_DIR FileCheck
   HINTS "${LLVM_TOOLS_BINARY_DIR}" "${LLVM_INSTALL_PREFIX}/libexec/llvm" REQUIRED)
+# A build with no clang of its own gets its inputs from an installed one.
+find_path(PASSPORT_TEST_CLANG_DIR clang
+  HINTS "${LLVM_TOOLS_BINARY_DIR}" "${PASSPORT_CLANG_PREFIX}/bin" REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_subdirectory(Fuzz)
@@ -40,7 +43,7 @@ target_compile_options(passport-linked PRIVATE -O0)
 
 add_test(NAME programs
   COMMAND "${PASSPORT_PYTHON}" "${PROJECT_SOURCE_DIR}/scripts/build_programs.py"
-          --llvm-bin "${LLVM_TOOLS_BINARY_DIR}" --work "${PROJECT_BINARY_DIR}/work"
+          --llvm-bin "${PASSPORT_TEST_CLANG_DIR}" --work "${PROJECT_BINARY_DIR}/work"
           "${CMAKE_CURRENT_BINARY_DIR}/programs")
 set_tests_properties(programs PROPERTIES FIXTURES_SETUP programs)
 

@@ -19,6 +19,18 @@ config.available_features.update([f"llvm-{config.llvm_version}", f"llvm-{release
 if config.llvm_bin.startswith("/usr/lib/llvm-"):
     config.available_features.add("debian-llvm")
 
+# A developer's build may have few targets, and llc for its only host.
+config.available_features.update(f"{name.lower()}-target" for name in config.llvm_targets)
+for feature, holds in {
+    "many-targets": {"AArch64", "AMDGPU", "ARM", "RISCV", "X86"} <= set(config.llvm_targets),
+    "all-hosts": all(os.path.exists(f"{config.llvm_bin}/{h}") for h in ("clang", "ld.lld", "lli")),
+    "shared-llvm": config.llvm_is_shared,
+    "asserts": "-UNDEBUG" in config.llvm_flags,
+    "llvm-source": config.llvm_source,
+}.items():
+    if holds:
+        config.available_features.add(feature)
+
 # Debian has neither Gymnasium nor safetensors; scripts/run-tests puts them here.
 rl_python = f"{config.build}/python-env/bin/python3"
 if os.path.exists(rl_python):
@@ -27,7 +39,7 @@ if os.path.exists(rl_python):
 plugin = f"{config.build}/lib/libPassport.so"
 config.environment.update(
     PATH=os.pathsep.join([f"{config.build}/bin", config.llvm_bin, config.filecheck_dir,
-                          os.environ["PATH"]]),
+                          config.clang_dir, os.environ["PATH"]]),
     PASSPORT_TEST_PLUGIN=plugin,
     PYTHONDONTWRITEBYTECODE="1",
     PYTHONPATH=f"{config.source}/python",
@@ -60,6 +72,9 @@ config.substitutions += [
     ("%{new-llc}", command("llc", f"-load-pass-plugin={plugin}", "-enable-new-pm")),
     ("%{lib}", command(f"{config.build}/lib")),
     ("%{llvm-bin}", command(config.llvm_bin)),
+    ("%{llvm-dir}", command(config.llvm_dir)),
+    ("%{llvm-flags}", command(*config.llvm_flags, *(f"-I{f}" for f in config.llvm_includes))),
+    ("%{llvm-source}", command(config.llvm_source)),
     ("%{source}", command(config.source)),
     ("%{build}", command(config.build)),
     ("%{cxx}", command(config.cxx)),

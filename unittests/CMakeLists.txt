@@ -20,6 +20,7 @@ add_executable(passport-unittests
 )
 target_link_libraries(passport-unittests PRIVATE PassportProperties GTest::gmock GTest::gtest_main)
 target_compile_definitions(passport-unittests PRIVATE
+  PASSPORT_LLVM_IS_SHARED=$<BOOL:${LLVM_LINK_LLVM_DYLIB}>
   PASSPORT_TEST_INPUTS="${PROJECT_SOURCE_DIR}/test/Inputs")
 # The tests are slow to compile and quick to run.
 target_compile_options(passport-unittests PRIVATE -O0)

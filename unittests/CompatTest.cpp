@@ -23,8 +23,9 @@ using namespace passport;
 using testing::HasSubstr;
 
 TEST(Compat, AcceptsThisHostAndKnowsThatLLVMIsNotCalling) {
-  EXPECT_EQ(toString(compat::checkHost()), "");
-  EXPECT_FALSE(compat::isCalledByLLVM());
+  EXPECT_EQ(toString(compat::checkRelease()), "");
+  // With static libraries, this program is the file that holds LLVM.
+  EXPECT_EQ(compat::isCalledByLLVM(), !PASSPORT_LLVM_IS_SHARED);
 }
 
 TEST(Compat, LentPointersReachTheResultThroughLLVMsGetters) {

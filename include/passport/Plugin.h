@@ -16,6 +16,9 @@ namespace passport::detail {
 /// The parameters are plain C, so that a mismatch can be reported.
 PASSPORT_API bool addPlugin(const char *Name, const char *BuiltFor,
                             void (*Register)(Registry &));
+/// For the llc that a proof links. It touches nothing of LLVM's, whose own
+/// constructors may not have run.
+PASSPORT_API bool addLinkedPasses(void (*Register)(Registry &));
 PASSPORT_API llvm::PassPluginLibraryInfo getPluginInfo(const char *Name);
 
 } // namespace passport::detail

@@ -1,5 +1,6 @@
 #include "Plugin/Flags.h"
 #include "Compat/HostOptions.h"
+#include "Compat/Release.h"
 #include "Support/Diagnostics.h"
 #include "Support/OptionTable.h"
 #include "llvm/ADT/StringExtras.h"

@@ -100,7 +100,7 @@ static std::vector<std::string> getHostFiles(const Module &M,
   std::vector<std::string> Files = {M.getModuleIdentifier(),
                                     TM.Options.ObjectFilenameForDebug};
   if (auto *Output =
-          dynamic_cast<cl::opt<std::string> *>(compat::findGivenOption("o")))
+          compat::castOption<std::string>(compat::findGivenOption("o")))
     Files.push_back(*Output);
   return Files;
 }
@@ -128,8 +128,9 @@ static const Setup *getSetup(const Module *M = nullptr,
 }
 
 static void joinPipeline(TargetMachine &, legacy::PassManagerBase &PM,
-                         TargetPassConfig *) {
-  if (dynamic_cast<EmbeddedPassManager *>(&PM))
+                         TargetPassConfig *Config) {
+  // The plugin's options do not reach a library's Pipeline, or a rehearsal.
+  if (hasCompilation(*Config))
     return;
   if (compat::isSwitchedOn("passport-llvm-builder"))
     exitOnError(createStringError("-passport-llvm-builder needs llc, with the "
@@ -192,18 +193,8 @@ static bool beforeCodeGen(Module &M, TargetMachine &TM, CodeGenFileType,
   return false;
 }
 
-/// Not exitOnError: in a foreign host, any call to LLVM may reach the wrong
-/// one.
-static void refuse(const std::optional<std::string> &Why) {
-  if (!Why)
-    return;
-  std::fprintf(stderr, "passport: error: %s\n", Why->c_str());
-  std::_Exit(1);
-}
-
 static void joinHost() {
   [[maybe_unused]] static const bool Joined = [] {
-    refuse(compat::describeForeignHost());
     if (cl::getRegisteredOptions().count("passport-new-pm"))
       exitOnError(createStringError("two copies of libPassport.so are loaded; "
                                     "name the same one everywhere"));
@@ -219,9 +210,8 @@ static void joinHost() {
 /// A host that loads a plugin by -load calls nothing in it.
 [[maybe_unused]] static const bool IsPlugin = [] {
   // The options answer first, as unwinding pages in LLVM's tables.
-  bool IsNamed = !compat::describeForeignHost() &&
-                 (compat::findGivenOption("load") ||
-                  compat::findGivenOption("load-pass-plugin"));
+  bool IsNamed = compat::findGivenOption("load") ||
+                 compat::findGivenOption("load-pass-plugin");
   if (!IsNamed && !compat::isCalledByLLVM())
     return false;
   joinHost();
@@ -239,9 +229,18 @@ bool passport::detail::addPlugin(const char *Name, const char *BuiltFor,
   return true;
 }
 
+bool passport::detail::addLinkedPasses(RegisterFn Register) {
+  getPlugins(Register);
+  return true;
+}
+
 PassPluginLibraryInfo passport::detail::getPluginInfo(const char *Name) {
-  if (!IsPlugin)
-    refuse(compat::describeForeignCaller());
+  if (!IsPlugin && compat::hidesItsLLVM())
+    exitOnError(
+        createStringError("this Passport is for LLVM " LLVM_VERSION_STRING
+                          ", but the host hides an LLVM of its own; "
+                          "use a clang, llc or lld of Passport's (Rust reaches "
+                          "lld by -Clinker-plugin-lto)"));
   joinHost();
   return {LLVM_PLUGIN_API_VERSION, Name, PASSPORT_VERSION, reportDeferredCode,
           beforeCodeGen};

@@ -62,12 +62,12 @@ target_compile_definitions(passport PRIVATE PASSPORT_HAS_ADVICE)
 set_source_files_properties(Train/Classifier.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
-# Clang's library would slow every start of the command, so this is loaded only for -p.
-if(PASSPORT_CLANG_INCLUDE AND PASSPORT_CLANG_LIBRARY)
+# Clang's library would slow every start of the command, so this is loaded only for -p. It must not
+# bring a second shared LLVM.
+if(TARGET Passport::Clang AND (NOT LLVM_LINK_LLVM_DYLIB OR PASSPORT_CLANG_PREFIX PATH_EQUAL LLVM_BINARY_DIR))
   add_library(PassportCommands MODULE Corpus/ClangSplitter.cpp)
   target_include_directories(PassportCommands PRIVATE .)
-  target_include_directories(PassportCommands SYSTEM PRIVATE "${PASSPORT_CLANG_INCLUDE}")
-  target_link_libraries(PassportCommands PRIVATE Passport::LLVM "${PASSPORT_CLANG_LIBRARY}")
+  target_link_libraries(PassportCommands PRIVATE Passport::Clang)
   set_target_properties(PassportCommands PROPERTIES
     PREFIX ""
     OUTPUT_NAME commands

@@ -1,7 +1,26 @@
 find_package(absl REQUIRED)
 
+# What the porter shares with the other subcommands. It compiles them for itself.
+set(floor
+  Diff/TextDiff.cpp
+  Process/Descendants.cpp
+  Process/Parallel.cpp
+  Process/Process.cpp
+  Process/ScratchFile.cpp
+  Process/Shutdown.cpp
+  Toolchain/CompileJob.cpp
+  Toolchain/Subcommand.cpp
+)
+list(TRANSFORM floor PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+set(abseil absl::btree absl::str_format absl::strings absl::synchronization absl::time)
+set(definitions
+  PASSPORT_VERSION="${PROJECT_VERSION}"
+  PASSPORT_LLVM_VERSION="${LLVM_PACKAGE_VERSION}"
+  PASSPORT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
+
 # Everything but the subcommands' options. The unit tests link this, and no host does.
 add_library(PassportTool STATIC
+  ${floor}
   Diff/Activity.cpp
   Diff/Assembly.cpp
   Diff/Comparison.cpp
@@ -12,20 +31,11 @@ add_library(PassportTool STATIC
   Diff/RunLines.cpp
   Diff/Side.cpp
   Diff/Survey.cpp
-  Diff/TextDiff.cpp
   Diff/Traces.cpp
-  Process/Descendants.cpp
   Process/OutputLock.cpp
-  Process/Parallel.cpp
-  Process/Process.cpp
-  Process/ScratchFile.cpp
-  Process/Shutdown.cpp
-  Toolchain/CompileJob.cpp
-  Toolchain/Subcommand.cpp
 )
 target_include_directories(PassportTool PUBLIC .)
-target_link_libraries(PassportTool
-  PUBLIC PassportCodeGen absl::btree absl::str_format absl::strings absl::synchronization absl::time)
+target_link_libraries(PassportTool PUBLIC PassportCodeGen ${abseil})
 target_precompile_headers(PassportTool PRIVATE
   <absl/container/btree_set.h>
   <absl/strings/str_format.h>
@@ -48,20 +58,22 @@ add_executable(passport
 add_executable(Passport::passport ALIAS passport)
 target_link_libraries(passport PRIVATE PassportTool)
 target_precompile_headers(passport REUSE_FROM PassportTool)
+set(traits
+  "$<IF:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>,,no >assertions, $<IF:$<BOOL:${LLVM_ENABLE_RTTI}>,,no >RTTI"
+  "$<IF:$<BOOL:${LLVM_LINK_LLVM_DYLIB}>,one shared library,a library for each component>")
+list(JOIN traits " and " traits)
+set_property(SOURCE DoctorCommand.cpp PROPERTY COMPILE_DEFINITIONS
+  PASSPORT_LLVM_PREFIX="${LLVM_BINARY_DIR}"
+  PASSPORT_LLVM_TRAITS="${traits}"
+  PASSPORT_LLVM_IS_BUILD_FOLDER=$<BOOL:${LLVM_BUILD_BINARY_DIR}>)
 # It runs llc with the plugin, and does not link it.
 add_dependencies(passport Passport)
 
 foreach(target IN ITEMS PassportTool passport)
   # The command spends its time waiting for other programs, but for fitting networks.
   target_compile_options(${target} PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O1>)
-  target_compile_definitions(${target} PRIVATE
-    PASSPORT_VERSION="${PROJECT_VERSION}"
-    PASSPORT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
+  target_compile_definitions(${target} PRIVATE ${definitions})
 endforeach()
-
-find_path(PASSPORT_CLANG_INCLUDE clang/Tooling/Tooling.h
-  HINTS "${LLVM_INSTALL_PREFIX}/include" NO_DEFAULT_PATH)
-find_library(PASSPORT_CLANG_LIBRARY clang-cpp HINTS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
 
 if(PASSPORT_BUILD_ADVICE)
   include(Advice.cmake)

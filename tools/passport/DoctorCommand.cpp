@@ -14,6 +14,7 @@
 #ifdef PASSPORT_HAS_ADVICE
 #include "Compat/Allocator.h"
 #include "Model/ModelFiles.h"
+#include "llvm/ADT/StringExtras.h"
 #endif
 
 using namespace llvm;
@@ -27,8 +28,8 @@ static Subcommand Command("doctor",
                           runDoctor, Subcommand::IgnoresVariable);
 
 constexpr StringLiteral Rebuild =
-    "build Passport against this very LLVM. If it was, then this build of LLVM "
-    "is not supported; Debian's and conda-forge's are";
+    "build Passport against this very LLVM. If it was, then this LLVM "
+    "has changed what Passport relies on; see Compat in docs/architecture.md";
 
 /// Functions that keep values across a call. With many the allocator has to
 /// evict, and with few a dearer callee-saved register changes the code.
@@ -51,7 +52,7 @@ namespace {
 
 class Doctor {
 public:
-  explicit Doctor(const CompileJob &Llc) : Llc(Llc) {
+  explicit Doctor(CompileJob Llc) : Llc(std::move(Llc)) {
     Probe.write(makeProbe());
   }
 
@@ -68,9 +69,10 @@ private:
   void checkAdvice();
   Error checkHost(StringRef Tool, StringRef Host,
                   std::vector<std::string> Words) const;
+  void chooseTarget();
   void checkLlc();
 
-  const CompileJob &Llc;
+  CompileJob Llc;
   ScratchFile Probe{"ll"};
   unsigned Failures = 0;
 };
@@ -101,6 +103,12 @@ Expected<Output> Doctor::runTool(StringRef Tool,
 }
 
 bool Doctor::findTool(StringRef Tool, StringRef Package) {
+  if (PASSPORT_LLVM_IS_BUILD_FOLDER && Tool != "llc" &&
+      !sys::fs::exists(Llc.Tools.getPath(Tool))) {
+    outs() << "note    this LLVM has no " << Tool
+           << ", which only 'build', 'bench', 'corpus' and 'tune --run' need\n";
+    return false;
+  }
   auto Check = [&]() -> Error {
     Expected<Output> Said = runTool(Tool, {"--version"});
     if (!Said || StringRef(Said->Out).contains(" " LLVM_VERSION_STRING))
@@ -123,6 +131,11 @@ Error Doctor::compare(Manager Under, ArrayRef<std::string> Stock,
   Expected<Output> Got = Job.under(Under).with(Ours).run();
   if (!Got)
     return Got.takeError();
+  // A feature that cannot work in this LLVM says why.
+  if (StringRef Why =
+          StringRef(Got->Errors).split("passport: warning: ").second;
+      !Why.empty())
+    return createStringError(Why.split('\n').first);
   Job.IsStock = true;
   Expected<Output> Wanted = Job.with(Stock).run();
   if (!Wanted || Got->Out == Wanted->Out)
@@ -169,7 +182,26 @@ Error Doctor::checkHost(StringRef Tool, StringRef Host,
   return createStringError("the plugin did not run");
 }
 
+/// A build for some other machine has no default target.
+void Doctor::chooseTarget() {
+  CompileJob Stock = Llc;
+  Stock.IsStock = true;
+  if (!errorToBool(Stock.run().takeError()))
+    return;
+  std::optional<Output> Said =
+      expectedToOptional(runTool("llc", {"--version"}));
+  StringRef First =
+      getToken(Said ? StringRef(Said->Out).split("Registered Targets:").second
+                    : "")
+          .first;
+  if (First.empty())
+    return;
+  outs() << "note    llc has no default target, so " << First << " is tried\n";
+  Llc.Options.push_back("-march=" + First.str());
+}
+
 void Doctor::checkLlc() {
+  chooseTarget();
   if (!report("llc loads the plugin", compare(Manager::Legacy, {}, {}),
               Rebuild))
     return;
@@ -180,8 +212,10 @@ void Doctor::checkLlc() {
 }
 
 Status Doctor::run() {
-  report("the command runs on LLVM " LLVM_VERSION_STRING, compat::checkHost(),
-         Rebuild);
+  outs() << "This Passport serves LLVM " LLVM_VERSION_STRING " in "
+         << quote(PASSPORT_LLVM_PREFIX) << ", with " PASSPORT_LLVM_TRAITS ".\n";
+  report("the command runs on LLVM " LLVM_VERSION_STRING,
+         compat::checkRelease(), Rebuild);
   if (Failures == 0) {
     report("analyses can be lent", compat::checkLoans(), Rebuild);
     report("passes' arguments can be read", compat::checkPassArguments(),

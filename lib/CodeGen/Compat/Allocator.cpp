@@ -48,7 +48,9 @@ struct GreedyTail {
   SmallSetVector<const LiveInterval *, 8> SetOfBrokenHints;
   ArrayRef<uint8_t> RegCosts;
 };
-constexpr size_t GreedyTailOffset = 28792;
+// One set before them counts its changes, where LLVM has assertions.
+constexpr size_t GreedyTailOffset =
+    28792 + (LLVM_ENABLE_ABI_BREAKING_CHECKS ? 8 : 0);
 
 } // namespace
 

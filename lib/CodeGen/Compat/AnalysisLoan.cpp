@@ -28,7 +28,8 @@ static Pass *lend(Pass &Wrapper, void *&Result) {
   using HolderT = std::remove_reference_t<decltype(Holder)>;
   constexpr bool Boxed = std::is_same_v<HolderT, std::unique_ptr<ResultT>>;
   static_assert(Boxed || std::is_same_v<HolderT, ResultT> ||
-                std::is_same_v<HolderT, std::optional<ResultT>>);
+                (std::is_same_v<HolderT, std::optional<ResultT>> &&
+                 std::is_same_v<Lendable<ResultT>, ResultWithFlag<ResultT>>));
   uintptr_t Offset = reinterpret_cast<uintptr_t>(&Holder) -
                      reinterpret_cast<uintptr_t>(&Wrapper);
   void *Target = Boxed ? static_cast<void *>(&Result) : Result;

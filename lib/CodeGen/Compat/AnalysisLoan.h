@@ -12,7 +12,29 @@
 #include "llvm/CodeGen/MachineFunctionAnalysisManager.h"
 #include "llvm/Pass.h"
 
+namespace llvm {
+class MachineDominatorTree;
+class MachinePostDominatorTree;
+} // namespace llvm
+
 namespace passport::compat {
+
+/// A wrapper that keeps its result in an optional reads the flag behind it, if
+/// the C++ library has assertions. So the manager must hold the same.
+template <typename T> struct ResultWithFlag {
+  bool invalidate(llvm::MachineFunction &MF, const llvm::PreservedAnalyses &PA,
+                  llvm::MachineFunctionAnalysisManager::Invalidator &Others) {
+    return !Value || Value->invalidate(MF, PA, Others);
+  }
+  std::optional<T> Value;
+};
+
+/// What the manager must hold in order to lend a T.
+template <typename T>
+using Lendable =
+    std::conditional_t<llvm::is_one_of<T, llvm::MachineDominatorTree,
+                                       llvm::MachinePostDominatorTree>::value,
+                       ResultWithFlag<T>, T>;
 
 struct LendableAnalysis {
   llvm::AnalysisID LegacyID;

@@ -9,8 +9,8 @@
 
 namespace passport::compat {
 
-/// The host must run the LLVM that Passport was built against; see Host.h.
-llvm::Error checkHost();
+/// For the command, which HostGuard.cpp does not guard.
+llvm::Error checkRelease();
 
 /// The error for a failed probe of \p What.
 llvm::Error unknownLayout(const llvm::Twine &What);

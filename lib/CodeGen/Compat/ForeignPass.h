@@ -1,5 +1,4 @@
-// A plugin's pass may have been built without RTTI, and dynamic_cast crashes on
-// such an object.
+// What kind a pass is. LLVM, or a plugin, may have been built without RTTI.
 
 #ifndef PASSPORT_COMPAT_FOREIGNPASS_H
 #define PASSPORT_COMPAT_FOREIGNPASS_H
@@ -10,12 +9,14 @@
 
 namespace passport::compat {
 
-/// dynamic_cast, to one of Passport's own classes.
-template <typename PassT> PassT *castToOwn(llvm::Pass *P) {
-  // In the Itanium ABI, the word before a table of virtual functions is the
-  // type's description, or null.
-  const void *const *Table = *reinterpret_cast<const void *const *const *>(P);
-  return Table[-1] ? dynamic_cast<PassT *>(P) : nullptr;
+/// \p P if it has the type of \p Sample, or else null. The type must be in an
+/// anonymous namespace, so that it has one table of virtual functions.
+template <typename PassT> PassT *castLike(const PassT &Sample, llvm::Pass &P) {
+  // In the Itanium ABI, an object starts with its table's address.
+  auto TableOf = [](const llvm::Pass &Of) {
+    return *reinterpret_cast<const void *const *>(&Of);
+  };
+  return TableOf(P) == TableOf(Sample) ? static_cast<PassT *>(&P) : nullptr;
 }
 
 /// Only a machine pass asks for the printer of machine code.

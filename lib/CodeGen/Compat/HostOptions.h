@@ -8,6 +8,16 @@
 
 namespace passport::compat {
 
+/// Null if \p Option has another type. Only an LLVM with RTTI can tell; the
+/// others rely on the tests of the same release in one that has it.
+template <typename T> llvm::cl::opt<T> *castOption(llvm::cl::Option *Option) {
+#ifdef __cpp_rtti
+  return dynamic_cast<llvm::cl::opt<T> *>(Option);
+#else
+  return static_cast<llvm::cl::opt<T> *>(Option);
+#endif
+}
+
 /// The option of this name if the user gave it, or else null.
 inline llvm::cl::Option *findGivenOption(llvm::StringRef Name) {
   llvm::cl::Option *Option = llvm::cl::getRegisteredOptions().lookup(Name);
@@ -18,7 +28,7 @@ inline llvm::cl::Option *findGivenOption(llvm::StringRef Name) {
 template <typename T>
 llvm::Expected<llvm::cl::opt<T> *> findGivenOption(llvm::StringRef Name) {
   llvm::cl::Option *Option = findGivenOption(Name);
-  auto *Typed = dynamic_cast<llvm::cl::opt<T> *>(Option);
+  auto *Typed = castOption<T>(Option);
   if (Option && !Typed)
     return unknownLayout("the option -" + Name);
   return Typed;
@@ -26,15 +36,8 @@ llvm::Expected<llvm::cl::opt<T> *> findGivenOption(llvm::StringRef Name) {
 
 /// Whether the user turned on the cl::opt<bool> of this name.
 inline bool isSwitchedOn(llvm::StringRef Name) {
-  auto *Flag = dynamic_cast<llvm::cl::opt<bool> *>(findGivenOption(Name));
+  auto *Flag = castOption<bool>(findGivenOption(Name));
   return Flag && *Flag;
-}
-
-/// The option is a switch in some releases, and names a format in others.
-inline bool wantsPipelineText() {
-  llvm::cl::Option *Option = findGivenOption("print-pipeline-passes");
-  auto *Switch = dynamic_cast<llvm::cl::opt<bool> *>(Option);
-  return Switch ? Switch->getValue() : Option != nullptr;
 }
 
 // What llc does with its own options, which Passport changes after they parse.
@@ -53,7 +56,7 @@ inline void appendRunPass(llvm::StringRef Name) {
 /// Gives the value of llc's -enable-new-pm to \p Own, and clears it. llc then
 /// sets up its streams, libraries and MIR parser as usual.
 inline void divertNewPMFlag(llvm::cl::Option *Own) {
-  auto *Flag = dynamic_cast<llvm::cl::opt<bool> *>(
+  auto *Flag = castOption<bool>(
       llvm::cl::getRegisteredOptions().lookup("enable-new-pm"));
   if (!Flag)
     return;
@@ -69,8 +72,7 @@ inline void divertNewPMFlag(llvm::cl::Option *Own) {
 
 /// Undoes that. llc reads the flag after its plugins' hook has run.
 inline void restoreNewPMFlag() {
-  static_cast<llvm::cl::opt<bool> *>(
-      llvm::cl::getRegisteredOptions().lookup("enable-new-pm"))
+  castOption<bool>(llvm::cl::getRegisteredOptions().lookup("enable-new-pm"))
       ->setValue(true);
 }
 

@@ -76,24 +76,27 @@ void copyHostAnalyses(llvm::PMTopLevelManager &From, const llvm::Module &M,
                       llvm::ModuleAnalysisManager &MAM);
 
 /// Has \p Run compute the result of LLVM's \p AnalysisT. The manager will read
-/// the stand-in's result as AnalysisT's, so the two must be laid out alike.
-template <typename AnalysisT, typename UnitT, typename FnT>
+/// the stand-in's \p ResultT as AnalysisT's, so it must start with one.
+template <typename AnalysisT, typename ResultT = typename AnalysisT::Result,
+          typename UnitT, typename FnT>
 void registerStandIn(llvm::AnalysisManager<UnitT> &AM, FnT Run) {
   using Manager = llvm::AnalysisManager<UnitT>;
   struct StandIn {
-    using Result = typename AnalysisT::Result;
+    using Result = ResultT;
     // NOLINTNEXTLINE(readability-identifier-naming): LLVM's spelling.
     static llvm::AnalysisKey *ID() { return AnalysisT::ID(); }
     static llvm::StringRef name() { return AnalysisT::name(); }
-    Result run(UnitT &Unit, Manager &AM) { return Run(Unit, AM); }
+    Result run(UnitT &Unit, Manager &AM) { return Result{Run(Unit, AM)}; }
     FnT Run;
   };
   using llvm::detail::AnalysisResultModel;
-  using Result = typename StandIn::Result;
+  using Result = typename AnalysisT::Result;
   using Invalidator = typename Manager::Invalidator;
   static_assert(
-      sizeof(AnalysisResultModel<UnitT, StandIn, Result, Invalidator>) ==
-      sizeof(AnalysisResultModel<UnitT, AnalysisT, Result, Invalidator>));
+      sizeof(AnalysisResultModel<UnitT, StandIn, ResultT, Invalidator>) -
+          sizeof(ResultT) ==
+      sizeof(AnalysisResultModel<UnitT, AnalysisT, Result, Invalidator>) -
+          sizeof(Result));
   AM.registerPass([&] { return StandIn{std::move(Run)}; });
 }
 

@@ -88,7 +88,7 @@ Error compat::takeOver(PMTopLevelManager &Legacy, ScheduleRunner Run,
                              "code for a whole module");
   SmallVectorImpl<Pass *> &Scheduled = passesOf(*Modules);
   // A host may run one schedule more than once.
-  if (!Scheduled.empty() && castToOwn<TakeOver>(Scheduled.front()))
+  if (!Scheduled.empty() && castLike(TakeOver(nullptr, {}), *Scheduled.front()))
     return Error::success();
   Modules->add(new TakeOver(std::move(Run), std::move(Withheld)),
                /*ProcessAnalysis=*/false);

@@ -124,6 +124,12 @@ Pass *passport::createCompilation(const Setup &S, ErrorHandler OnError) {
   return new Compilation(S, std::move(OnError));
 }
 
+bool passport::hasCompilation(const TargetPassConfig &Config) {
+  return Config.getResolver() &&
+         compat::findImmutable<Compilation>(
+             *compat::managerOf(Config).getTopLevelManager());
+}
+
 void EmbeddedPassManager::add(Pass *P) {
   bool IsConfig = P->getPassID() == &TargetPassConfig::ID;
   PassManager::add(P);

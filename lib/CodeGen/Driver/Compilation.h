@@ -7,6 +7,7 @@
 
 namespace llvm {
 class PMTopLevelManager;
+class TargetPassConfig;
 } // namespace llvm
 
 namespace passport {
@@ -16,8 +17,10 @@ namespace passport {
 /// passes. \p S must outlive the manager.
 llvm::Pass *createCompilation(const Setup &S, ErrorHandler OnError);
 
-/// The manager of a library Pipeline or a rehearsal, which the plugin's options
-/// do not reach.
+/// Whether the manager of \p Config has such a pass.
+bool hasCompilation(const llvm::TargetPassConfig &Config);
+
+/// The manager of a library Pipeline or a rehearsal.
 class EmbeddedPassManager : public llvm::legacy::PassManager {
 public:
   explicit EmbeddedPassManager(const Setup &S) : S(S) {}

@@ -65,8 +65,6 @@ static Error startOutputs(const Options &Opts) {
 
 Expected<Setup> Setup::create(const Options &Opts, Extension Extend,
                               ArrayRef<std::string> HostFiles) {
-  if (Error E = compat::checkHost())
-    return E;
   if (Error E = checkEffects(Opts))
     return E;
   if (Error E = checkDistinct(Opts, HostFiles))

@@ -1,4 +1,5 @@
 #include "NewPM/SpareResults.h"
+#include "Compat/AnalysisLoan.h"
 #include "Compat/EdgeProbabilities.h"
 #include "Compat/NewPassManager.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -65,7 +66,8 @@ SpareResults<UnitT>::add(AnalysisID LegacyID, AnyBin *Source) {
       *Bins.emplace_back(std::make_unique<Bin<AnalysisT>>()));
   Own.Bit = shared::setOf(LegacyID);
   GraphAnalyses |= Own.Bit;
-  compat::registerStandIn<AnalysisT>(
+  compat::registerStandIn<AnalysisT,
+                          compat::Lendable<typename AnalysisT::Result>>(
       AM, [this, &Own, Source](UnitT &Unit, AnalysisManager<UnitT> &) {
         return obtain(Own, Source, Unit);
       });

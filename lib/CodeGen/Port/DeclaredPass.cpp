@@ -230,13 +230,20 @@ private:
 
 } // namespace
 
+template <typename FaceT> static LegacyFace *asFace(Pass &P) {
+  char ID = 0;
+  Declaration Blank;
+  Blank.LegacyID = &ID;
+  FaceT *Found = compat::castLike(FaceT(Blank), P);
+  return Found ? &Found->Own : nullptr;
+}
+
 LegacyFace *passport::asLegacyFace(Pass &P) {
-  if (auto *Machine = compat::castToOwn<MachineFace>(&P))
-    return &Machine->Own;
-  if (auto *OnFunction = compat::castToOwn<FunctionFace>(&P))
-    return &OnFunction->Own;
-  auto *OnModule = compat::castToOwn<ModuleFace>(&P);
-  return OnModule ? &OnModule->Own : nullptr;
+  for (auto *As :
+       {asFace<MachineFace>, asFace<FunctionFace>, asFace<ModuleFace>})
+    if (LegacyFace *Found = As(P))
+      return Found;
+  return nullptr;
 }
 
 // It is public in two of the bases and protected in the third, so no visibility

@@ -6,6 +6,7 @@
 #include "RegAlloc/MLGO/TrainingLog.h"
 #include "RegAlloc/PolicySelector.h"
 #include "passport/Advisor.h"
+#include "llvm/Support/BlockFrequency.h"
 
 namespace passport {
 
@@ -78,19 +79,23 @@ public:
 class ReleaseEvictionProvider final : public EvictionProvider {
 public:
   ReleaseEvictionProvider(llvm::LLVMContext &Ctx, PolicySelector &Policies,
-                          ErrorHandler OnError)
-      : EvictionProvider(AdvisorMode::Release, Ctx), Policies(&Policies),
-        OnError(std::move(OnError)) {}
+                          const ErrorHandler &)
+      : EvictionProvider(AdvisorMode::Release, Ctx), Policies(&Policies) {}
 
   EvictionAdvisorPtr getAdvisor(const llvm::MachineFunction &MF,
                                 const llvm::RAGreedy &RA,
                                 llvm::MachineBlockFrequencyInfo *,
                                 llvm::MachineLoopInfo *) override;
 
+  /// In a fork that has changed greedy's members, it warns once and does
+  /// nothing.
+  void setCalleeSavedCost(const llvm::RAGreedy &RA,
+                          llvm::ArrayRef<uint8_t> RegisterCosts,
+                          llvm::BlockFrequency Cost);
+
 private:
   PolicySelector *Policies;
-  ErrorHandler OnError;
-  bool SizeIsChecked = false;
+  std::optional<bool> KnowsGreedy;
 };
 
 class ReleasePriorityProvider final : public PriorityProvider {

@@ -9,6 +9,7 @@
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"
+#include "llvm/Support/WithColor.h"
 #include <cfloat>
 
 using namespace llvm;
@@ -23,7 +24,7 @@ public:
   ResidualEvictionAdvisor(const MachineFunction &MF, const RAGreedy &RA,
                           const MachineBlockFrequencyInfo &Frequencies,
                           PolicySelector &Policies,
-                          const ErrorHandler &OnError);
+                          ReleaseEvictionProvider &Maker);
 
   MCRegister
   tryFindEvictionCandidate(const LiveInterval &Range,
@@ -90,7 +91,7 @@ private:
 ResidualEvictionAdvisor::ResidualEvictionAdvisor(
     const MachineFunction &MF, const RAGreedy &RA,
     const MachineBlockFrequencyInfo &Frequencies, PolicySelector &Policies,
-    const ErrorHandler &OnError)
+    ReleaseEvictionProvider &Maker)
     : HeuristicEvictionAdvisor(MF, RA) {
   Policy P = Policies.select(MF, *LIS, &Frequencies);
   if (P.isStock() || !Allowance.emplace(MF, "eviction").isOpen())
@@ -103,9 +104,8 @@ ResidualEvictionAdvisor::ResidualEvictionAdvisor(
     return;
   double Cost = double(Frequencies.getEntryFreq().getFrequency()) *
                 P.getCalleeSavedCost();
-  if (Error E = compat::setCalleeSavedCost(
-          RA, RegCosts, BlockFrequency(uint64_t(std::min(Cost, 0x1p62)))))
-    OnError(std::move(E));
+  Maker.setCalleeSavedCost(RA, RegCosts,
+                           BlockFrequency(uint64_t(std::min(Cost, 0x1p62))));
 }
 
 void ResidualEvictionAdvisor::scaleRivals(
@@ -159,17 +159,22 @@ MCRegister ResidualEvictionAdvisor::tryFindEvictionCandidate(
 EvictionAdvisorPtr ReleaseEvictionProvider::getAdvisor(
     const MachineFunction &MF, const RAGreedy &RA,
     MachineBlockFrequencyInfo *Frequencies, MachineLoopInfo *) {
-  if (Error E = std::exchange(SizeIsChecked, true)
-                    ? Error::success()
-                    : compat::checkGreedySize(RA)) {
-    Policies = nullptr;
-    OnError(std::move(E));
-  }
-  // After an error, the heuristic only sees the compilation out.
-  if (!Policies)
-    return std::make_unique<DefaultEvictionAdvisor>(MF, RA);
   return std::make_unique<ResidualEvictionAdvisor>(MF, RA, *Frequencies,
-                                                   *Policies, OnError);
+                                                   *Policies, *this);
+}
+
+void ReleaseEvictionProvider::setCalleeSavedCost(
+    const RAGreedy &RA, ArrayRef<uint8_t> RegisterCosts, BlockFrequency Cost) {
+  if (KnowsGreedy == false)
+    return;
+  Error E = KnowsGreedy ? Error::success() : compat::checkGreedySize(RA);
+  if (!E)
+    E = compat::setCalleeSavedCost(RA, RegisterCosts, Cost);
+  KnowsGreedy = !E;
+  if (E)
+    WithColor::warning(errs(), "passport")
+        << "policies go without their cost of callee-saved registers, as " +
+               toString(std::move(E)) + "\n";
 }
 
 PriorityAdvisorPtr

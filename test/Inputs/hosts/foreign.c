@@ -15,6 +15,11 @@ void LLVMGetVersion(unsigned *Major, unsigned *Minor, unsigned *Patch) {
 }
 #endif
 
+#ifdef SHOWS_CONSTRUCTORS
+// NOLINTNEXTLINE: constructors call this.
+int __cxa_atexit(void) { return fputs("a constructor ran\n", stderr) < 0; }
+#endif
+
 int main(int Argc, char **Argv) {
   struct Info {
     void *Words[5];

@@ -1,5 +1,6 @@
 #include "Diff/Comparison.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
 #include "Support/JSON.h"
 #include "Support/Words.h"
 #include "Toolchain/Subcommand.h"
@@ -24,6 +25,9 @@ static cl::opt<std::string>
     ReferenceFlags("reference-flags", cl::sub(Command), cl::value_desc("flags"),
                    cl::desc("More of llc's flags, for the reference alone"));
 static cl::opt<std::string>
+    ReferenceBin("reference-bin", cl::sub(Command), cl::value_desc("folder"),
+                 cl::desc("Where the reference's llc is, if it is another"));
+static cl::opt<std::string>
     Left("left", cl::sub(Command), cl::value_desc("command"),
          cl::desc("Compare this llc or clang with that of --right"));
 static cl::opt<std::string> Right("right", cl::sub(Command),
@@ -39,7 +43,8 @@ static cl::opt<std::string> PartsAt("parts-at", cl::Hidden, cl::sub(Command));
 static cl::list<std::string> LlcFlags("llc-flag", cl::Hidden, cl::sub(Command));
 
 static Error addCommands(const CompileJob &Llc, Comparison &How) {
-  if (!Llc.Tools.Plugins.empty() || !Reference.empty() || !Opts.Passes.empty())
+  if (!Llc.Tools.Plugins.empty() || !Reference.empty() ||
+      !ReferenceBin.empty() || !Opts.Passes.empty())
     return createStringError("--left and --right take no --plugin, --reference "
                              "or --pass; put flags in the commands");
   for (const cl::opt<std::string> *Given : {&Left, &Right}) {
@@ -54,7 +59,9 @@ static Error addCommands(const CompileJob &Llc, Comparison &How) {
   return Error::success();
 }
 
-static Error addReference(const CompileJob &Llc, Comparison &How) {
+static Error addReference(CompileJob Llc, Comparison &How) {
+  if (!ReferenceBin.empty())
+    Llc.Tools.Folder = makeAbsolute(ReferenceBin);
   std::vector<std::string> Unknown;
   Expected<Side> S =
       makeReference(Llc, Reference, splitCommandLine(ReferenceFlags), Unknown);
@@ -74,8 +81,8 @@ static Error addSides(const CompileJob &Llc, Comparison &How) {
   if (Llc.hasOption("passes"))
     return createStringError("-passes runs under the new manager only; name "
                              "the passes with -run-pass");
-  if (Reference.empty() &&
-      (Reference.getNumOccurrences() || !ReferenceFlags.empty()))
+  if (Reference.empty() && (Reference.getNumOccurrences() ||
+                            !ReferenceFlags.empty() || !ReferenceBin.empty()))
     return createStringError("--reference takes a plugin, or 'stock'");
   if (Error E = Reference.empty() ? Error::success() : addReference(Llc, How))
     return E;
@@ -92,7 +99,7 @@ static Error reduceCase(const CompileJob &Llc, const Side &First, const Case &C,
       "--llvm-bin=" + Llc.Tools.Folder,
       "--timeout=" + std::to_string(C.Seconds)};
   for (const cl::opt<std::string> *Given :
-       {&Reference, &ReferenceFlags, &Left, &Right})
+       {&Reference, &ReferenceFlags, &ReferenceBin, &Left, &Right})
     if (!Given->empty())
       Test.push_back(("--" + Given->ArgStr + "=" + *Given).str());
   for (const std::string &Plugin : Llc.Tools.Plugins)

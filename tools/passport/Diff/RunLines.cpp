@@ -177,6 +177,8 @@ std::vector<Case> passport::tool::readRunLines(StringRef Path, StringRef Text) {
     if (StringRef(D.Text).starts_with("%if") &&
         StringRef(D.Text).contains("llc"))
       C.SkipReason = "it depends on a feature of the test suite";
+    if (Text.contains("XFAIL: *"))
+      C.SkipReason = "the test is expected to fail";
     auto Same = find_if(Cases, [&](const Case &Old) {
       return Old.SkipReason.empty() && Old.Flags == C.Flags;
     });

@@ -1,9 +1,16 @@
-if(NOT PASSPORT_CLANG_INCLUDE OR NOT PASSPORT_CLANG_LIBRARY)
-  message(FATAL_ERROR "'passport port' needs clang's headers and libclang-cpp beside LLVM's. "
-                      "Install them, or configure with -DPASSPORT_BUILD_PORTER=OFF.")
+if(NOT TARGET Passport::Clang)
+  message(FATAL_ERROR "'passport port' needs an installed clang's headers and libclang-cpp, as in "
+                      "Debian's libclang-22-dev and libclang-cpp22-dev. Install them, name their prefix "
+                      "with -DPASSPORT_CLANG_PREFIX, or configure with -DPASSPORT_BUILD_PORTER=OFF.")
 endif()
 
+# It stands on clang's LLVM, which need not be the one that it ports for, and so links nothing that
+# was compiled for that one.
+set(support Diagnostics Files JSON OptionTable OutputFile)
+list(TRANSFORM support REPLACE .+ "${PROJECT_SOURCE_DIR}/lib/Support/\\0.cpp")
 add_executable(passport-port
+  ${floor}
+  ${support}
   FilePort.cpp
   Plan/Binding.cpp
   Plan/Declaration.cpp
@@ -11,6 +18,7 @@ add_executable(passport-port
   Plan/Refusals.cpp
   PortCommand.cpp
   Prove/Harness.cpp
+  Prove/LLVMBuild.cpp
   Prove/Proof.cpp
   Read/Analyses.cpp
   Read/CarriedState.cpp
@@ -41,9 +49,15 @@ add_executable(passport-port
   Write/Sites.cpp
   Write/UpstreamStyle.cpp
 )
-target_include_directories(passport-port SYSTEM PRIVATE "${PASSPORT_CLANG_INCLUDE}")
-target_link_libraries(passport-port PRIVATE PassportTool absl::strings "${PASSPORT_CLANG_LIBRARY}")
-target_compile_definitions(passport-port PRIVATE PASSPORT_LLVM_INCLUDE="${LLVM_INCLUDE_DIR}")
+target_include_directories(passport-port PRIVATE ..
+  "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib")
+target_link_libraries(passport-port PRIVATE Passport::Clang ${abseil})
+list(JOIN LLVM_INCLUDE_DIRS ":" includes)
+list(JOIN PASSPORT_LLVM_FLAGS " " flags)
+target_compile_definitions(passport-port PRIVATE ${definitions}
+  PASSPORT_CLANG="${PASSPORT_CLANG_PREFIX}/bin/clang++"
+  PASSPORT_LLVM_INCLUDES="${includes}"
+  PASSPORT_LLVM_FLAGS="${flags}")
 # Its time goes to clang's parser.
 target_compile_options(passport-port PRIVATE $<$<CONFIG:Release>:-O0>)
 target_precompile_headers(passport-port PRIVATE

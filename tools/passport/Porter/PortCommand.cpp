@@ -9,6 +9,7 @@
 #include "Support/Files.h"
 #include "Support/Words.h"
 #include "Toolchain/Subcommand.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -41,9 +42,14 @@ static cl::opt<std::string>
 static cl::list<std::string>
     Only("pass", cl::sub(Command), cl::CommaSeparated, cl::value_desc("name"),
          cl::desc("Port only these passes, by name or class"));
-static cl::list<std::string> ProofInputs(
-    "prove", cl::sub(Command), cl::value_desc("input"),
-    cl::desc("Prove the port on this file or folder; may be repeated"));
+static cl::list<std::string>
+    ProofInputs("prove", cl::sub(Command), cl::value_desc("input"),
+                cl::ValueOptional,
+                cl::desc("Prove the port on this file or folder, or else on "
+                         "the target's tests; may be repeated"));
+static cl::opt<bool>
+    Lit("lit", cl::sub(Command),
+        cl::desc("Take the proof's flags from each llc RUN: line"));
 static cl::opt<std::string> At("at", cl::sub(Command),
                                cl::value_desc("after|before|replace:pass"),
                                cl::desc("Where the proof runs the pass"));
@@ -79,24 +85,62 @@ static Error checkOptions() {
         "--survey takes no --in-place, -o, --prove or --pass");
   if (AsJSON && !IsSurvey)
     return createStringError("--json is for --survey");
-  if (ProofInputs.empty() && (Given(At) || Given(LlcFlags) || Given(Arguments)))
+  if (ProofInputs.empty() &&
+      (Given(At) || Given(LlcFlags) || Given(Arguments) || Lit))
     return createStringError(
-        "--at, --llc-flags and --constructor-args are for --prove");
-  if (!ProofInputs.empty() && At.empty() &&
-      !StringRef(LlcFlags).contains("-run-pass"))
-    return createStringError("--prove needs a place in the pipeline, such as "
-                             "--at=after:greedy; passport pipeline lists them");
+        "--at, --lit, --llc-flags and --constructor-args are for --prove");
   if (!IsSurvey && sys::fs::is_directory(Path))
     return fileError(Path, "it is a folder; name a file, or give --survey");
   return OutputPath.empty() ? Error::success() : checkWritable(OutputPath);
 }
 
-static Expected<ProofRequest> readProofRequest() {
-  ProofRequest Request{ProofInputs, {}, "", Arguments, Jobs};
-  append_range(Request.LlcFlags, splitCommandLine(LlcFlags));
+/// A bare --prove stands for the tree's tests.
+static Error findInputs(const std::optional<LLVMBuild> &Own,
+                        ProofRequest &Request) {
+  if (!is_contained(Request.Inputs, ""))
+    return Error::success();
+  ChangeSet Unused;
+  std::optional<Tree> Around = Tree::find(Path, Unused);
+  if (!Own || !Around)
+    return createStringError(
+        "name an input, as in --prove=a.ll; only a file "
+        "of LLVM's, with -p and its build folder, has tests");
+  if (Request.Inputs.size() > 1 && !Lit)
+    return createStringError("--prove takes flags from the tests' RUN: lines; "
+                             "give --lit if the other inputs have them too");
+  Expected<std::vector<std::string>> Tests =
+      Own->findTests(Around->Root, Around->Target);
+  if (!Tests)
+    return Tests.takeError();
+  erase(Request.Inputs, "");
+  append_range(Request.Inputs, *Tests);
+  Request.IsLit = true;
+  return Error::success();
+}
+
+/// In a build of LLVM, \p Tools become that build's.
+static Expected<ProofRequest> readProofRequest(const CompileFlags &How,
+                                               Toolchain &Tools) {
+  ProofRequest Request{
+      ProofInputs, splitCommandLine(LlcFlags), "", Arguments, Jobs, Lit};
+  if (ProofInputs.empty())
+    return Request;
   if (Error E = At.empty() ? Error::success()
                            : parsePosition(At).moveInto(Request.Position))
     return E;
+  std::optional<LLVMBuild> Own;
+  if (Error E = LLVMBuild::open(Build).moveInto(Own))
+    return E;
+  if (Error E = findInputs(Own, Request))
+    return E;
+  if (Own)
+    Tools.Folder = Own->getTools();
+  if (Own && Own->holds(How.Object) && As == Style::Upstream &&
+      (At.empty() || StringRef(At).starts_with("replace:")))
+    Request.Relinked = Own;
+  else if (At.empty() && !StringRef(LlcFlags).contains("-run-pass"))
+    return createStringError("--prove needs a place in the pipeline, such as "
+                             "--at=after:greedy; passport pipeline lists them");
   return Request;
 }
 
@@ -182,13 +226,13 @@ static Error keepOneForProof(std::vector<PortedPass> &Passes,
       "the file has several passes; say which replaces LLVM's with --pass");
 }
 
-static Expected<Status> port(const FlagSource &Flags, const Toolchain &Tools) {
-  Expected<ProofRequest> Wanted = readProofRequest();
-  if (!Wanted)
-    return Wanted.takeError();
+static Expected<Status> port(const FlagSource &Flags, Toolchain Tools) {
   Expected<CompileFlags> How = Flags.find(Path);
   if (!How)
     return How.takeError();
+  Expected<ProofRequest> Wanted = readProofRequest(*How, Tools);
+  if (!Wanted)
+    return Wanted.takeError();
   // What is to be replaced is read first, so that an edit meanwhile is seen.
   if (Error E = checkFile(Path))
     return E;
@@ -257,10 +301,11 @@ static Expected<Status> runPort(const CompileJob &Given) {
   Toolchain Tools = Given.Tools;
   StringRef Programs = sys::path::parent_path(Given.Tools.Self);
   Tools.Self = (Programs + "/passport").str();
-  FlagSource Flags{Tools.getPath("clang++"), Given.Options};
+  FlagSource Flags{PASSPORT_CLANG, Given.Options};
   append_values(Flags.Extra, "-idirafter",
-                sys::path::parent_path(Programs).str() + "/include",
-                "-idirafter", PASSPORT_LLVM_INCLUDE);
+                sys::path::parent_path(Programs).str() + "/include");
+  for (StringRef Folder : split(PASSPORT_LLVM_INCLUDES, ':'))
+    append_values(Flags.Extra, "-idirafter", Folder.str());
   if (Error E = Build.empty() ? Error::success() : Flags.load(Build))
     return E;
   if (!IsSurvey)

@@ -23,6 +23,12 @@ bool Output::crashed() const {
 std::string Output::getHeadline() const {
   SmallVector<StringRef> Lines;
   StringRef(Errors).split(Lines, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  for (auto [I, Line] : enumerate(Lines)) {
+    if (Line.contains(": Assertion `"))
+      return Line.split(": ").second.str();
+    if (I && Line.starts_with("UNREACHABLE executed"))
+      return (Line + " " + Lines[I - 1]).str();
+  }
   for (StringRef Sign : {"error: ", "error", "unknown command"})
     for (StringRef Line : Lines)
       if (Line.contains_insensitive(Sign) && !Line.starts_with(" #") &&

@@ -16,8 +16,8 @@ struct Output {
   /// By a signal, or as clang's driver reports one.
   bool crashed() const;
 
-  /// The line that says most about a failure: the first error, or else the pass
-  /// that crashed.
+  /// The line that says most about a failure: an assertion, the first error, or
+  /// else the pass that crashed.
   std::string getHeadline() const;
 };
 

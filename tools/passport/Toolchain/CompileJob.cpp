@@ -1,5 +1,4 @@
 #include "Toolchain/CompileJob.h"
-#include "Compat/Release.h"
 #include "Support/Diagnostics.h"
 #include "Support/OptionTable.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,8 +20,6 @@ std::vector<std::string> Toolchain::getLoadingFlags(StringRef Host) const {
       Words.push_back("-fpass-plugin=" + Plugin);
     else if (Host == "lld")
       Words.push_back("-load=" + Plugin);
-    else if (Host == "lli")
-      Words.push_back(compat::LliLoads.str() + Plugin);
   }
   return Words;
 }

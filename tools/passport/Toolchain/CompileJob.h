@@ -22,7 +22,7 @@ struct Toolchain {
   std::string getPath(llvm::StringRef Tool) const {
     return Folder + "/" + Tool.str();
   }
-  /// What loads all the plugins into llc, clang, flang, lld or lli. Empty for
+  /// What loads all the plugins into llc, clang, flang or lld. Empty for
   /// another host.
   std::vector<std::string> getLoadingFlags(llvm::StringRef Host) const;
 };

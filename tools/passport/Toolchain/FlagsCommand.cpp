@@ -1,3 +1,4 @@
+#include "Compat/Release.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/OptionTable.h"
@@ -52,13 +53,22 @@ static std::vector<std::string> forHost(ArrayRef<std::string> Flags) {
 
 static Expected<Status> runFlags(const CompileJob &Llc) {
   std::vector<std::string> Words = Llc.Tools.getLoadingFlags(Host);
-  if (Words.empty())
+  if (Words.empty() && Host != "lli")
     return createStringError("the host is llc, clang, flang, lld or lli, not " +
                              quote(Host));
   for (const std::string &Plugin : concat<const std::string>(
-           ArrayRef(Llc.Tools.Passport), Llc.Tools.Plugins))
+           ArrayRef(Llc.Tools.Passport), Llc.Tools.Plugins)) {
     if (Error E = checkFile(Plugin))
       return E;
+    if (Host == "lli")
+      Words.push_back(compat::LliLoads.str() + Plugin);
+  }
+  for (StringRef Word : Llc.Options)
+    if (Host == "lli" && compat::LliLoads != "-load=" &&
+        Word.starts_with('-') && findOption(Word))
+      return createStringError("this lli reads its options before it loads the "
+                               "plugin; put " +
+                               quote(Word) + " in " + OptionsVariable);
   append_range(Words, forHost(Llc.Options));
   outs() << join(map_range(Words, escape), " ") << '\n';
   return Clean;

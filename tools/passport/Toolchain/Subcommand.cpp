@@ -4,7 +4,6 @@
 #include "Support/Files.h"
 #include "Support/OptionTable.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
@@ -110,7 +109,7 @@ int passport::tool::runCommand(int Argc, char **Argv) {
 
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << "Passport " PASSPORT_VERSION " for LLVM " LLVM_VERSION_STRING "\n";
+    OS << "Passport " PASSPORT_VERSION " for LLVM " PASSPORT_LLVM_VERSION "\n";
   });
   if (!cl::ParseCommandLineOptions(
           int(Own.size()), Argv,

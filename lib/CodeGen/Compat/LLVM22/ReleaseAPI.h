@@ -3,6 +3,7 @@
 #ifndef PASSPORT_COMPAT_LLVM22_RELEASEAPI_H
 #define PASSPORT_COMPAT_LLVM22_RELEASEAPI_H
 
+#include "Compat/HostOptions.h"
 #include "llvm/CodeGen/MachineUniformityAnalysis.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -16,6 +17,10 @@ constexpr llvm::StringLiteral FramePass = "prologepilog";
 
 /// How lli is given a plugin.
 constexpr llvm::StringLiteral LliLoads = "-load=";
+
+inline bool wantsPipelineText() {
+  return isSwitchedOn("print-pipeline-passes");
+}
 
 inline const llvm::MCAsmInfo &getAsmInfo(const llvm::TargetMachine &TM) {
   return *TM.getMCAsmInfo();

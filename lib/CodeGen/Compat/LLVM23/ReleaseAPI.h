@@ -3,6 +3,7 @@
 #ifndef PASSPORT_COMPAT_LLVM23_RELEASEAPI_H
 #define PASSPORT_COMPAT_LLVM23_RELEASEAPI_H
 
+#include "Compat/HostOptions.h"
 #include "llvm/CodeGen/MachineUniformityAnalysis.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PrintPasses.h"
@@ -18,6 +19,11 @@ constexpr llvm::StringLiteral FramePass = "prolog-epilog";
 
 /// How lli is given a plugin.
 constexpr llvm::StringLiteral LliLoads = "-dlopen=";
+
+inline bool wantsPipelineText() {
+  // The option names a format.
+  return findGivenOption("print-pipeline-passes");
+}
 
 inline const llvm::MCAsmInfo &getAsmInfo(const llvm::TargetMachine &TM) {
   return TM.getMCAsmInfo();

@@ -152,3 +152,38 @@ std::string porter::writeHarness(const ProofSources &Sources, bool IsNew,
       dropByteOrderMark(IsNew ? Sources.New : Sources.Old).str() + Copies,
       Additions);
 }
+
+constexpr char Linked[] = R"(#include "passport/Plugin.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManager.h"
+#line 1 $0
+$1
+#line 1 "the proof's twins"
+static llvm::TargetMachine *PassportTarget;
+static const bool PassportIsLinked =
+    passport::detail::addLinkedPasses([](passport::Registry &R) {
+  PassportTarget = &R.getTargetMachine();
+$2});
+)";
+
+/// The target adds the legacy pass. Its constructor may be what registers it.
+constexpr char LinkedPass[] = R"(  {
+    $0
+    $1
+    PassportLegacy Registers;
+    R.addLegacyPass<PassportLegacy, PassportTwin>($2);
+  }
+)";
+
+std::string porter::writeLinkedHarness(const ProofSources &Sources,
+                                       const ProofRequest &Request) {
+  std::string Additions;
+  for (const PortedPass &P : Sources.Passes)
+    Additions += absl::Substitute(
+        LinkedPass,
+        bindArguments("PassportLegacy", P.LegacyClass, Request.Arguments),
+        bindArguments("PassportTwin", P.NewClass, getTwinArguments(P, Request)),
+        literal(P.Argument));
+  return absl::Substitute(Linked, literal(Sources.Path),
+                          dropByteOrderMark(Sources.New).str(), Additions);
+}

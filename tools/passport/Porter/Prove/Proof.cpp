@@ -1,7 +1,10 @@
 #include "Porter/Prove/Proof.h"
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
+#include "Support/Files.h"
 #include "Support/JSON.h"
+#include "Support/Words.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -22,18 +25,45 @@ static Error buildPlugin(const ProofSources &Sources, bool IsNew,
   ScratchFile Symbols("map");
   Symbols.write("{ local: _ZN4llvm*2IDE; _ZTV*; };");
   append_values(Command, "-Xlinker", "--version-script=" + Symbols.getPath());
-  append_values(Command, "-w", "-O0", "-g0", "-DNDEBUG", "-frtti", "-fno-lto",
-                "-shared", "-fPIC", "-fvisibility-inlines-hidden",
-                "-Wl,-Bsymbolic-functions", Text.getPath(), "-xnone",
-                Tools.Passport, "-o", Plugin.getPath());
+  append_range(Command, splitCommandLine(PASSPORT_LLVM_FLAGS));
+  append_values(Command, "-w", "-O0", "-g0", "-fno-lto", "-shared", "-fPIC",
+                "-fvisibility-inlines-hidden", "-Wl,-Bsymbolic-functions",
+                Text.getPath(), "-xnone", Tools.Passport, "-o",
+                Plugin.getPath());
   Expected<Output> Built = execute(Command);
   if (!Built || !Built->Status)
     return Built.takeError();
   return createStringError(Twine("cannot build the ") +
                            (IsNew ? "ported" : "old") +
-                           " pass as a plugin of LLVM " LLVM_VERSION_STRING
+                           " pass as a plugin of LLVM " PASSPORT_LLVM_VERSION
                            ", whose headers a proof needs: " +
                            Built->getHeadline());
+}
+
+/// Makes an llc in \p Folder as its build does, but with one source replaced.
+static Error buildLlc(const ProofSources &Sources, bool IsNew,
+                      const CompileFlags &How, const ProofRequest &Request,
+                      const Toolchain &Tools, const std::string &Folder) {
+  ScratchFile Text("cpp"), Object("o");
+  Text.write(IsNew ? writeLinkedHarness(Sources, Request) : Sources.Old);
+  std::vector<std::string> Command = enter(How.Folder);
+  append_range(Command, How.AsBuilt);
+  append_values(Command, "-iquote", sys::path::parent_path(Sources.Path).str(),
+                "-w", "-g0", "-c", Text.getPath(), "-o", Object.getPath());
+  Expected<Output> Built = execute(Command);
+  if (!Built)
+    return Built.takeError();
+  if (Built->Status)
+    return createStringError(Twine("the build's compiler refuses the ") +
+                             (IsNew ? "ported" : "old") +
+                             " pass: " + Built->getHeadline());
+  if (Error E = fileError(Folder, sys::fs::create_directory(Folder)))
+    return E;
+  std::vector<std::string> First = {Object.getPath()};
+  if (IsNew)
+    append_values(First, Tools.Passport, "-Xlinker", "-rpath", "-Xlinker",
+                  sys::path::parent_path(Tools.Passport).str());
+  return Request.Relinked->link(First, Folder + "/llc");
 }
 
 namespace {
@@ -54,6 +84,11 @@ static auto objectsOf(const json::Object &Report, StringRef Key) {
                    });
 }
 
+static std::string placeOf(const json::Object &Case) {
+  std::optional<int64_t> Line = Case.getInteger("line");
+  return textOf(Case, "input").str() + (Line ? ":" + itostr(*Line) : "");
+}
+
 static Expected<Judgement> runJudge(std::vector<std::string> Command,
                                     const ProofRequest &Request,
                                     const Toolchain &Tools) {
@@ -62,6 +97,8 @@ static Expected<Judgement> runJudge(std::vector<std::string> Command,
     Command.push_back("--plugin=" + Plugin);
   append_values(Command, "--json", "--llvm-bin=" + Tools.Folder,
                 "--jobs=" + std::to_string(Request.Jobs));
+  if (Request.IsLit)
+    Command.emplace_back("--lit");
   for (const std::string &Input : Request.Inputs)
     Command.push_back(StringRef(Input).starts_with("-") ? "./" + Input : Input);
   Command.emplace_back("--");
@@ -79,11 +116,11 @@ static Expected<Judgement> runJudge(std::vector<std::string> Command,
   Judgement Made{std::move(*Report->getAsObject()), Said->Status, Why, {}};
   for (const json::Object &Case : objectsOf(Made.Report, "cases")) {
     StringRef Result = textOf(Case, "result");
-    std::string Line =
-        (textOf(Case, "input") + ": " + textOf(Case, "message")).str();
+    std::string Line = placeOf(Case) + ": " + textOf(Case, "message").str();
     // Nothing can be learned of a port where the old pass breaks down.
     if (Result == "trouble" ||
-        textOf(Case, "message").starts_with("with the reference: "))
+        (Result != "skipped" &&
+         textOf(Case, "message").starts_with("with the reference: ")))
       return createStringError(Line);
     if (is_contained({"different", "crash", "hang"}, Result))
       Made.Findings.push_back(Line + "\n" + textOf(Case, "diff").str());
@@ -119,15 +156,34 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
                                " has no default constructor; give "
                                "its arguments with --constructor-args");
   const ScratchFile Old("so"), New("so");
+  std::unique_ptr<WorkFolder> Work;
+  if (Error E = WorkFolder::open(/*Keep=*/"").moveInto(Work))
+    return E;
+  // A Passport that is for another LLVM says so before anything is built.
+  if (Error E = CompileJob{Tools, {"--version"}}.run().takeError())
+    return E;
   if (Error E = runInParallel("building", 2, Request.Jobs, [&](size_t IsNew) {
-        return buildPlugin(Sources, IsNew, How, Request, Tools,
-                           IsNew ? New : Old);
+        return Request.Relinked ? buildLlc(Sources, IsNew, How, Request, Tools,
+                                           Work->getPath(IsNew ? "new" : "old"))
+                                : buildPlugin(Sources, IsNew, How, Request,
+                                              Tools, IsNew ? New : Old);
       }))
     return E;
 
-  std::string Plugin = "--plugin=" + New.getPath();
-  Expected<Judgement> Compared = runJudge(
-      {"diff", Plugin, "--reference=" + Old.getPath()}, Request, Tools);
+  // What names the port to a judge, and what names the old pass.
+  std::string Port = "--plugin=" + New.getPath();
+  std::vector<std::string> Diff = {"diff", "--reference=" + Old.getPath()};
+  Toolchain Judging = Tools;
+  if (Request.Relinked) {
+    Port = "--pass=" +
+           join(map_range(Sources.Passes, std::mem_fn(&PortedPass::Argument)),
+                ",");
+    Diff = {"diff", "--reference=stock",
+            "--reference-bin=" + Work->getPath("old")};
+    Judging.Folder = Work->getPath("new");
+  }
+  Diff.push_back(Port);
+  Expected<Judgement> Compared = runJudge(Diff, Request, Judging);
   if (!Compared)
     return Compared.takeError();
   if (size_t Count = Compared->Findings.size())
@@ -141,12 +197,12 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
   if (Compared->Status)
     return createStringError(Compared->Why);
 
-  Expected<Judgement> Checked = runJudge({"check", Plugin}, Request, Tools);
+  Expected<Judgement> Checked = runJudge({"check", Port}, Request, Judging);
   if (!Checked)
     return Checked.takeError();
   for (const json::Object &Mistake : objectsOf(Checked->Report, "mistakes"))
     Checked->Findings.push_back(
-        (textOf(Mistake, "input") + ": " + textOf(Mistake, "kind") + ": " +
+        (placeOf(Mistake) + ": " + textOf(Mistake, "kind") + ": " +
          quote(textOf(Mistake, "pass")) + ": " + textOf(Mistake, "message") +
          "\n  remedy: " + textOf(Mistake, "remedy") + "\n")
             .str());

@@ -1,10 +1,12 @@
-// Builds the old and the new source as plugins, and has `passport diff` and
-// `passport check` judge them. A port is proven only if it was seen to act, and
-// both judges ran to the end and found nothing.
+// Builds the old and the new source as plugins, or into two copies of the llc
+// that has it, and has `passport diff` and `passport check` judge them. A port
+// is proven only if it was seen to act, and both judges ran to the end and
+// found nothing.
 
 #ifndef PASSPORT_PORTER_PROVE_PROOF_H
 #define PASSPORT_PORTER_PROVE_PROOF_H
 
+#include "Porter/Prove/LLVMBuild.h"
 #include "Porter/Write/Rendering.h"
 #include "Toolchain/CompileJob.h"
 
@@ -24,6 +26,10 @@ struct ProofRequest {
   /// For the passes' constructors.
   std::string Arguments;
   unsigned Jobs = 0;
+  /// Whether the inputs' RUN: lines give their flags.
+  bool IsLit = false;
+  /// A build whose llc runs the passes already, and is to be linked anew.
+  std::optional<LLVMBuild> Relinked = std::nullopt;
 };
 
 /// The names of the file's own cl::opts.
@@ -36,6 +42,10 @@ Expected<std::string> parsePosition(StringRef Text);
 /// The text of a plugin that adds the old passes, or the ported ones.
 std::string writeHarness(const ProofSources &Sources, bool IsNew,
                          const ProofRequest &Request);
+
+/// The port, with what tells Passport of the twins of llc's own passes.
+std::string writeLinkedHarness(const ProofSources &Sources,
+                               const ProofRequest &Request);
 
 struct ProofResult {
   bool IsProven = false;

@@ -6,8 +6,11 @@
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Options/Options.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace clang;
@@ -30,6 +33,34 @@ Error FlagSource::load(StringRef Build) {
   return Error::success();
 }
 
+/// CMake's precompiled header suits one compiler alone, and would hide both a
+/// missing include and a changed header.
+static void dropPrecompiledHeader(std::vector<std::string> &Words) {
+  std::vector<std::string> Kept;
+  for (std::string &Word : Words) {
+    if (!llvm::sys::path::filename(Word).starts_with("cmake_pch.")) {
+      Kept.push_back(std::move(Word));
+      continue;
+    }
+    // As in "-include FILE" and "-Xclang -include-pch -Xclang FILE".
+    size_t Count = Kept.back() == "-Xclang" ? 3 : 1;
+    Kept.resize(std::max(Kept.size(), Count + 1) - Count);
+  }
+  Words = std::move(Kept);
+}
+
+/// GCC has switches that clang refuses.
+static bool isForeignSwitch(StringRef Word) {
+  unsigned Index = 0;
+  std::string Text = Word.str();
+  const char *Given = Text.c_str();
+  llvm::opt::InputArgList Words(&Given, &Given + 1);
+  std::unique_ptr<llvm::opt::Arg> Read =
+      getDriverOptTable().ParseOneArg(Words, Index);
+  return Word.starts_with("-f") && Read &&
+         Read->getOption().matches(options::OPT_UNKNOWN);
+}
+
 Expected<CompileFlags> FlagSource::find(StringRef Path) const {
   CompileFlags How{Driver, makeAbsolute("."), {}};
   if (Database) {
@@ -40,16 +71,21 @@ Expected<CompileFlags> FlagSource::find(StringRef Path) const {
                              "it; give its flags after --");
     const tooling::CompileCommand &Command = Commands.front();
     How.Folder = Command.Directory;
-    std::vector<std::string> Words = tooling::combineAdjusters(
+    if (auto Flag = llvm::find(Command.CommandLine, "-o");
+        Command.CommandLine.end() - Flag > 1)
+      How.Object = Flag[1];
+    How.AsBuilt = tooling::combineAdjusters(
         tooling::getClangStripOutputAdjuster(),
         tooling::getClangStripDependencyFileAdjuster())(Command.CommandLine,
                                                         Path);
     std::string Input = makeAbsolute(Command.Filename, How.Folder);
-    llvm::copy_if(llvm::drop_begin(Words), std::back_inserter(How.Flags),
-                  [&](StringRef W) {
-                    return W != "-c" && W != "--" &&
-                           makeAbsolute(W, How.Folder) != Input;
-                  });
+    llvm::erase_if(How.AsBuilt, [&](StringRef W) {
+      return W == "-c" || W == "--" || makeAbsolute(W, How.Folder) == Input;
+    });
+    dropPrecompiledHeader(How.AsBuilt);
+    llvm::copy_if(llvm::drop_begin(How.AsBuilt), std::back_inserter(How.Flags),
+                  std::not_fn(isForeignSwitch));
+    llvm::append_range(How.AsBuilt, Extra);
   }
   llvm::append_range(How.Flags, Extra);
   How.Flags.emplace_back("-UNDEBUG");

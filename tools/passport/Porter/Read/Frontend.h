@@ -16,11 +16,15 @@ class Source;
 
 /// How one file is compiled.
 struct CompileFlags {
-  /// That LLVM's clang++, beside which its own headers are.
+  /// The clang++ of the library, beside which its own headers are.
   std::string Driver;
   std::string Folder;
   /// With no compiler, input or output. Code for debug builds is switched on.
   std::vector<std::string> Flags;
+  /// If the flags are a build's: its compiler with all that that is given, and
+  /// the object that it writes.
+  std::vector<std::string> AsBuilt = {};
+  std::string Object = "";
 };
 
 /// Flags from a build's compile_commands.json, or the same for each file.

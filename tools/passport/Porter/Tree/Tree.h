@@ -34,7 +34,8 @@ public:
   /// Enters the passes in the registry, and renames functions in all callers.
   void connect(const PortedSource &Port) const;
 
-  std::string Root;
+  /// The target is that whose folder has the source, if any does.
+  std::string Root, Target;
 
 private:
   explicit Tree(ChangeSet &Changes) : Changes(&Changes) {}
@@ -53,8 +54,7 @@ private:
                                      StringRef Extension = "") const;
 
   ChangeSet *Changes;
-  /// The target's name and folder, for a pass in one.
-  std::string Target, TargetFolder;
+  std::string TargetFolder;
   /// The source's resolved path; and that from "lib", less its extension.
   std::string SourcePath, SourceStem;
   /// The header of the new classes, as #include names it.
