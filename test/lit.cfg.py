@@ -74,6 +74,7 @@ config.substitutions += [
     ("%{llvm-bin}", command(config.llvm_bin)),
     ("%{llvm-dir}", command(config.llvm_dir)),
     ("%{llvm-flags}", command(*config.llvm_flags, *(f"-I{f}" for f in config.llvm_includes))),
+    ("%{llvm-include}", command(config.llvm_includes[0])),
     ("%{llvm-source}", command(config.llvm_source)),
     ("%{source}", command(config.source)),
     ("%{build}", command(config.build)),
