@@ -22,6 +22,7 @@ PORTING = {
     "NewPM": ["Port"],
     "Check": ["NewPM"],
     "Diff": ["Toolchain", "NewPM"],
+    "Audit": ["Diff"],
     "Porter": ["Diff"],
 }
 ADVICE = {

@@ -76,6 +76,7 @@ config.substitutions += [
     ("%{llvm-flags}", command(*config.llvm_flags, *(f"-I{f}" for f in config.llvm_includes))),
     ("%{llvm-include}", command(config.llvm_includes[0])),
     ("%{llvm-source}", command(config.llvm_source)),
+    ("%{toy-llc}", command(f"{config.source}/test/Tools/toy_llc.py")),
     ("%{source}", command(config.source)),
     ("%{build}", command(config.build)),
     ("%{cxx}", command(config.cxx)),

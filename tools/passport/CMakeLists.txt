@@ -18,9 +18,32 @@ set(definitions
   PASSPORT_LLVM_VERSION="${LLVM_PACKAGE_VERSION}"
   PASSPORT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
 
+# 'audit' reads an llc of any release, and so needs what each release's table calls its twins.
+file(GLOB tables "${PROJECT_SOURCE_DIR}/lib/CodeGen/Compat/LLVM*/Twins.def")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
+set(renamed "")
+foreach(table IN LISTS tables)
+  file(READ "${table}" text)
+  set(row [[{("[^"]+"),[^,"}]+,[^,"}]+("[^"]+")]])
+  string(REGEX MATCHALL "${row}" rows "${text}")
+  list(TRANSFORM rows REPLACE "${row}" [[{\1, \2},]])
+  list(APPEND renamed ${rows})
+endforeach()
+list(REMOVE_DUPLICATES renamed)
+list(JOIN renamed "\n" renamed)
+file(CONFIGURE OUTPUT RenamedPasses.inc CONTENT "@renamed@\n" @ONLY)
+
 # Everything but the subcommands' options. The unit tests link this, and no host does.
 add_library(PassportTool STATIC
   ${floor}
+  Audit/Alignment.cpp
+  Audit/Inquiry.cpp
+  Audit/ListAudit.cpp
+  Audit/Page.cpp
+  Audit/Pipeline.cpp
+  Audit/Report.cpp
+  Audit/Subject.cpp
+  Audit/Trace.cpp
   Diff/Activity.cpp
   Diff/Assembly.cpp
   Diff/Comparison.cpp
@@ -34,7 +57,7 @@ add_library(PassportTool STATIC
   Diff/Traces.cpp
   Process/OutputLock.cpp
 )
-target_include_directories(PassportTool PUBLIC .)
+target_include_directories(PassportTool PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(PassportTool PUBLIC PassportCodeGen ${abseil})
 target_precompile_headers(PassportTool PRIVATE
   <absl/container/btree_set.h>
@@ -47,6 +70,7 @@ target_precompile_headers(PassportTool PRIVATE
   <random>)
 
 add_executable(passport
+  Audit/AuditCommand.cpp
   Diff/CheckCommand.cpp
   Diff/DiffCommand.cpp
   Diff/PipelineCommand.cpp

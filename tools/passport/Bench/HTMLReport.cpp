@@ -1,6 +1,7 @@
 #include "Bench/Report.h"
 #include "Bench/Summary.h"
 #include "Plot/RatioPlot.h"
+#include "Support/Markup.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"

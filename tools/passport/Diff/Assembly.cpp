@@ -117,3 +117,8 @@ Assembly Assembly::parse(StringRef Text) {
 bool Assembly::hasCode(StringRef Text) {
   return Text.contains(Text.starts_with("--- |") ? "\nbody:" : Begin);
 }
+
+StringRef Assembly::findFunction(StringRef Text, size_t At) {
+  StringRef Own = Text.take_front(Text.find('\n', At)).rsplit(Begin).second;
+  return Own.contains(End) ? "" : Own.split('\n').first.trim();
+}

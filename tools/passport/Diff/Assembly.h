@@ -19,6 +19,8 @@ struct Assembly {
   std::string Whole;
 
   static Assembly parse(llvm::StringRef Text);
+  /// The function on whose lines byte \p At of \p Text is, if it is on any's.
+  static llvm::StringRef findFunction(llvm::StringRef Text, size_t At);
   /// Whether verbose assembly, or MIR, has a function.
   static bool hasCode(llvm::StringRef Text);
 };

@@ -14,9 +14,9 @@ using namespace llvm;
 using namespace passport;
 using namespace passport::tool;
 
-CaseOptions::CaseOptions(cl::SubCommand &Command)
-    : Paths(cl::Positional, cl::OneOrMore, cl::sub(Command),
-            cl::desc("<files or folders> -- <llc flags>")),
+CaseOptions::CaseOptions(cl::SubCommand &Command, bool Watches)
+    : Paths(cl::Positional, Watches ? cl::OneOrMore : cl::ZeroOrMore,
+            cl::sub(Command), cl::desc("<files or folders> -- <llc flags>")),
       Passes(
           "pass", cl::sub(Command), cl::CommaSeparated, cl::value_desc("name"),
           cl::desc(
@@ -28,7 +28,10 @@ CaseOptions::CaseOptions(cl::SubCommand &Command)
            cl::desc("Run this many compilers at once (default: one per core)")),
       Timeout("timeout", cl::sub(Command), cl::value_desc("seconds"),
               cl::desc("Call a longer compilation a hang; 0 never does "
-                       "(default: 60, and 1 for each 10 KB of input)")) {}
+                       "(default: 60, and 1 for each 10 KB of input)")) {
+  if (!Watches)
+    Passes.removeArgument();
+}
 
 Expected<std::vector<Case>> CaseOptions::findCases(bool WithSources) const {
   Expected<std::vector<std::string>> Inputs = findInputs(Paths, WithSources);

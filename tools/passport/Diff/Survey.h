@@ -1,5 +1,5 @@
-// What `diff` and `check` share: their options, running over many cases at
-// once, and reporting in the order of the inputs.
+// What `diff`, `check` and `audit` share: their options, running over many
+// cases at once, and reporting in the order of the inputs.
 
 #ifndef PASSPORT_DIFF_SURVEY_H
 #define PASSPORT_DIFF_SURVEY_H
@@ -11,7 +11,8 @@
 namespace passport::tool {
 
 struct CaseOptions {
-  explicit CaseOptions(llvm::cl::SubCommand &Command);
+  /// A command that \p Watches no passes may go without inputs too.
+  explicit CaseOptions(llvm::cl::SubCommand &Command, bool Watches = true);
 
   llvm::cl::list<std::string> Paths, Passes;
   llvm::cl::opt<bool> Lit, AsJSON;

@@ -1,5 +1,5 @@
 #include "Plot/RatioPlot.h"
-#include "Support/JSON.h"
+#include "Support/Markup.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
@@ -9,16 +9,6 @@ using namespace passport;
 
 constexpr double Width = 900, Height = 300, Left = 56, Top = 36, Bottom = 256;
 constexpr const char *Blue = "#2b83c6", *Orange = "#d55e00";
-
-std::string passport::escapeMarkup(StringRef Name) {
-  std::string Text = toJSONText(Name), HTML;
-  std::replace_if(
-      Text.begin(), Text.end(),
-      [](unsigned char C) { return C < ' ' || C == 0x7F; }, '?');
-  raw_string_ostream OS(HTML);
-  printHTMLEscaped(Text, OS);
-  return HTML;
-}
 
 namespace {
 /// The axis, the grid and the titles.

@@ -11,9 +11,6 @@
 
 namespace passport {
 
-/// \p Text as it may stand in SVG or HTML, whatever bytes it holds.
-std::string escapeMarkup(llvm::StringRef Text);
-
 struct Bar {
   double Ratio;
   /// Shown when the pointer rests on it.

@@ -1,0 +1,16 @@
+; LLVM 23's own pipelines go wrong on these, and audit says why.
+
+; REQUIRES: llvm-23, x86-target, bpf-target
+; RUN: %{exits} 1 passport audit %s -- -mtriple=x86_64 | FileCheck %s --check-prefix=X86
+; X86: missing 'x86-execution-domain-fix': 1 test (1 with no other cause); only worse code
+; RUN: %{exits} 1 passport audit %s -- -mtriple=x86_64 -global-isel | grep "^refused 'irtranslator'"
+
+; RUN: clang -O2 -target bpf -S -emit-llvm %{cases}/pick.c -o %t.ll
+; RUN: %{exits} 1 passport audit %t.ll | FileCheck %s --check-prefix=BPF
+; BPF:      stale-analysis 'unreachable-mbb-elimination': 1 test; llc fails
+; BPF-NEXT: SlotIndexesAnalysis; 'register-coalescer' then goes wrong
+
+define void @clear(ptr %P) {
+  store <2 x i64> zeroinitializer, ptr %P
+  ret void
+}
