@@ -171,7 +171,7 @@ def main() -> int:
     except (Failure, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
-    patches = sorted(HERE.glob("*.patch"))
+    patches = sorted(HERE.glob("22*.patch"))
     passed = [report(patch.name, partial(checker.check_alone, patch)) for patch in patches]
     passed.append(report("together", partial(checker.check_together, patches)))
     return 0 if all(passed) else 1

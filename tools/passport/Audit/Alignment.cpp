@@ -65,7 +65,7 @@ Entry Aligner::identify(size_t At) const {
   };
   // The verifiers of IR and of machine code have one name.
   if (S.Name == "verify")
-    return {At, S.IsMachine ? "machineverifier" : "verify"};
+    return {At, S.On == Step::Machine ? "machineverifier" : "verify"};
   for (const compat::PassName &Known : compat::getPlaceholders())
     if (Known.New == S.Name && spellTwin(Known.Legacy).empty())
       return {At, Known.Legacy.str(), /*IsPlaceholder=*/true};

@@ -55,6 +55,7 @@ private:
   void blameEnd();
   void blameRefusal(Error Refusal);
   const Row *findParting() const;
+  bool acts(const Row &R) const;
   bool isAlone(const Row &R) const;
 
   Expected<bool> tryWithoutAbsent();
@@ -69,9 +70,16 @@ private:
   std::vector<Row> Rows;
   /// The first that differs, or empty if none does; and the lines that show it.
   std::string Function, Lines;
+  /// Whether a crash said in which function it was.
+  bool NamesFunction = false;
   std::set<std::string> Tried;
 };
 } // namespace
+
+/// But for comments, and the numbers of labels.
+static bool hasSameCode(StringRef Left, StringRef Right) {
+  return Assembly::parse(Left).Whole == Assembly::parse(Right).Whole;
+}
 
 /// The function in which \p Left and \p Right first differ.
 static std::string findFunction(StringRef Left, StringRef Right) {
@@ -179,7 +187,7 @@ std::string Inquiry::spellPlace(Manager Under, const Row &R) const {
   const Step &Own = Steps[At];
   return Own.Name + "," +
          utostr(IsNew + count_if(Steps.take_front(At), [&](const Step &S) {
-                  return S.Name == Own.Name && S.IsMachine == Own.IsMachine;
+                  return S.Name == Own.Name && S.On == Own.On;
                 }));
 }
 
@@ -187,10 +195,7 @@ void Inquiry::blame(StringRef Kind, StringRef Pass, const Twine &Message,
                     Cause::Harm Effect) {
   if (!New.Failure.empty())
     Effect = Cause::Fails;
-  else if (Effect != Cause::Worse && !New.Code.empty() &&
-           Legacy.Code != New.Code &&
-           Assembly::parse(Legacy.Code).Whole ==
-               Assembly::parse(New.Code).Whole)
+  else if (Legacy.Code != New.Code && Effect != Cause::Worse && hasSameCode(Legacy.Code, New.Code))
     Effect = Cause::Comments;
   Made.Causes.push_back({Kind.str(), Pass.str(), Message.str(), Effect, Lines});
 }
@@ -278,6 +283,8 @@ void Inquiry::blameEnd() {
                           Own = Print(Manager::New);
     if (Old && Own)
       PrintAlike = Old->Out == Own->Out;
+    if (PrintAlike == false)
+      erase_if(Unseen, [&](const Row *Each) { return Each < &R; });
     break;
   }
   if (PrintAlike == false && Unseen.empty() && Rows.back().Is == Fate::Same)
@@ -310,6 +317,14 @@ static size_t findEnd(const Pipeline &Legacy, size_t At) {
   while (!Legacy[At].HasDump && End != Legacy.size() && !Legacy[End].HasDump)
     ++End;
   return End;
+}
+
+/// Whether the legacy pass of \p R, or a neighbour with no dump, changed the
+/// function.
+bool Inquiry::acts(const Row &R) const {
+  return R.Legacy &&
+         Legacy.Seen.getBefore(*R.Legacy).Whole !=
+             Legacy.Seen.getBefore(findEnd(LegacySteps, *R.Legacy)).Whole;
 }
 
 /// The row after which the function is never the same again.
@@ -350,10 +365,7 @@ Expected<bool> Inquiry::tryWithoutAbsent() {
     if ((R.Is != Fate::Missing && R.Is != Fate::Placeholder) || RunsInNew ||
         !Legacy.Seen.Optional.count(R.Pass) || is_contained(R.Pass, ','))
       continue;
-    size_t Begin = R.Legacy.value_or(0), End = findEnd(LegacySteps, Begin);
-    if (Legacy.Seen.getBefore(Begin).Whole ==
-            Legacy.Seen.getBefore(End).Whole ||
-        !affords(2) || !Tried.insert(R.Pass).second)
+    if (!acts(R) || !affords(2) || !Tried.insert(R.Pass).second)
       continue;
     std::string Before = Legacy.Code;
     if (Error E = trace(Manager::Legacy, Legacy, R.Pass))
@@ -378,13 +390,24 @@ Expected<bool> Inquiry::tryParting() {
     return false;
   }
   if (!R) {
-    auto Failed = find_if(Rows, [&](const Row &Each) {
-      return Each.New && Each.New == New.Seen.Last;
-    });
-    if (Failed != Rows.end())
-      blame("crash", Failed->Pass,
+    // An error that names no function may come of any.
+    if (NamesFunction && New.Seen.Last) {
+      auto Failed = find_if(
+          Rows, [&](const Row &Each) { return Each.New == New.Seen.Last; });
+      blame("crash",
+            Failed == Rows.end() ? NewSteps[*New.Seen.Last].Name : Failed->Pass,
             "it fails on the code that the legacy pipeline has there");
+    }
     return false;
+  }
+  // A function that a pass makes goes through the others from the start.
+  if (New.Seen.After.empty()) {
+    auto Maker = find_if(Rows, [&](const Row &Each) {
+      return Each.Is != Fate::Same && acts(Each);
+    });
+    if (Maker == Rows.end())
+      return false;
+    R = &*Maker;
   }
   if (!isAlone(*R) || R->Is == Fate::Unmatched)
     return false;
@@ -400,17 +423,17 @@ Expected<bool> Inquiry::tryParting() {
   auto Twin = find_if(
       Rows, [&](const Row &Each) { return Each.Pass == R->Pass && Each.New; });
   Compiled Old = Legacy, Own = New;
-  if (Error E = trace(Manager::Legacy, Old, R->Pass))
-    return E;
-  if (Error E =
-          Twin == Rows.end()
-              ? Error::success()
-              : trace(Manager::New, Own, NewSteps[Twin->New.value_or(0)].Name))
-    return E;
-  if (!Own.Failure.empty())
-    return false;
-  if (Old.Code == Own.Code || findFunction(Old.Code, Own.Code) != Function)
+  // Later passes may need it after all. The dumps must then do.
+  bool IsNeeded = errorToBool(trace(Manager::Legacy, Old, R->Pass)) ||
+                  (Twin != Rows.end() &&
+                   errorToBool(trace(Manager::New, Own,
+                                     NewSteps[Twin->New.value_or(0)].Name))) ||
+                  !Own.Failure.empty();
+  if (IsNeeded || hasSameCode(Old.Code, Own.Code) ||
+      findFunction(Old.Code, Own.Code) != Function)
     R->Is == Fate::Same ? blameTwin(*R) : blameList(*R);
+  if (IsNeeded)
+    return false;
   Legacy = std::move(Old);
   New = std::move(Own);
   return true;
@@ -425,7 +448,8 @@ Error Inquiry::search() {
   if (Error E = parseNew(List->Out).moveInto(NewSteps))
     return E;
   if (!New.Failure.empty()) {
-    auto [Before, After] = StringRef(New.Log).rsplit("\" on function \"");
+    StringRef After = StringRef(New.Log).rsplit("\" on function \"").second;
+    NamesFunction = !After.empty();
     Function = After.empty() ? findFunction(Legacy.Code, "")
                              : After.split("\"\n").first.str();
   }

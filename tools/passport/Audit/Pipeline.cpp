@@ -1,6 +1,7 @@
 #include "Audit/Pipeline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 using namespace passport;
@@ -153,6 +154,14 @@ static bool isNewAid(StringRef Name) {
          Stem.ends_with("asmprinterbegin") || Stem.ends_with("asmprinterend");
 }
 
+static Step::Unit findUnit(ArrayRef<StringRef> Managers) {
+  return StringSwitch<Step::Unit>(Managers.empty() ? "" : Managers.back())
+      .Case("function", Step::Function)
+      .Case("machine-function", Step::Machine)
+      .StartsWith("loop", Step::Loop)
+      .Default(Step::Module);
+}
+
 Expected<Pipeline> audit::parseNew(StringRef Text) {
   Pipeline Steps;
   SmallVector<StringRef> Managers;
@@ -169,8 +178,10 @@ Expected<Pipeline> audit::parseNew(StringRef Text) {
       return unreadable("new");
     if (Text.consume_front("(")) {
       if (Name.starts_with("loop"))
-        for (const char *Implied : {"loop-simplify", "lcssa"})
+        for (const char *Implied : {"loop-simplify", "lcssa"}) {
           Steps.emplace_back(Step{Implied, Implied}).IsImplied = true;
+          Steps.back().On = Step::Function;
+        }
       Managers.push_back(Name);
       continue;
     }
@@ -179,8 +190,7 @@ Expected<Pipeline> audit::parseNew(StringRef Text) {
         return unreadable("new");
       Step &S = Steps.emplace_back(Step{Name.str(), Whole.str()});
       S.IsAid = isNewAid(Name);
-      S.IsMachine = is_contained(Managers, "machine-function");
-      S.IsLoop = !Managers.empty() && Managers.back().starts_with("loop");
+      S.On = findUnit(Managers);
     }
     for (; Text.consume_front(")"); Managers.pop_back())
       if (Managers.empty())

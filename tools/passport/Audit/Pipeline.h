@@ -20,8 +20,8 @@ struct Step {
   bool IsAid = false;
   /// Whether -print-after-all shows what a legacy pass did.
   bool HasDump = true;
-  /// Of a new pass: what it runs on.
-  bool IsMachine = false, IsLoop = false;
+  /// What a new pass runs on. A part of the call graph counts as the module.
+  enum Unit { Module, Function, Loop, Machine } On = Module;
   /// A manager of loops runs it first, and pipeline text does not say so.
   bool IsImplied = false;
 };

@@ -108,53 +108,64 @@ Trace Trace::readLegacy(StringRef Log, const Pipeline &Steps) {
   return Made;
 }
 
+/// What a line of -debug-pass-manager says that a pass runs on, if that is
+/// \p Function, a loop of it, or something that holds it.
+static std::optional<Step::Unit> readUnit(StringRef Text, StringRef Function) {
+  if (Text == Function)
+    return Step::Machine;
+  if (Text.starts_with((Function + " (").str()))
+    return Step::Function;
+  if (Text.starts_with("loop ") &&
+      Text.ends_with((" in function " + Function).str()))
+    return Step::Loop;
+  if (Text == "[module]" || Text.starts_with(("(" + Function + ")").str()))
+    return Step::Module;
+  return std::nullopt;
+}
+
 Trace Trace::readNew(StringRef Log, const Pipeline &Steps, StringRef Function,
                      size_t First) {
   Trace Made;
   // The log has classes, and the list has names, so only order joins them.
   size_t Next = First;
-  std::optional<size_t> Current;
+  std::optional<size_t> &Current = Made.Last;
   std::vector<StringRef> LoopClasses;
   std::set<std::string> Held;
-  std::string Own = (" on " + Function).str();
-  auto IsOwn = [&](StringRef Line) {
-    return Line.ends_with(Own) || Line.contains(Own + " (");
-  };
-  auto Begin = [&](StringRef Class, StringRef Line) {
+  auto Begin = [&](StringRef Class, std::optional<Step::Unit> On,
+                   bool IsSkipped) {
     Current.reset();
-    if (Line.contains(" on loop ") &&
-        Line.ends_with((" in function " + Function).str())) {
+    // A pipeline that starts late still has some of its first passes.
+    if (!On || (First && On != Step::Machine))
+      return;
+    if (On == Step::Loop) {
+      // All that a later loop's passes do is shown after the last of them.
       if (!is_contained(LoopClasses, Class))
         LoopClasses.push_back(Class);
-      // All that a later loop's passes do is shown after the last of them.
       Current = Next + LoopClasses.size() - 1;
-    } else if (IsOwn(Line) || Line.ends_with(" on [module]") ||
-               Line.contains((" on (" + Function + ")").str())) {
-      while (Next < Steps.size() && Steps[Next].IsLoop)
+    } else {
+      // The line of a skipped pass is the same for IR as for machine code.
+      while (Next < Steps.size() && Steps[Next].On != On &&
+             !(IsSkipped && Steps[Next].On == Step::Function))
         ++Next;
       LoopClasses.clear();
-      // A restarted pipeline still has these, wherever they stood.
-      if (!First ||
-          (Next < Steps.size() && Steps[Next].IsMachine == Line.ends_with(Own)))
-        Current = Next++;
+      Current = Next++;
     }
     if (Current >= Steps.size())
       Current.reset();
-    Made.Last = Current;
-    if (Current)
+    else
       Made.Held[*Current] = Held;
   };
   auto OnLine = [&](StringRef Line) {
-    Line = Line.ltrim();
-    std::string Class = Line.split(": ").second.split(" on ").first.str();
-    if (Line.starts_with("Running pass: ") ||
-        Line.starts_with("Skipping pass: "))
-      Begin(Line.split(": ").second.split(" on ").first, Line);
-    else if (!Current || !IsOwn(Line) || !Steps[*Current].IsMachine)
+    auto [Event, Rest] = Line.trim().split(": ");
+    auto [Class, Unit] = Rest.split(" on ");
+    if (Event == "Running pass" || Event == "Skipping pass")
+      Begin(Class, readUnit(Unit, Function), Event == "Skipping pass");
+    else if (!Current || Unit != Function ||
+             Steps[*Current].On != Step::Machine)
       return;
-    else if (Line.starts_with("Running analysis: "))
-      Held.insert(Class);
-    else if (Line.starts_with("Invalidating analysis: ") && Held.erase(Class))
+    else if (Event == "Running analysis")
+      Held.insert(Class.str());
+    else if (Event == "Invalidating analysis" && Held.erase(Class.str()))
       Made.Invalidating.insert(*Current);
   };
   scan(Log, OnLine, [&](StringRef, Snapshot Code) {
