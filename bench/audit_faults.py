@@ -115,7 +115,8 @@ class Trial:
         return [re.sub(r"<[^<>]*>", "", text) for text in texts]
 
     def audit(self, number: int, with_tests: bool) -> set[tuple[str, str, str]]:
-        words = ["--lit", *self.tests] if with_tests else ["--", f"-mtriple={self.triple}"]
+        words = (["--lit", *map(str, self.tests)] if with_tests
+                 else ["--", f"-mtriple={self.triple}"])
         report = json.loads(self.run(number, self.passport, "audit", f"--llc={self.llc}", "--json",
                                      *words))
         return ({(each["kind"], each["pass"], each["message"] + each["where"])

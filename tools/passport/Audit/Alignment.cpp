@@ -177,6 +177,8 @@ void Aligner::settleRepeats() {
       Old += Each.Pass == R.Pass && Each.Legacy;
       New += Each.Pass == R.Pass && Each.New;
     }
+    if (isUnnamed(R.Pass))
+      R.Message += "; its place is " + describePlace(I);
     if (!Old || !New)
       continue;
     if (R.Is == Fate::Added)

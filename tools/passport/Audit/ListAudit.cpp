@@ -1,7 +1,6 @@
 #include "Audit/ListAudit.h"
 #include "Process/Parallel.h"
 #include "Support/OptionTable.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -175,30 +174,23 @@ static std::string describeWhere(ArrayRef<const Configuration *> Seen,
 }
 
 static void gatherFindings(TargetReport &Report) {
-  using Key = std::pair<StringRef, StringRef>;
-  MapVector<Key, std::pair<StringRef, SetVector<const Configuration *>>> Seen;
-  const Configuration *Usual = Report.getUsual();
+  using Key = std::tuple<StringRef, StringRef, StringRef>;
+  std::map<Key, SetVector<const Configuration *>> Seen;
   for (const Configuration &Config : Report.Configurations) {
-    auto Note = [&](StringRef Kind, StringRef Pass, StringRef Message) {
-      auto &[Said, Where] = Seen[{Kind, Pass}];
-      if (Where.insert(&Config) && (Said.empty() || &Config == Usual))
-        Said = Message;
-    };
     if (!Config.Passes) {
-      Note("refused", "", Config.Refusal);
+      Seen[{"refused", "", Config.Refusal}].insert(&Config);
       continue;
     }
     for (const Row &R : Config.Passes->Rows)
       if (R.Is != Fate::Same)
-        Note(nameOf(R.Is), R.Pass, R.Message);
+        Seen[{nameOf(R.Is), R.Pass, R.Message}].insert(&Config);
   }
-  for (const auto &[Is, How] : Seen)
+  for (const auto &[Is, Where] : Seen) {
+    auto [Kind, Pass, Message] = Is;
     Report.Findings.push_back(
-        {Is.first.str(), Is.second.str(), How.first.str(),
-         describeWhere(How.second.getArrayRef(), Report.Configurations)});
-  sort(Report.Findings, [](const Finding &A, const Finding &B) {
-    return std::tie(A.Kind, A.Pass) < std::tie(B.Kind, B.Pass);
-  });
+        {Kind.str(), Pass.str(), Message.str(),
+         describeWhere(Where.getArrayRef(), Report.Configurations)});
+  }
 }
 
 Expected<std::vector<TargetReport>> audit::auditLists(const Subject &Llc,

@@ -20,7 +20,7 @@ constexpr char Head[] = R"(<!DOCTYPE html>
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 70em; margin: 2em auto; padding: 0 1em }
 table { border-collapse: collapse; margin: 1em 0 }
 th, td { padding: .15em .7em; border-bottom: 1px solid var(--line); text-align: left }
-.count { text-align: right }
+.count { text-align: right; white-space: nowrap }
 .passes td:nth-child(-n+2), code, pre { font: 13px/1.5 ui-monospace, monospace; overflow-wrap: anywhere }
 pre { padding: .7em; background: #8881; white-space: pre-wrap }
 summary { cursor: pointer }

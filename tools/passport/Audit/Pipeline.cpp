@@ -62,7 +62,7 @@ static std::vector<StringRef> assignArguments(ArrayRef<StringRef> Texts,
     if (isPrinter(Text) || isPrinterArgument(Arguments[A]))
       return isPrinter(Text) && isPrinterArgument(Arguments[A]) ? 100 : Never;
     // A registered pass has a name, and one with no printers is an analysis.
-    if (Text.starts_with("Unnamed pass"))
+    if (isUnnamed(Text))
       return Never;
     return countCommon(squash(Arguments[A]), squash(Text)) +
            (Text.contains("Analysis") ? 10 : 0);

@@ -36,6 +36,11 @@ llvm::Expected<Pipeline> parseLegacy(llvm::StringRef Log);
 /// From -print-pipeline-passes.
 llvm::Expected<Pipeline> parseNew(llvm::StringRef Text);
 
+/// Whether a legacy pass has neither an argument nor a description of its own.
+inline bool isUnnamed(llvm::StringRef Text) {
+  return Text.starts_with("Unnamed pass");
+}
+
 /// \p Name in lower case, with only its letters and digits.
 std::string squash(llvm::StringRef Name);
 
