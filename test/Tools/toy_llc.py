@@ -58,7 +58,7 @@ def run(name, words, is_new, is_fresh):
 
 
 def dump(banner, function, words):
-    if given.get("filter-print-funcs") == function:
+    if function in given.get("filter-print-funcs", "").split(","):
         say(f"# *** IR Dump {banner} ***\n# Machine code for function {function}:\nbb.0:")
         say("\n".join(words) + f"\n# End machine code for function {function}.")
 
@@ -66,7 +66,9 @@ def dump(banner, function, words):
 def compile_new(function, words):
     steps = build()
     start = given.get("start-before", "select").partition(",")[0]
-    for name in steps[steps.index(start):] if "start-after" not in given else steps[-1:]:
+    if "start-after" in given:
+        start = steps[steps.index(given["start-after"].partition(",")[0]) + 1]
+    for name in steps[steps.index(start):]:
         if spell(name) == given.get("stop-before", "").partition(",")[0]:
             break
         if "debug-pass-manager" in given:
@@ -111,6 +113,8 @@ def list_legacy():
 def main():
     if "version" in given:
         return print("LLVM version 99.0\n  Registered Targets:\n    toy - Toy\n    bare - Bare")
+    if "help-hidden" in given:
+        return print("" if "OLD" in os.environ else "--enable-new-pm")
     is_new = "enable-new-pm" in given
     if "passes" in given:
         name = given["passes"]

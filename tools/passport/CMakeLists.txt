@@ -37,6 +37,7 @@ file(CONFIGURE OUTPUT RenamedPasses.inc CONTENT "@renamed@\n" @ONLY)
 add_library(PassportTool STATIC
   ${floor}
   Audit/Alignment.cpp
+  Audit/Experiments.cpp
   Audit/Inquiry.cpp
   Audit/ListAudit.cpp
   Audit/Page.cpp

@@ -108,7 +108,10 @@ void Aligner::pair(ArrayRef<Entry> Old, ArrayRef<Entry> New) {
       continue;
     }
     const Entry &E = New[J++];
-    if (I == Old.size() || Old[I].Pass != E.Pass)
+    bool IsAdded = I == Old.size() || Old[I].Pass != E.Pass;
+    if (IsAdded && E.IsPlaceholder)
+      continue;
+    if (IsAdded)
       Rows.push_back({E.Pass, std::nullopt, E.At,
                       E.IsKnown ? Fate::Added : Fate::Unmatched,
                       "only the new pipeline runs it"});
@@ -148,11 +151,22 @@ void Aligner::joinMisnamed() {
 }
 
 std::string Aligner::describePlace(size_t At) const {
-  size_t Begin = findGap(At).first;
-  return Begin ? "after " + quote(Rows[Begin - 1].Pass) : "first";
+  for (const Row &R : reverse(ArrayRef(Rows).take_front(At)))
+    if (Rows[At].Legacy ? R.Legacy : R.New)
+      return "after " + quote(R.Pass);
+  return "first";
 }
 
-static std::string countRuns(size_t Count) {
+std::array<int64_t, 2> audit::countRuns(ArrayRef<Row> Rows, StringRef Pass) {
+  std::array<int64_t, 2> Runs = {};
+  for (const Row &R : Rows) {
+    Runs[0] += R.Pass == Pass && R.Legacy;
+    Runs[1] += R.Pass == Pass && R.New;
+  }
+  return Runs;
+}
+
+static std::string spellRuns(int64_t Count) {
   return Count == 1 ? "once" : Count == 2 ? "twice" : countOf(Count, "time");
 }
 
@@ -172,19 +186,15 @@ void Aligner::settleRepeats() {
           ", and the new one " + describePlace(R.Legacy ? J : I);
       continue;
     }
-    size_t Old = 0, New = 0;
-    for (const Row &Each : Rows) {
-      Old += Each.Pass == R.Pass && Each.Legacy;
-      New += Each.Pass == R.Pass && Each.New;
-    }
+    auto [Old, New] = countRuns(Rows, R.Pass);
     if (isUnnamed(R.Pass))
       R.Message += "; its place is " + describePlace(I);
     if (!Old || !New)
       continue;
     if (R.Is == Fate::Added)
       R.Is = Fate::Doubled;
-    R.Message = "the legacy pipeline runs it " + countRuns(Old) +
-                ", and the new one " + countRuns(New);
+    R.Message = "the legacy pipeline runs it " + spellRuns(Old) +
+                ", and the new one " + spellRuns(New);
   }
 }
 

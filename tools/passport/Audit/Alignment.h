@@ -32,6 +32,10 @@ struct Row {
   std::string Message = "";
 };
 
+/// How often the legacy pipeline runs \p Pass, and how often the new one.
+std::array<int64_t, 2> countRuns(llvm::ArrayRef<Row> Rows,
+                                 llvm::StringRef Pass);
+
 struct Alignment {
   /// \p Target are the flags that choose the target. Aids get no rows.
   Alignment(Pipeline Legacy, Pipeline New, const Subject &Llc,

@@ -52,6 +52,10 @@ static Error checkOptions(const CompileJob &Given) {
     if (hasTrait(Flag, OptionInfo::ChoosesManager))
       return createStringError("audit runs both managers; leave out " +
                                quote(Flag));
+  // With its name forgotten, --html would take that of the first test.
+  std::string Old = expectedToOptional(readText(PagePath)).value_or("");
+  if (!Old.empty() && !StringRef(Old).starts_with_insensitive("<!DOCTYPE html"))
+    return fileError(PagePath, "--html replaces only a page, and this is none");
   return PagePath.getNumOccurrences() ? checkWritable(PagePath)
                                       : Error::success();
 }
@@ -97,7 +101,8 @@ static std::string summarise(const Report &Made, const Survey &All) {
       Findings += T.Findings.size();
     }
   return utostr(With) + " of " + countOf(Made.Targets.size(), "target") +
-         " with a new pipeline, " + countOf(Findings, "finding");
+         " with a new pipeline" +
+         (With ? ", " + countOf(Findings, "finding") : "");
 }
 
 /// Adds to \p Fields and \p Text those of \p Lines that \p Others lack.
@@ -139,19 +144,20 @@ static Expected<Status> runAudit(const CompileJob &Given) {
                     ? auditLists(*Llc, Opts.Jobs).moveInto(Made.Targets)
                     : checkReadable(*Llc))
     return E;
+  bool RunsNothing =
+      none_of(Cases, [](const Case &C) { return C.SkipReason.empty(); });
   Survey All(Opts, "equal", "different");
   std::vector<Outcome> Outcomes(Cases.size());
   All.run(
       "auditing", Cases,
       [&](size_t I) { return judge(*Llc, Cases[I], Outcomes[I]); },
-      [](size_t, Verdict &V) {
-        // Among thousands of lines, those that say nothing are only counted.
-        if (V.Is == Verdict::Skipped && Opts.Lit && !Opts.AsJSON)
+      [&](size_t I, Verdict &V) {
+        // Among thousands of lines, those that are not run are only counted.
+        if (!Cases[I].SkipReason.empty() && !Opts.AsJSON && !RunsNothing)
           V.Message.clear();
       });
   if (!Cases.empty() && All.Counts[Verdict::Skipped] == Cases.size())
-    return createStringError("every case was skipped, so nothing was compared; "
-                             "'diff --lit' says why");
+    return createStringError("every case was skipped, so nothing was compared");
   Made.group(Cases, Outcomes, {Command.Words.front(), "audit", "--llc=" + Path},
              Given.Options);
 
@@ -169,7 +175,8 @@ static Expected<Status> runAudit(const CompileJob &Given) {
   }
   All.finish(Format, summarise(Made, All), std::move(Fields));
   if (Error E = PagePath.getNumOccurrences()
-                    ? writeFile(PagePath, Made.toPage())
+                    ? writeFile(PagePath, Made.toPage(summarise(Made, All) +
+                                                      All.describeRest()))
                     : Error::success())
     return E;
   if (All.Counts[Verdict::Trouble])

@@ -1,75 +1,47 @@
 #include "Audit/Inquiry.h"
-#include "Audit/Alignment.h"
-#include "Audit/Trace.h"
+#include "Audit/Experiments.h"
 #include "Diff/Assembly.h"
 #include "Diff/TextDiff.h"
 #include "Support/Diagnostics.h"
-#include "Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Bitcode/BitcodeReader.h"
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::audit;
 using namespace passport::tool;
 
-constexpr unsigned MaxCompiles = 12;
-
 namespace {
-/// One side of the case, as it was last compiled.
-struct Compiled {
-  std::string Code = "", Log = "";
-  /// Why llc failed, if it did.
-  std::string Failure = "";
-  /// The passes that are turned off.
-  std::vector<std::string> Off = {};
-  /// The function that Seen is of.
-  std::optional<std::string> Traced = std::nullopt;
-  Trace Seen = {};
-};
-
-class Inquiry {
+class Inquiry : Experiments {
 public:
-  Inquiry(const Subject &Llc, const Case &C) : Llc(Llc), C(C) {}
+  using Experiments::Experiments;
   Outcome run();
 
 private:
-  bool affords(unsigned Count) const {
-    return Made.Compiles + Count <= MaxCompiles;
-  }
-  Expected<Output> compile(Manager Under, const Case &On,
-                           ArrayRef<std::string> Flags);
-  Compiled compileSide(Manager Under, ArrayRef<std::string> Off,
-                       std::vector<std::string> Flags);
-  Error trace(Manager Under, Compiled &Side, StringRef Without = "");
-  std::set<std::string> findModifiers();
-  std::vector<std::string> getTargetFlags() const;
-  std::string spellPlace(Manager Under, const Row &R) const;
-
   void blame(StringRef Kind, StringRef Pass, const Twine &Message,
              Cause::Harm Effect = Cause::MayBeWrong);
   void blameList(const Row &R, Cause::Harm Effect = Cause::MayBeWrong) {
     blame(nameOf(R.Is), R.Pass, R.Message, Effect);
   }
-  void blameTwin(const Row &R);
-  void blameEnd();
-  void blameRefusal(Error Refusal);
-  const Row *findParting() const;
+  void blameAnalyses(const Row &Victim);
+  void blameParting(const Row &R);
+  void blameFailure(const Row *Parting);
+  void blamePrinter();
+  void blameRefusal(StringRef Errors);
+
   bool acts(const Row &R) const;
+  bool runsInNew(StringRef Pass) const;
   bool isAlone(const Row &R) const;
+  const Row *findParting() const;
+  const Row *findCulprit(const Row &Parting) const;
 
   Expected<bool> tryWithoutAbsent();
   Expected<bool> tryParting();
   Error search();
+  void judge();
 
-  const Subject &Llc;
-  const Case &C;
   Outcome Made;
-  Compiled Legacy, New;
-  Pipeline LegacySteps, NewSteps;
-  std::vector<Row> Rows;
-  /// The first that differs, or empty if none does; and the lines that show it.
-  std::string Function, Lines;
+  /// What shows the difference in hand.
+  std::string Lines;
   /// Whether a crash said in which function it was.
   bool NamesFunction = false;
   std::set<std::string> Tried;
@@ -100,208 +72,121 @@ static std::string findFunction(StringRef Left, StringRef Right) {
   return "";
 }
 
-Expected<Output> Inquiry::compile(Manager Under, const Case &On,
-                                  ArrayRef<std::string> Flags) {
-  ++Made.Compiles;
-  return Llc.run(Under, On, Flags);
-}
-
-Compiled Inquiry::compileSide(Manager Under, ArrayRef<std::string> Off,
-                              std::vector<std::string> Flags) {
-  append_values(Flags, "-filetype=asm", "-asm-verbose");
-  if (!Off.empty())
-    Flags.push_back("-opt-disable=" + join(Off, ","));
-  Compiled Side;
-  Side.Off = Off;
-  if (Expected<Output> Said = compile(Under, C, Flags)) {
-    Side.Code = std::move(Said->Out);
-    Side.Log = std::move(Said->Errors);
-  } else {
-    Error E = Said.takeError();
-    Side.Log = getErrors(E);
-    Side.Failure = toString(std::move(E));
-  }
-  return Side;
-}
-
-/// Brings \p Side's trace up to date, with one more pass turned off if
-/// \p Without names one.
-Error Inquiry::trace(Manager Under, Compiled &Side, StringRef Without) {
-  if (Side.Traced == Function && Without.empty())
-    return Error::success();
-  std::vector<std::string> Off = Side.Off;
-  if (!Without.empty())
-    Off.push_back(Without.str());
-  // An empty filter would let every function through.
-  std::string Filter = Function.empty() ? " " : Function;
-  Compiled Again =
-      compileSide(Under, Off,
-                  Under == Manager::New ? Trace::getNewFlags(Filter)
-                                        : Trace::getLegacyFlags(Filter));
-  if (Under == Manager::Legacy && !Again.Failure.empty())
-    return createStringError("the legacy pipeline fails when it is watched, "
-                             "or without " +
-                             quote(Without));
-  if (Without.empty() && Again.Code != Side.Code)
-    return createStringError("the output under " + describe(Under) +
-                             " varies, or changes when it is watched");
-  if (Error E = LegacySteps.empty()
-                    ? parseLegacy(Again.Log).moveInto(LegacySteps)
-                    : Error::success())
-    return E;
-  Again.Traced = Function;
-  Again.Seen = Under == Manager::New
-                   ? Trace::readNew(Again.Log, NewSteps, Function)
-                   : Trace::readLegacy(Again.Log, LegacySteps);
-  Again.Log.clear();
-  Side = std::move(Again);
-  return Error::success();
-}
-
-std::set<std::string> Inquiry::findModifiers() {
-  return readModifiers(
-      compileSide(Manager::Legacy, Legacy.Off, {"-debug-pass=Executions"}).Log,
-      Function);
-}
-
-std::vector<std::string> Inquiry::getTargetFlags() const {
-  auto Flags =
-      to_vector(concat<const std::string>(C.Flags, Llc.getJob().Options));
-  std::string Text = expectedToOptional(readFile(C.Input)).value_or("");
-  std::string Own = expectedToOptional(getBitcodeTargetTriple({Text, C.Input}))
-                        .value_or(StringRef(Text)
-                                      .split("target triple = \"")
-                                      .second.split('"')
-                                      .first.str());
-  // Only the architecture decides which passes llc knows.
-  return {"-mtriple=" +
-              findFlag(Flags, "mtriple").value_or(Own).split('-').first.str(),
-          "-march=" + findFlag(Flags, "march").value_or("").str()};
-}
-
-/// As -stop-before takes it. The managers count a pass's runs from 0 and 1.
-std::string Inquiry::spellPlace(Manager Under, const Row &R) const {
-  bool IsNew = Under == Manager::New;
-  ArrayRef<Step> Steps = IsNew ? NewSteps : LegacySteps;
-  size_t At = (IsNew ? R.New : R.Legacy).value_or(0);
-  const Step &Own = Steps[At];
-  return Own.Name + "," +
-         utostr(IsNew + count_if(Steps.take_front(At), [&](const Step &S) {
-                  return S.Name == Own.Name && S.On == Own.On;
-                }));
+static bool differInOrder(StringRef Left, StringRef Right) {
+  Assembly L = Assembly::parse(Left), R = Assembly::parse(Right);
+  auto Own = to_vector_of<StringRef>(make_first_range(L.Functions)),
+       Other = to_vector_of<StringRef>(make_first_range(R.Functions));
+  return Own != Other && std::is_permutation(Own.begin(), Own.end(),
+                                             Other.begin(), Other.end());
 }
 
 void Inquiry::blame(StringRef Kind, StringRef Pass, const Twine &Message,
                     Cause::Harm Effect) {
-  if (!New.Failure.empty())
+  if (New.failed())
     Effect = Cause::Fails;
-  else if (Legacy.Code != New.Code && Effect != Cause::Worse && hasSameCode(Legacy.Code, New.Code))
+  else if (Legacy.Code != New.Code && Effect != Cause::Worse &&
+           hasSameCode(Legacy.Code, New.Code))
     Effect = Cause::Comments;
   Made.Causes.push_back({Kind.str(), Pass.str(), Message.str(), Effect, Lines});
 }
 
-/// The twin of \p R made other code from the same.
-void Inquiry::blameTwin(const Row &R) {
-  size_t At = R.New.value_or(0);
-  const Step &Twin = NewSteps[At];
-  bool IsRightAlone = false;
-  if (New.Seen.getBefore(At).IsMachine && affords(3)) {
-    std::string Place = spellPlace(Manager::New, R);
-    ScratchFile Stopped("mir");
-    Stopped.write(
-        compileSide(Manager::New, New.Off, {"-stop-before=" + Place}).Code);
-    Case Rest = C;
-    Rest.Input = Stopped.getPath();
-    std::vector<std::string> Flags = Trace::getNewFlags(Function);
-    append_values(Flags, "-start-before=" + Place, "-x=mir");
-    Expected<Output> Said = compile(Manager::New, Rest, Flags);
-    Error E = Said.takeError();
-    std::string Log = E ? getErrors(E) : Said->Errors;
-    consumeError(std::move(E));
-    IsRightAlone =
-        Trace::readNew(Log, NewSteps, Function, At).getBefore(At + 1).Blocks ==
-        Legacy.Seen.getBefore(R.Legacy.value_or(0) + 1).Blocks;
-  }
-  if (!IsRightAlone)
-    return blame("differs", R.Pass,
-                 "from the same code, " + quote(Twin.Text) +
-                     " makes other code than the legacy pass; it acts "
-                     "differently, or gets other arguments");
-
+/// The twin of \p Victim is right with fresh analyses, and not with those kept.
+void Inquiry::blameAnalyses(const Row &Victim) {
   // A pass that changes the code, and does not say so, keeps every analysis.
   std::set<std::string> Modifiers = findModifiers();
   std::vector<const Row *> Silent;
-  for (const Row &Each : ArrayRef(Rows.data(), &R))
-    if (Each.New && Each.Legacy && New.Seen.getBefore(*Each.New).IsMachine &&
-        New.Seen.After.count(*Each.New) && New.Seen.changes(*Each.New) &&
-        !New.Seen.Invalidating.count(*Each.New) &&
-        !Modifiers.count(LegacySteps[*Each.Legacy].Text))
-      Silent.push_back(&Each);
-  if (Silent.size() != 1)
-    return blame("cached-analysis", R.Pass,
-                 "it makes the legacy pass's code if it computes its analyses "
-                 "afresh, but not with those that the manager has kept");
+  for (const Row &R : ArrayRef(Rows.data(), &Victim))
+    if (R.New && R.Legacy && New.Seen.getBefore(*R.New).IsMachine &&
+        New.Seen.changes(*R.New) && !New.Seen.Invalidating.count(*R.New) &&
+        !Modifiers.count(LegacySteps[*R.Legacy].Text))
+      Silent.push_back(&R);
   std::vector<std::string> Kept;
-  for (const std::string &Class : New.Seen.Held[Silent[0]->New.value_or(0)])
-    if (New.Seen.Held[At].count(Class) && !StringRef(Class).contains("Proxy"))
-      Kept.push_back(Class);
+  if (Silent.size() == 1)
+    for (const std::string &Class : New.Seen.Held[Silent[0]->New.value_or(0)])
+      if (New.Seen.Held[Victim.New.value_or(0)].count(Class) &&
+          !StringRef(Class).contains("Proxy"))
+        Kept.push_back(Class);
+  if (Kept.empty())
+    return blame("cached-analysis", Victim.Pass,
+                 "it is right if it computes its analyses afresh, but not with "
+                 "those that the manager has kept");
   blame("stale-analysis", Silent[0]->Pass,
         "it changes the code and reports no change, so the manager keeps " +
-            join(Kept, ", ") + "; " + quote(R.Pass) +
+            join(Kept, ", ") + "; " + quote(Victim.Pass) +
             " then goes wrong, and is right with fresh analyses");
 }
 
-/// No dump differs. What is left is the printer, or a change that none shows.
-void Inquiry::blameEnd() {
-  if (!affords(4))
+void Inquiry::blameParting(const Row &R) {
+  if (R.Is != Fate::Same)
+    return blameList(R);
+  size_t At = R.New.value_or(0);
+  if (New.Seen.Skipped.count(At))
+    return blame("skipped", R.Pass,
+                 "the new manager skips its twin, for optnone or by a flag, "
+                 "where the legacy pass acts");
+  if (New.Seen.getBefore(At).IsMachine && affords(3) &&
+      restart(R).Blocks ==
+          Legacy.Seen.getBefore(R.Legacy.value_or(0) + 1).Blocks)
+    return blameAnalyses(R);
+  blame("differs", R.Pass,
+        "from the same code, " + quote(NewSteps[At].Text) +
+            " makes other code than the legacy pass; it acts differently, or "
+            "gets other arguments");
+}
+
+/// The step that failed may do so on any code, or only on what it was given.
+void Inquiry::blameFailure(const Row *Parting) {
+  // An error that names no function may come of any.
+  if (!NamesFunction || !New.Seen.Last) {
+    if (Parting && Parting->Is != Fate::Same)
+      blameList(*Parting);
     return;
+  }
+  size_t At = *New.Seen.Last;
+  auto Failed = find_if(Rows, [&](const Row &R) { return R.New == At; });
+  const Row *Stop = findStop(At);
+  std::optional<Verdict::Kind> OnLegacyCode;
+  if (Stop && New.Seen.getBefore(At).IsMachine && affords(2))
+    if (Compiled Stopped = stopAfter(*Stop); !Stopped.failed())
+      OnLegacyCode = startAfter(Manager::New, *Stop, Stopped.Code).Is;
+
+  if (OnLegacyCode != Verdict::Passed) {
+    if (OnLegacyCode == Verdict::Crash || !Parting)
+      blame("crash", Failed == Rows.end() ? NewSteps[At].Name : Failed->Pass,
+            "it fails on the code that the legacy pipeline has there");
+  } else if (Parting) {
+    blameParting(*Parting);
+  } else if (Failed != Rows.end() && affords(1)) {
+    blameAnalyses(*Failed);
+  }
+}
+
+/// No dump differs, so both printers are given one file.
+void Inquiry::blamePrinter() {
+  const Row &Printer = Rows.back();
+  const Row *Stop = findStop(Printer.New.value_or(0));
+  if (!Stop || Printer.Is != Fate::Same || !affords(4))
+    return;
+  // Passes between the two may change what no dump shows.
   std::set<std::string> Modifiers = findModifiers();
-  std::vector<const Row *> Unseen;
-  for (const Row &R : Rows)
+  for (const Row &R : ArrayRef(Stop, &Printer))
     if (R.Is != Fate::Same && R.Legacy &&
         Modifiers.count(LegacySteps[*R.Legacy].Text))
-      Unseen.push_back(&R);
-
-  // Both printers get one file. The last pass before them may be one that the
-  // legacy manager cannot stop at.
-  std::optional<bool> PrintAlike;
-  for (const Row &R : reverse(ArrayRef(Rows).drop_back())) {
-    if (R.Is != Fate::Same || !LegacySteps[R.Legacy.value_or(0)].HasDump ||
-        is_contained({"stack-frame-layout", "machineverifier"}, R.Pass))
-      continue;
-    ScratchFile Stopped("mir");
-    Stopped.write(compileSide(Manager::Legacy, Legacy.Off,
-                              {"-stop-after=" + spellPlace(Manager::Legacy, R)})
-                      .Code);
-    Case Rest = C;
-    Rest.Input = Stopped.getPath();
-    auto Print = [&](Manager Under) {
-      return expectedToOptional(compile(
-          Under, Rest, {"-start-after=" + spellPlace(Under, R), "-x=mir"}));
-    };
-    std::optional<Output> Old = Print(Manager::Legacy),
-                          Own = Print(Manager::New);
-    if (Old && Own)
-      PrintAlike = Old->Out == Own->Out;
-    if (PrintAlike == false)
-      erase_if(Unseen, [&](const Row *Each) { return Each < &R; });
-    break;
-  }
-  if (PrintAlike == false && Unseen.empty() && Rows.back().Is == Fate::Same)
-    blame("differs", Rows.back().Pass,
+      return;
+  Compiled Stopped = stopAfter(*Stop);
+  Compiled Old = startAfter(Manager::Legacy, *Stop, Stopped.Code),
+           Own = startAfter(Manager::New, *Stop, Stopped.Code);
+  if (!Old.failed() && !Own.failed() && Old.Code != Own.Code)
+    blame("differs", Printer.Pass,
           "from the same machine code, its twin prints something else");
-  else if (PrintAlike == true && Unseen.size() == 1)
-    blameList(*Unseen.front());
 }
 
 /// The new pipeline could not be built.
-void Inquiry::blameRefusal(Error Refusal) {
-  std::string Errors = getErrors(Refusal);
-  consumeError(std::move(Refusal));
+void Inquiry::blameRefusal(StringRef Errors) {
   if (Subject::lacksPipeline(Errors))
     return blame("no-pipeline", "", "the target has no new pipeline");
   // The builder names the hook that it lacks, and a hook is named for its pass.
-  std::string Said = Output{1, "", Errors}.getHeadline();
+  std::string Said = Output{1, "", Errors.str()}.getHeadline();
   StringRef Hook = StringRef(Said).split(" is not overridden").first;
   std::string Pass = Hook.size() != Said.size() && Hook.consume_front("add")
                          ? squash(Hook)
@@ -327,13 +212,19 @@ bool Inquiry::acts(const Row &R) const {
              Legacy.Seen.getBefore(findEnd(LegacySteps, *R.Legacy)).Whole;
 }
 
+bool Inquiry::runsInNew(StringRef Pass) const {
+  return any_of(Rows, [&](const Row &R) {
+    return R.Pass == Pass && R.New && R.Is != Fate::Placeholder;
+  });
+}
+
 /// The row after which the function is never the same again.
 const Row *Inquiry::findParting() const {
   const Row *Parting = nullptr;
   size_t OldEnd = 0, NewEnd = 0;
   bool WasSame = true;
   for (const Row &R : Rows) {
-    if (!New.Failure.empty() && R.New && R.New >= New.Seen.Last)
+    if (New.failed() && R.New && R.New >= New.Seen.Last)
       break;
     OldEnd = R.Legacy ? findEnd(LegacySteps, *R.Legacy) : OldEnd;
     NewEnd = R.New ? *R.New + 1 : NewEnd;
@@ -354,26 +245,44 @@ bool Inquiry::isAlone(const Row &R) const {
                          (&R == &Rows.back() || !IsBlind((&R)[1])));
 }
 
+/// The row that the dumps blame, if they do any.
+const Row *Inquiry::findCulprit(const Row &Parting) const {
+  const Row *R = &Parting;
+  // A function that a pass makes goes through the others from the start. And
+  // what one more run of a pass does, its other run may do as well.
+  bool IsMade = New.Seen.After.empty();
+  if (IsMade || (R->Is == Fate::Missing && runsInNew(R->Pass))) {
+    auto Later = std::find_if(R, &Rows.back(), [&](const Row &Each) {
+      return Each.Is != Fate::Same && !runsInNew(Each.Pass) && acts(Each);
+    });
+    R = Later != &Rows.back() ? Later : IsMade ? nullptr : R;
+  }
+  // The two may differ from the start, by some pass's doInitialization.
+  if (!R || (R == &Rows.front() && !acts(*R)))
+    return nullptr;
+  return isAlone(*R) && R->Is != Fate::Unmatched ? R : nullptr;
+}
+
 /// Turns off the first optional pass that only the legacy pipeline has, and
 /// that acts on the function. False if there is none.
 Expected<bool> Inquiry::tryWithoutAbsent() {
   for (const Row &R : Rows) {
     // One name turns off all of a pass's runs.
-    bool RunsInNew = any_of(Rows, [&](const Row &Each) {
-      return Each.Pass == R.Pass && Each.New && Each.Is != Fate::Placeholder;
-    });
-    if ((R.Is != Fate::Missing && R.Is != Fate::Placeholder) || RunsInNew ||
-        !Legacy.Seen.Optional.count(R.Pass) || is_contained(R.Pass, ','))
-      continue;
-    if (!acts(R) || !affords(2) || !Tried.insert(R.Pass).second)
+    if ((R.Is != Fate::Missing && R.Is != Fate::Placeholder) ||
+        runsInNew(R.Pass) || !Legacy.Seen.Optional.count(R.Pass) ||
+        is_contained(R.Pass, ',') || !acts(R) || !affords(2) ||
+        !Tried.insert(R.Pass).second)
       continue;
     std::string Before = Legacy.Code;
     if (Error E = trace(Manager::Legacy, Legacy, R.Pass))
       return E;
-    if (Legacy.Code != Before && New.Failure.empty()) {
-      Lines = cantFail(diffTexts("legacy", Before, "without", Legacy.Code));
-      blameList(R, Cause::Worse);
-    }
+    if (Legacy.Code == Before || New.failed())
+      return true;
+    if (Error E =
+            diffTexts("legacy", Before, "legacy without " + R.Pass, Legacy.Code)
+                .moveInto(Lines))
+      return E;
+    blameList(R, Cause::Worse);
     return true;
   }
   return false;
@@ -384,42 +293,21 @@ Expected<bool> Inquiry::tryWithoutAbsent() {
 Expected<bool> Inquiry::tryParting() {
   if (Error E = trace(Manager::New, New))
     return E;
-  const Row *R = findParting();
-  if (!R && New.Failure.empty()) {
-    blameEnd();
+  const Row *Parting = findParting();
+  const Row *R = Parting ? findCulprit(*Parting) : nullptr;
+  if (New.failed() && (R || !Parting))
+    blameFailure(R);
+  else if (!Parting)
+    blamePrinter();
+  if (New.failed() || !R)
+    return false;
+  if (!Legacy.Seen.Optional.count(R->Pass) || !Tried.insert(R->Pass).second ||
+      !affords(5)) {
+    blameParting(*R);
     return false;
   }
-  if (!R) {
-    // An error that names no function may come of any.
-    if (NamesFunction && New.Seen.Last) {
-      auto Failed = find_if(
-          Rows, [&](const Row &Each) { return Each.New == New.Seen.Last; });
-      blame("crash",
-            Failed == Rows.end() ? NewSteps[*New.Seen.Last].Name : Failed->Pass,
-            "it fails on the code that the legacy pipeline has there");
-    }
-    return false;
-  }
-  // A function that a pass makes goes through the others from the start.
-  if (New.Seen.After.empty()) {
-    auto Maker = find_if(Rows, [&](const Row &Each) {
-      return Each.Is != Fate::Same && acts(Each);
-    });
-    if (Maker == Rows.end())
-      return false;
-    R = &*Maker;
-  }
-  if (!isAlone(*R) || R->Is == Fate::Unmatched)
-    return false;
 
   // A difference may last, and yet not be the one that reaches the output.
-  bool CanGoWithout = Legacy.Seen.Optional.count(R->Pass) &&
-                      Tried.insert(R->Pass).second && affords(5) &&
-                      New.Failure.empty();
-  if (!CanGoWithout) {
-    R->Is == Fate::Same ? blameTwin(*R) : blameList(*R);
-    return false;
-  }
   auto Twin = find_if(
       Rows, [&](const Row &Each) { return Each.Pass == R->Pass && Each.New; });
   Compiled Old = Legacy, Own = New;
@@ -428,10 +316,10 @@ Expected<bool> Inquiry::tryParting() {
                   (Twin != Rows.end() &&
                    errorToBool(trace(Manager::New, Own,
                                      NewSteps[Twin->New.value_or(0)].Name))) ||
-                  !Own.Failure.empty();
+                  Own.failed();
   if (IsNeeded || hasSameCode(Old.Code, Own.Code) ||
       findFunction(Old.Code, Own.Code) != Function)
-    R->Is == Fate::Same ? blameTwin(*R) : blameList(*R);
+    blameParting(*R);
   if (IsNeeded)
     return false;
   Legacy = std::move(Old);
@@ -440,42 +328,45 @@ Expected<bool> Inquiry::tryParting() {
 }
 
 Error Inquiry::search() {
-  Expected<Output> List = compile(Manager::New, C, {"-print-pipeline-passes"});
-  if (!List) {
-    blameRefusal(List.takeError());
+  Compiled List = compile(Manager::New, {"-print-pipeline-passes"});
+  if (List.failed()) {
+    blameRefusal(List.Log);
     return Error::success();
   }
-  if (Error E = parseNew(List->Out).moveInto(NewSteps))
+  if (Error E = parseNew(List.Code).moveInto(NewSteps))
     return E;
-  if (!New.Failure.empty()) {
+  if (New.failed()) {
     StringRef After = StringRef(New.Log).rsplit("\" on function \"").second;
     NamesFunction = !After.empty();
-    Function = After.empty() ? findFunction(Legacy.Code, "")
-                             : After.split("\"\n").first.str();
+    Function = NamesFunction ? After.split("\"\n").first.ltrim('\1').str()
+                             : findFunction(Legacy.Code, "");
   }
-  while (!New.Failure.empty() || Legacy.Code != New.Code) {
-    if (New.Failure.empty()) {
+  while (New.failed() || Legacy.Code != New.Code) {
+    if (!New.failed()) {
       Function = findFunction(Legacy.Code, New.Code);
       if (Error E =
               diffTexts("legacy", Legacy.Code, "new", New.Code).moveInto(Lines))
         return E;
+      if (differInOrder(Legacy.Code, New.Code)) {
+        blame("order", "",
+              "the two managers take the functions in another order");
+        return Error::success();
+      }
     }
     if (!affords(2))
       return Error::success();
     if (Error E = trace(Manager::Legacy, Legacy))
       return E;
-    if (Rows.empty()) {
-      std::vector<std::string> Target = getTargetFlags();
-      Llc.markAids(LegacySteps, Target);
-      Rows = Alignment(LegacySteps, NewSteps, Llc, Target).Rows;
-    }
     auto Printer = find_if(
         Rows, [&](const Row &R) { return R.Legacy == LegacySteps.size() - 1; });
-    if (New.Failure.empty() && New.Code.empty() && Printer != Rows.end() &&
+    if (!New.failed() && New.Code.empty() && Printer != Rows.end() &&
         Printer->Is == Fate::Missing) {
       blameList(*Printer, Cause::Fails);
       return Error::success();
     }
+    if (!Function.empty() && Legacy.Seen.After.empty())
+      return createStringError("llc prints no dump of the function, which may "
+                               "have no name, or a comma in it");
     Expected<bool> GoesOn = tryWithoutAbsent();
     if (GoesOn && !*GoesOn)
       GoesOn = tryParting();
@@ -486,54 +377,56 @@ Error Inquiry::search() {
   return Error::success();
 }
 
-Outcome Inquiry::run() {
+void Inquiry::judge() {
   Verdict &V = Made.Is;
-  Expected<Output> Old = compile(Manager::Legacy, C, {});
-  if (!Old) {
-    // The new pipeline cannot be blamed where the legacy one breaks down.
+  // The new pipeline cannot be blamed where the legacy one breaks down.
+  auto SetAside = [&](StringRef Why) {
     V.Is = C.Line ? Verdict::Skipped : Verdict::Trouble;
-    V.Message = toString(Old.takeError());
-    return Made;
-  }
-  bool IsObject = !Assembly::hasCode(Old->Out);
-  Expected<Output> Own = compile(Manager::New, C, {});
-  if (Own && Own->Out == Old->Out) {
-    if (Old->Out.empty()) {
-      V.Is = Verdict::Skipped;
-      V.Message = "llc wrote nothing to compare";
-    }
-    return Made;
+    V.Message = Why;
+  };
+  Legacy = compile(Manager::Legacy, {});
+  if (Legacy.failed())
+    return SetAside(Legacy.Failure);
+  bool IsOpaque = !Assembly::hasCode(Legacy.Code);
+  New = compile(Manager::New, {});
+  if (!New.failed() && New.Code == Legacy.Code) {
+    auto Flags =
+        to_vector(concat<const std::string>(C.Flags, Llc.getJob().Options));
+    if (Legacy.Code.empty() || (IsOpaque && !findFlag(Flags, "filetype") &&
+                                !findFlag(Flags, "asm-verbose")))
+      V = {Verdict::Skipped, "it gives no function's code", "", {}, {}};
+    return;
   }
 
-  V.Is = Verdict::Failed;
-  Legacy.Code = Old->Out;
-  if (Own) {
-    New.Code = Own->Out;
-  } else {
-    Error E = Own.takeError();
-    New.Log = getErrors(E);
-    V.fail(std::move(E));
-    V.Is = V.Is == Verdict::Hang ? Verdict::Hang : Verdict::Crash;
-    New.Failure = std::exchange(V.Message, "");
-    Lines = New.Failure + '\n';
-  }
-  // Functions are told apart only in assembly with comments.
-  if (IsObject) {
-    Legacy = compileSide(Manager::Legacy, {}, {});
-    if (Own)
-      New = compileSide(Manager::New, {}, {});
+  V.Is = !New.failed()             ? Verdict::Failed
+         : New.Is == Verdict::Hang ? Verdict::Hang
+                                   : Verdict::Crash;
+  Lines = New.Failure;
+  std::string First = Legacy.Code;
+  if (IsOpaque) {
+    Legacy = compileWithout(Manager::Legacy, {});
+    if (!New.failed())
+      New = compileWithout(Manager::New, {});
   }
   std::string Why = "no compilation showed its cause";
   if (V.Is == Verdict::Hang)
     Why = "the new pipeline does not end";
-  else if (IsObject && New.Failure.empty() && Legacy.Code == New.Code)
+  else if (IsOpaque && !New.failed() && Legacy.Code == New.Code)
     Why = "the outputs differ, though the assembly with comments does not";
   else if (Error E = search())
     Why = toString(std::move(E));
-  if (Made.Causes.empty()) {
-    Made.IsWhole = false;
-    blame("unexplained", "", Why);
-  }
+  if (!Made.Causes.empty())
+    return;
+  while (!New.failed() && affords(1))
+    if (compile(Manager::Legacy, {}).Code != First)
+      return SetAside("the legacy pipeline's output differs from run to run");
+  Made.IsWhole = false;
+  blame("unexplained", "", Why);
+}
+
+Outcome Inquiry::run() {
+  judge();
+  Made.Compiles = Compiles;
   return Made;
 }
 

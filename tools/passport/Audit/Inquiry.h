@@ -7,6 +7,7 @@
 //    pass, differ just after it, and never be the same again.
 //  - A twin that differs is run once more from a file, with no analysis at
 //    hand, to learn whether its own code or an earlier pass is at fault.
+//  - A twin that crashes is given the legacy pipeline's code, likewise.
 
 #ifndef PASSPORT_AUDIT_INQUIRY_H
 #define PASSPORT_AUDIT_INQUIRY_H
@@ -17,8 +18,7 @@
 namespace passport::audit {
 
 struct Cause {
-  /// A fate's name, "differs", "stale-analysis", "cached-analysis", "crash",
-  /// "refused", "no-pipeline" or "unexplained".
+  /// A fate's name, or another word of the table in docs/auditing.md.
   std::string Kind;
   std::string Pass, Message;
   /// What it may do to a program, from the least.

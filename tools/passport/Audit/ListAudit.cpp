@@ -174,22 +174,25 @@ static std::string describeWhere(ArrayRef<const Configuration *> Seen,
 }
 
 static void gatherFindings(TargetReport &Report) {
-  using Key = std::tuple<StringRef, StringRef, StringRef>;
+  using Key =
+      std::tuple<StringRef, StringRef, StringRef, std::array<int64_t, 2>>;
   std::map<Key, SetVector<const Configuration *>> Seen;
   for (const Configuration &Config : Report.Configurations) {
     if (!Config.Passes) {
-      Seen[{"refused", "", Config.Refusal}].insert(&Config);
+      Seen[{"refused", "", Config.Refusal, {}}].insert(&Config);
       continue;
     }
     for (const Row &R : Config.Passes->Rows)
       if (R.Is != Fate::Same)
-        Seen[{nameOf(R.Is), R.Pass, R.Message}].insert(&Config);
+        Seen[{nameOf(R.Is), R.Pass, R.Message,
+              countRuns(Config.Passes->Rows, R.Pass)}]
+            .insert(&Config);
   }
   for (const auto &[Is, Where] : Seen) {
-    auto [Kind, Pass, Message] = Is;
+    auto [Kind, Pass, Message, Runs] = Is;
     Report.Findings.push_back(
         {Kind.str(), Pass.str(), Message.str(),
-         describeWhere(Where.getArrayRef(), Report.Configurations)});
+         describeWhere(Where.getArrayRef(), Report.Configurations), Runs});
   }
 }
 

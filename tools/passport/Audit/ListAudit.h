@@ -25,6 +25,8 @@ struct Finding {
   std::string Pass, Message;
   /// The configurations in which it was seen, in words. Empty for all.
   std::string Where = "";
+  /// How often the legacy pipeline runs the pass, and how often the new one.
+  std::array<int64_t, 2> Runs = {};
 };
 
 struct TargetReport {

@@ -130,15 +130,14 @@ static std::string showGroup(const Group &G) {
       escapeMarkup(G.Cases.front()->getLabel()), Lines, escapeMarkup(G.Repeat));
 }
 
-std::string Report::toPage() const {
-  std::string Page = Head + ("<p>" + escapeMarkup(Llc) + "</p>\n");
+std::string Report::toPage(StringRef Summary) const {
+  std::string Page =
+      Head + ("<p>" + escapeMarkup(Llc) + "<br>" + Summary.str() + "</p>\n");
   std::vector<std::vector<const TargetReport *>> All = mergeTargets();
   if (!All.empty())
     Page += tabulateProgress(All);
   if (!Groups.empty())
     Page += "<h2>Why tests differ</h2>\n";
-  else if (All.empty())
-    Page += "<p>No test differs.</p>\n";
   for (const Group &G : Groups)
     Page += showGroup(G);
   for (auto [I, Alike] : enumerate(All))

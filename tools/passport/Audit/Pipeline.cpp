@@ -130,16 +130,19 @@ Expected<Pipeline> audit::parseLegacy(StringRef Log) {
       Needed.insert_range(split(Line.rtrim().split(Mark).second, ", "));
 
   Pipeline Steps;
-  bool IsPrinted = false;
+  bool IsPrinted = false, IsSelected = false, ShowsCode = false;
   for (auto [Text, Argument] : drop_begin(zip(Texts, Assigned), Immutable)) {
     if (isPrinter(Text)) {
       IsPrinted = !IsPrinted;
+      // Among machine passes, a module pass's printer shows only the IR.
+      ShowsCode = Text.starts_with("Machine") || !IsSelected;
+      IsSelected |= Text.starts_with("Machine");
       continue;
     }
     if (is_contained({"Free MachineFunction", "DummyCGSCCPass"}, Text))
       continue;
     Step S{(Argument.empty() ? Text : Argument).str(), Text.str()};
-    S.HasDump = IsPrinted;
+    S.HasDump = IsPrinted && ShowsCode;
     S.IsAid = (!IsPrinted && !Argument.empty()) || Needed.contains(Text);
     Steps.push_back(std::move(S));
   }

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -13,7 +14,7 @@ using namespace passport::audit;
 using namespace passport::tool;
 
 /// How much of a difference is shown.
-constexpr size_t MaxLines = 14;
+constexpr size_t MaxLines = 14, MaxWidth = 200;
 
 StringRef Group::describeEffect() const {
   constexpr StringLiteral Words[] = {"only comments or labels differ",
@@ -25,6 +26,8 @@ StringRef Group::describeEffect() const {
 static std::string takeFirstLines(StringRef Diff) {
   SmallVector<StringRef> Lines;
   Diff.rtrim().split(Lines, '\n');
+  for (StringRef &Line : Lines)
+    Line = Line.take_front(MaxWidth);
   return join(ArrayRef(Lines).take_front(MaxLines), "\n") + "\n";
 }
 
@@ -139,7 +142,8 @@ json::Object Report::toJSON() const {
                                       {"kind", F.Kind},
                                       {"pass", toJSONText(F.Pass)},
                                       {"message", toJSONText(F.Message)},
-                                      {"where", F.Where}});
+                                      {"where", F.Where},
+                                      {"runs", json::Array(F.Runs)}});
   }
   constexpr StringLiteral Effects[] = {"comments", "worse", "may-be-wrong",
                                        "fails"};
@@ -175,16 +179,23 @@ Expected<std::set<std::string>> audit::listFindings(const json::Object &JSON) {
     for (const json::Value &Each : *Entries->getAsArray()) {
       json::Path::Root Root(List);
       json::ObjectMapper Entry(Each, Root);
-      std::string Target = "tests", Kind, Pass;
+      std::string Target = "tests", Kind, Pass, Where;
       std::vector<std::string> Tests;
+      std::vector<int64_t> Runs;
       if (!Entry || !Entry.map("kind", Kind) ||
           !Entry.mapOptional("pass", Pass) ||
-          !(List == "causes" ? Entry.mapOptional("tests", Tests)
-                             : Entry.map("target", Target)))
+          !(List == "causes"
+                ? Entry.mapOptional("tests", Tests)
+                : Entry.map("target", Target) && Entry.map("where", Where) &&
+                      Entry.map("runs", Runs)))
         return Root.getError();
       if (!Pass.empty() || Tests.empty() || Kind == "no-pipeline") {
-        Lines.insert(Target + ": " + Kind +
-                     (Pass.empty() ? "" : " " + quote(Pass)));
+        std::string Line = Target + ": " + Kind;
+        if (!Pass.empty())
+          Line += " " + quote(Pass);
+        if (!Pass.empty() && Runs.size() == 2)
+          Line += formatv(", {0} and {1} runs", Runs[0], Runs[1]);
+        Lines.insert(Where.empty() ? Line : Line + " [" + Where + "]");
         continue;
       }
       // With no pass to go by, one entry must not cover tests that come later.

@@ -36,7 +36,7 @@ struct Report {
 
   void print(llvm::raw_ostream &OS) const;
   llvm::json::Object toJSON() const;
-  std::string toPage() const;
+  std::string toPage(llvm::StringRef Summary) const;
 };
 
 /// As in "bpf, bpfeb, bpfel".

@@ -42,6 +42,12 @@ Expected<std::unique_ptr<Subject>> Subject::open(StringRef Path,
   if (At == StringRef::npos || Made->Targets.empty())
     return createStringError("--llc takes an llc, and " + quote(Path) +
                              " does not list its version and targets");
+  Expected<Output> Help = execute({*Program, "--help-hidden"}, Patience);
+  if (!Help)
+    return Help.takeError();
+  if (!StringRef(Help->Out).contains("-enable-new-pm"))
+    return createStringError(quote(Path) + " has no -enable-new-pm, and so no "
+                                           "new pipeline to audit");
   Made->Version = About.substr(At).split('\n').first.trim();
   CompileJob &Job = Made->Llc.Job;
   Job.Program = *Program;

@@ -7,19 +7,25 @@ using namespace passport::audit;
 
 Snapshot Trace::getBefore(size_t At) const {
   auto Next = After.lower_bound(At);
-  return Next == After.begin() ? Snapshot() : std::prev(Next)->second;
+  return Next == After.begin() ? Start : std::prev(Next)->second;
+}
+
+/// Assembly drops the mark by which a name escapes mangling. And a filter with
+/// no name would let every function through.
+static std::string getFilter(StringRef Function) {
+  return ("-filter-print-funcs=\1" + Function + "," + Function).str();
 }
 
 std::vector<std::string> Trace::getLegacyFlags(StringRef Function) {
   std::vector<std::string> Flags = getListingFlags(/*Details=*/false);
   append_values(Flags, "-opt-bisect-limit=-1", "-print-loop-func-scope",
-                "-filter-print-funcs=" + Function.str());
+                getFilter(Function));
   return Flags;
 }
 
 std::vector<std::string> Trace::getNewFlags(StringRef Function) {
   return {"-debug-pass-manager", "-print-after-all", "-print-loop-func-scope",
-          "-filter-print-funcs=" + Function.str()};
+          getFilter(Function)};
 }
 
 /// \p Line of machine code, less what shows only where a manager happens to
@@ -102,6 +108,8 @@ Trace Trace::readLegacy(StringRef Log, const Pipeline &Steps) {
     // What comes before a pass shows the work of those that have no dump.
     if (IsAfter)
       Made.After[At] = Code;
+    else if (Made.After.empty() && !Code.IsMachine)
+      Made.Start = Code;
     else if (At)
       Made.After[At - 1] = Code;
   });
@@ -152,12 +160,15 @@ Trace Trace::readNew(StringRef Log, const Pipeline &Steps, StringRef Function,
     }
     if (Current >= Steps.size())
       Current.reset();
+    else if (IsSkipped)
+      Made.Skipped.insert(*Current);
     else
       Made.Held[*Current] = Held;
   };
   auto OnLine = [&](StringRef Line) {
     auto [Event, Rest] = Line.trim().split(": ");
-    auto [Class, Unit] = Rest.split(" on ");
+    auto [Class, Marked] = Rest.split(" on ");
+    std::string Unit = join(split(Marked, '\1'), "");
     if (Event == "Running pass" || Event == "Skipping pass")
       Begin(Class, readUnit(Unit, Function), Event == "Skipping pass");
     else if (!Current || Unit != Function ||
@@ -180,9 +191,9 @@ std::set<std::string> audit::readModifiers(StringRef Log, StringRef Function) {
   for (StringRef Line : split(Log, '\n')) {
     auto [Text, Unit] =
         Line.split("Made Modification '").second.rsplit("' on ");
-    if (!Text.empty() &&
-        (Function.empty() || Unit.starts_with("Module") ||
-         Unit.starts_with(("Function '" + Function + "'").str())))
+    if (!Text.empty() && (Function.empty() || Unit.starts_with("Module") ||
+                          Unit.split('\'').second.ltrim('\1').starts_with(
+                              (Function + "'").str())))
       Texts.insert(Text.str());
   }
   return Texts;

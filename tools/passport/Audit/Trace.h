@@ -19,11 +19,13 @@ struct Snapshot {
 struct Trace {
   /// By place in the pipeline, the code after each step that shows it.
   std::map<size_t, Snapshot> After;
-  /// Of the legacy manager: the passes that ask whether they may be skipped.
+  /// Of the legacy manager: the code before its first dump's pass.
+  Snapshot Start;
+  /// And the passes that ask whether they may be skipped.
   std::set<std::string> Optional;
-  /// Of the new one: the steps after which it dropped an analysis, and those
-  /// at which it held one for machine code.
-  std::set<size_t> Invalidating;
+  /// Of the new one: the steps that it skipped, those after which it dropped an
+  /// analysis of machine code, and the analyses that it held as each began.
+  std::set<size_t> Skipped, Invalidating;
   std::map<size_t, std::set<std::string>> Held;
   /// The step that it began last, if that was on this function or the module.
   std::optional<size_t> Last;

@@ -148,11 +148,15 @@ void Survey::finish(StringRef Format, const Twine &Summary,
     return;
   }
   Watched.print(outs());
-  outs() << Summary;
+  outs() << Summary << describeRest() << '\n';
+}
+
+std::string Survey::describeRest() const {
+  std::string Text;
   for (auto [Kind, Word] : {std::pair(Verdict::Crash, "crashed"),
                             {Verdict::Hang, "hung"},
                             {Verdict::Skipped, "skipped"}})
     if (Counts[Kind])
-      outs() << ", " << Counts[Kind] << ' ' << Word;
-  outs() << '\n';
+      Text += ", " + utostr(Counts[Kind]) + ' ' + Word;
+  return Text;
 }

@@ -57,6 +57,9 @@ public:
   void finish(llvm::StringRef Format, const llvm::Twine &Summary,
               llvm::json::Object Fields = {});
 
+  /// As in ", 1 crashed, 2 skipped".
+  std::string describeRest() const;
+
   unsigned Counts[Verdict::NumKinds] = {};
   Activity Watched;
 
