@@ -43,7 +43,10 @@ endif()
 
 if(PASSPORT_BUILD_TESTS)
   enable_testing()
-  add_subdirectory(bench)
+  # A developer's build may not have made the JIT's libraries, which these link.
+  if(LLVM_LINK_LLVM_DYLIB)
+    add_subdirectory(bench)
+  endif()
   add_subdirectory(examples)
   add_subdirectory(test)
   add_subdirectory(unittests)

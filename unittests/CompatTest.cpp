@@ -30,7 +30,9 @@ TEST(Compat, AcceptsThisHostAndKnowsThatLLVMIsNotCalling) {
 
 TEST(Compat, LentPointersReachTheResultThroughLLVMsGetters) {
   EXPECT_EQ(toString(compat::checkLoans()), "");
-  alignas(64) char Storage[64] = {};
+  // Where a wrapper has an optional, its flag must read as set.
+  alignas(64) char Storage[4096];
+  std::memset(Storage, 1, sizeof(Storage));
   ArrayRef<compat::LendableAnalysis> Rest = compat::getLendableAnalyses();
 #define ANALYSIS(RESULT, NEW, WRAPPER, GETTER, MEMBER)                         \
   {                                                                            \
@@ -77,7 +79,7 @@ TEST(Compat, ListsATargetsPasses) {
         "greedy");
   };
   EXPECT_EQ(CountGreedy("x86_64", CodeGenOptLevel::Default), 2);
-  EXPECT_EQ(CountGreedy("aarch64", CodeGenOptLevel::Default), 1);
+  EXPECT_EQ(CountGreedy("i686", CodeGenOptLevel::Aggressive), 2);
   EXPECT_EQ(CountGreedy("x86_64", CodeGenOptLevel::None), 0);
 }
 

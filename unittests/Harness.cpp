@@ -19,10 +19,11 @@ std::unique_ptr<TargetMachine> test::makeTarget(StringRef Name,
   }();
   Triple Of(Name);
   std::string Problem;
-  return std::unique_ptr<TargetMachine>(
-      TargetRegistry::lookupTarget(Of, Problem)
-          ->createTargetMachine(Of, "", "", TargetOptions(), std::nullopt,
-                                std::nullopt, Level));
+  const Target *Found = TargetRegistry::lookupTarget(Of, Problem);
+  if (!Found)
+    return nullptr;
+  return std::unique_ptr<TargetMachine>(Found->createTargetMachine(
+      Of, "", "", TargetOptions(), std::nullopt, std::nullopt, Level));
 }
 
 std::unique_ptr<Module> test::parse(StringRef IR, LLVMContext &Ctx) {

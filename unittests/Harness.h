@@ -7,6 +7,7 @@
 
 namespace passport::test {
 
+/// Null if this LLVM lacks the target.
 std::unique_ptr<llvm::TargetMachine>
 makeTarget(llvm::StringRef Triple = "x86_64-unknown-linux-gnu",
            llvm::CodeGenOptLevel Level = llvm::CodeGenOptLevel::Default);

@@ -1,4 +1,5 @@
 #include "NewPM/Placement.h"
+#include "Compat/Release.h"
 #include "Harness.h"
 #include "NewPM/TwinTable.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -43,6 +44,8 @@ TEST(Placement, FollowsTheTableUnlessForced) {
 }
 
 TEST(Placement, LeavesGatesToLegacyPasses) {
+  if (!compat::HasCheckedPasses)
+    GTEST_SKIP() << "without shortcuts, no twin is trusted with a gate";
   Plan Steps = {pass("greedy"), pass("twoaddressinstruction"),
                 pass("machine-cse"), pass("gc-lowering")};
   EXPECT_EQ(sides(Steps, {}, {/*OptNone=*/true, false, false}), "NNAN");
@@ -84,7 +87,8 @@ TEST(Twins, AreKnownToSomeTarget) {
   std::vector<std::unique_ptr<TargetMachine>> Targets;
   for (StringRef Name : {"x86_64", "riscv64", "amdgcn-amd-amdhsa", "nvptx64",
                          "spirv64", "aarch64", "arm", "bpf", "lanai", "msp430"})
-    Targets.push_back(test::makeTarget(Name));
+    if (!Targets.emplace_back(test::makeTarget(Name)))
+      GTEST_SKIP() << "this LLVM lacks " << Name.str();
   for (const Twin &T : getTwins()) {
     auto Parses = [&](const std::unique_ptr<TargetMachine> &TM) {
       ModulePassManager PM;

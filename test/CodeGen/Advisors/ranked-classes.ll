@@ -1,6 +1,7 @@
 ; RISC-V's groups of vector registers run out if single ones are scattered. These two policies do
 ; that under stock llc. Models are left out of such a round of allocation.
 
+; REQUIRES: many-targets
 ; DEFINE: %{input} = -mattr=+v -verify-machineinstrs %s -o %t.s
 ; RUN: not %{python} %{source}/examples/host.py llc %{input} 2>&1 | grep "requires more registers"
 ; RUN: not %{odd_host} shortest llc %{input} 2>&1 | grep "requires more registers"

@@ -20,6 +20,8 @@
 ; BPF-NEXT: SlotIndexesAnalysis; 'register-coalescer' then goes wrong
 
 define void @clear(ptr %P) {
-  store <2 x i64> zeroinitializer, ptr %P
+  %Old = load <2 x i64>, ptr %P
+  %New = xor <2 x i64> %Old, <i64 1, i64 2>
+  store <2 x i64> %New, ptr %P
   ret void
 }

@@ -1,4 +1,5 @@
 ; A class of more than 32 registers is allocated as stock does it.
+; REQUIRES: many-targets
 ; RUN: %{same_bytes} %s
 
 ; MLGO's tensors cannot hold it. A model leaves it to the heuristic, and a channel says so.

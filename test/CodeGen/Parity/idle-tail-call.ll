@@ -1,6 +1,7 @@
 ; The prologue cannot move, yet shrink wrapping is not idle. At the tail call it asks the target
 ; what to save, and ARM then adds a stack slot.
 ;
+; REQUIRES: many-targets
 ; RUN: llc %s -o %t.stock
 ; RUN: %{new-llc} %s -o - | cmp - %t.stock
 ; RUN: llc -enable-shrink-wrap=false %s -o - | %{differ} - %t.stock

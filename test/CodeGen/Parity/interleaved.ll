@@ -1,4 +1,5 @@
 ; The option makes a difference to this input, and the twin would miss it.
+; REQUIRES: many-targets
 ; RUN: %{new-llc} -mtriple=aarch64 -lower-interleaved-accesses=false %s -o - | %{lacks} ld2
 ; RUN: passport diff %s -- -mtriple=aarch64
 ; RUN: %{exits} 1 passport diff %s -- -mtriple=aarch64 -lower-interleaved-accesses=false \

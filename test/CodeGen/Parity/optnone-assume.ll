@@ -1,4 +1,5 @@
 ; Under optnone, the legacy expand-ir-insts ignores assumptions; its twin does not.
+; REQUIRES: many-targets
 ; RUN: %{same_bytes} -O2 -mcpu=gfx900 %s
 ; RUN: %{new-llc} -O2 -mcpu=gfx900 -debug-pass-manager %s -o %t.s 2>&1 | FileCheck %s
 ; CHECK: Running pass: legacy<expand-ir-insts> on remainder

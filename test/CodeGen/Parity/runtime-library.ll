@@ -1,6 +1,7 @@
 ; Twins see the runtime library that the host chose, and not one guessed from the module.
 ; This module names no triple, and the exception model comes from a flag.
 ;
+; REQUIRES: many-targets
 ; RUN: %{same_bytes} %s
 ; RUN: %{same_bytes} -mtriple=armv7-linux-gnueabi -exception-model=sjlj %s
 ; RUN: %{same_bytes} -mtriple=aarch64-linux-gnu -vector-library=sleefgnuabi %s

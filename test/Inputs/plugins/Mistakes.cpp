@@ -28,7 +28,11 @@ static bool realign(MachineFunction &MF) {
 }
 
 static bool splitEntry(MachineFunction &MF) {
-  MF.front().splitAt(MF.front().front(), /*UpdateLiveIns=*/false);
+  // Physical registers are live only up to the copies of the arguments.
+  MachineBasicBlock &Entry = MF.front();
+  auto Other = find_if_not(Entry, std::mem_fn(&MachineInstr::isCopy));
+  Entry.splitAt(Other == Entry.begin() ? *Other : *std::prev(Other),
+                /*UpdateLiveIns=*/false);
   return true;
 }
 

@@ -91,6 +91,20 @@ Error Searcher::compileLegacy() {
   return Report.Outcome.Watched.read(Counted);
 }
 
+/// The watched passes that this case runs: its pipeline may lack the others.
+static std::string listForced(const MistakeSearch &How,
+                              const MistakeReport &Report) {
+  const auto &Seen = Report.Outcome.Watched.Passes;
+  return join(make_filter_range(split(How.Watched, ','),
+                                [&](StringRef Name) {
+                                  auto Own = Seen.find(Name.str());
+                                  return Name == "all" ||
+                                         (Own != Seen.end() &&
+                                          Own->second.hasRun());
+                                }),
+              ",");
+}
+
 Expected<json::Object> Searcher::watch(StringRef Mode,
                                        std::vector<std::string> Flags) {
   ScratchFile File;
@@ -98,7 +112,7 @@ Expected<json::Object> Searcher::watch(StringRef Mode,
                 "-passport-check-mode=" + Mode.str(),
                 "-passport-check-passes=" + How.Watched);
   if (How.ForcesTwins)
-    Flags.push_back("-passport-native=" + How.Watched);
+    Flags.push_back("-passport-native=" + listForced(How, Report));
   Error Failure = How.New.run(C, Flags).takeError();
 
   // A pass with a mistake may be what made llc fail.
@@ -272,6 +286,8 @@ MistakeReport MistakeSearch::run(const Case &C) const {
   else if (Report.Outcome.Watched.isVacuous())
     Report.Outcome.fail(createStringError("it defines no function"),
                         /*MaySkip=*/true);
+  else if (ForcesTwins && listForced(*this, Report).empty())
+    return Report;
   else if (Error Later = S.compileNew())
     Report.Outcome.fail(std::move(Later));
 

@@ -116,12 +116,14 @@ Expected<Output> CompileJob::run() const {
     return Fail(CompileError::Hang,
                 "it did not end within " + Twine(Seconds) + " s");
   // Clang gives LLVM's fatal errors, such as "Cannot select", no stack dump.
+  // Nor has the check of properties one, though it is an assertion.
   if (Said->Status)
-    return Fail(Said->crashed() ||
-                        Errors.contains("fatal error: error in backend")
-                    ? CompileError::Crash
-                    : CompileError::Refusal,
-                Said->getHeadline());
+    return Fail(
+        Said->crashed() || Errors.contains("fatal error: error in backend") ||
+                Errors.contains("MachineFunctionProperties check failed")
+            ? CompileError::Crash
+            : CompileError::Refusal,
+        Said->getHeadline());
   if (Under && !Errors.contains((describe(*Under) + " ran").str()))
     return Fail(CompileError::Refusal,
                 IsClang ? "clang compiled nothing" : "llc compiled nothing");
