@@ -94,15 +94,14 @@ Error Searcher::compileLegacy() {
 /// The watched passes that this case runs: its pipeline may lack the others.
 static std::string listForced(const MistakeSearch &How,
                               const MistakeReport &Report) {
-  const auto &Seen = Report.Outcome.Watched.Passes;
-  return join(make_filter_range(split(How.Watched, ','),
-                                [&](StringRef Name) {
-                                  auto Own = Seen.find(Name.str());
-                                  return Name == "all" ||
-                                         (Own != Seen.end() &&
-                                          Own->second.hasRun());
-                                }),
-              ",");
+  SmallVector<StringRef> Names;
+  for (StringRef Name : split(How.Watched, ',')) {
+    auto Own = Report.Outcome.Watched.Passes.find(Name.str());
+    if (Name == "all" ||
+        (Own != Report.Outcome.Watched.Passes.end() && Own->second.hasRun()))
+      Names.push_back(Name);
+  }
+  return join(Names, ",");
 }
 
 Expected<json::Object> Searcher::watch(StringRef Mode,
