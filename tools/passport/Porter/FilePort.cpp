@@ -12,8 +12,14 @@ namespace {
 struct FilePorter {
   Expected<FilePort> run();
   std::vector<PortPlan> plan(const Source &S, FilePort &Made);
+  void prepare(const Source &S, ArrayRef<LegacyPass> InHeader,
+               ArrayRef<LegacyPass> Inherited);
   PortedSource write(const Source &S, FilePort &Made);
-  std::string verify(const PortedSource &Port, const Overlay &Before);
+  Overlay show(const PortedSource &Port, CompileFlags &Flags) const {
+    return Around ? Around->show(Port, Flags) : Changes.getTexts();
+  }
+  std::string verify(const PortedSource &Port, const Overlay &Before,
+                     CompileFlags Old);
 
   StringRef Name;
   const CompileFlags &How;
@@ -23,14 +29,27 @@ struct FilePorter {
   std::optional<Tree> Around = !Request.IsAlone && Request.As == Style::Upstream
                                    ? Tree::find(Name, Changes)
                                    : std::nullopt;
-  /// Whether a class has come from a header since the source was first read.
-  bool HasMovedClass = false;
+  /// Whether the last reading only got the source ready for a port.
+  bool MustReadAgain = false;
 };
 } // namespace
 
+/// Takes one step towards a source whose passes can be ported.
+void FilePorter::prepare(const Source &S, ArrayRef<LegacyPass> InHeader,
+                         ArrayRef<LegacyPass> Inherited) {
+  if (!InHeader.empty()) {
+    MustReadAgain = Around && Around->moveClasses(S, InHeader);
+    return;
+  }
+  Draft Edits(S.Text);
+  for (const LegacyPass &P : Inherited)
+    MustReadAgain |= separateVariants(S, P, Edits);
+  Changes.edit(S.Path, Edits);
+}
+
 std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
   std::vector<PortPlan> Plans;
-  bool HadMovedClass = HasMovedClass;
+  std::vector<LegacyPass> InHeader, Inherited;
   std::vector<std::string> Known, Missed = Request.Only;
   for (const LegacyPass &P : findPasses(S)) {
     size_t Before = Missed.size();
@@ -41,17 +60,25 @@ std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
     }
     if (!Request.Only.empty() && Missed.size() == Before)
       continue;
+    if (!Request.Keys.empty() &&
+        llvm::none_of(Request.Keys, [&](StringRef Key) {
+          return llvm::any_of(P.getFaces(), [&](const LegacyPass &Face) {
+            return Face.hasKey(Key);
+          });
+        }))
+      continue;
 
     std::optional<Refusal> Refused;
-    if (!P.IsPorted) {
-      if (Expected<PortPlan> Plan = planPort(S, P, Request.As))
-        Plans.push_back(std::move(*Plan));
-      else
-        handleAllErrors(Plan.takeError(),
-                        [&](const Refusal &R) { Refused = R; });
-    }
-    if (Refused && Refused->Kind == "header" && Around && !HasMovedClass)
-      HasMovedClass = Around->moveClass(S, P);
+    if (P.IsPorted)
+      addOldTwin(S, P, Made.Twins);
+    else if (Expected<PortPlan> Plan = planPort(S, P, Request.As))
+      Plans.push_back(std::move(*Plan));
+    else
+      handleAllErrors(Plan.takeError(), [&](const Refusal &R) { Refused = R; });
+    if (Refused && Refused->Kind == "header")
+      InHeader.push_back(P);
+    if (Refused && Refused->Kind == "inheritance")
+      Inherited.push_back(P);
     for (const LegacyPass &Face : P.getFaces())
       Made.Passes.push_back({Face.getName().str(), Face.Argument,
                              S.placeOf(Face.Class->getLocation()), P.On,
@@ -60,8 +87,9 @@ std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
   if (!Missed.empty())
     Changes.check(fileError(Name, "it has no pass " + quote(Missed.front()) +
                                       suggest(Missed.front(), Known)));
-  // After a move, the plans are of a text that is gone.
-  if (HasMovedClass != HadMovedClass || (Made.hasFailed() && !Request.IsSurvey))
+  prepare(S, InHeader, Inherited);
+  // The plans may be of a text that is gone.
+  if (MustReadAgain || (Made.hasFailed() && !Request.IsSurvey))
     Plans.clear();
   return Plans;
 }
@@ -83,18 +111,21 @@ PortedSource FilePorter::write(const Source &S, FilePort &Made) {
   PortedSource Port =
       writePort(S, Plans, Around ? NameFinder(FindName) : nullptr, Changes);
   llvm::append_range(Changes.Notes, describeHiddenCode(S));
-  if (Around)
-    Around->declare(Port);
+  if (!Around)
+    return Port;
+  Around->declare(Port);
+  const PortedPass *Next = Port.Passes.data();
+  for (const PortPlan &Plan : Plans)
+    for (const LegacyPass &Face : Plan.Pass.getFaces())
+      addNewTwin(S, Face, *Next++, Port.Renames, Around->Header, Made.Twins);
   return Port;
 }
 
 /// Returns the errors of the port, with or without NDEBUG.
-std::string FilePorter::verify(const PortedSource &Port,
-                               const Overlay &Before) {
-  Overlay After = Changes.getTexts();
-  CompileFlags Old = How, New = How;
-  if (Around)
-    std::tie(After, *New.Flags.emplace(New.Flags.begin())) = Around->show(Port);
+std::string FilePorter::verify(const PortedSource &Port, const Overlay &Before,
+                               CompileFlags Old) {
+  CompileFlags New = How;
+  Overlay After = show(Port, New);
   std::string Errors = compile(Name, After, New);
   if (!Errors.empty() || !StringRef(OldText).contains("NDEBUG"))
     return Errors;
@@ -108,17 +139,19 @@ std::string FilePorter::verify(const PortedSource &Port,
 Expected<FilePort> FilePorter::run() {
   FilePort Made;
   PortedSource Port;
-  Overlay Before = Around ? Around->show(Port).first : Changes.getTexts();
+  MustReadAgain = false;
+  CompileFlags Old = How;
+  Overlay Before = show(Port, Old);
   if (Error E = Changes.getError())
     return E;
-  Made.Errors = compile(Name, Before, How,
+  Made.Errors = compile(Name, Before, Old,
                         [&](const Source &S) { Port = write(S, Made); });
   if (Error E = Changes.getError())
     return E;
-  std::string Faults = Port.Passes.empty() ? "" : verify(Port, Before);
+  std::string Faults = Port.Passes.empty() ? "" : verify(Port, Before, Old);
   // The first reading left out the bodies of the headers' functions.
   if (!Faults.empty())
-    Made.Errors = compile(Name, Before, How);
+    Made.Errors = compile(Name, Before, Old);
   for (PassOutcome &P : Made.Passes)
     if (!Faults.empty() && !P.WasPorted && !P.Refused)
       P.Refused.emplace("does-not-compile", P.Place,
@@ -126,7 +159,19 @@ Expected<FilePort> FilePorter::run() {
                         "change what that names, or port this pass by hand");
   if (Around && !Port.Passes.empty() && Faults.empty() && !Request.IsSurvey)
     Around->connect(Port);
+  Made.Ported = std::move(Port.Passes);
   return Made;
+}
+
+static void addLaterReasons(const FilePort &Later, FilePort &First) {
+  for (PassOutcome &P : First.Passes) {
+    std::string Reason = findFirstError(Later.Errors);
+    for (const PassOutcome &Again : Later.Passes)
+      if (Again.Class == P.Class && Again.Refused)
+        Reason = Again.Refused->Reason;
+    if (P.Refused && !Reason.empty())
+      P.Refused->Reason += "; and with that mended, " + Reason;
+  }
 }
 
 Expected<FilePort> porter::portFile(StringRef Path, const CompileFlags &How,
@@ -134,17 +179,22 @@ Expected<FilePort> porter::portFile(StringRef Path, const CompileFlags &How,
                                     ChangeSet &Changes) {
   FilePorter Porter{Path, How, Request, Changes};
   Expected<FilePort> First = Porter.run();
-  // If the moved class is not ported, the first refusal stands: only its line
-  // is in the user's text.
-  if (std::optional<FilePort> Second = First && Porter.HasMovedClass
-                                           ? expectedToOptional(Porter.run())
-                                           : std::nullopt;
-      Second && !Second->hasFailed()) {
-    for (PassOutcome &P : Second->Passes)
+  // If a source that was got ready is not ported, the first refusal stands:
+  // only its line is in the user's text.
+  while (First && Porter.MustReadAgain) {
+    std::optional<FilePort> Next = expectedToOptional(Porter.run());
+    if (!Next)
+      break;
+    if (Next->hasFailed()) {
+      if (!Porter.MustReadAgain)
+        addLaterReasons(*Next, *First);
+      continue;
+    }
+    for (PassOutcome &P : Next->Passes)
       for (const PassOutcome &Before : First->Passes)
         if (Before.Class == P.Class)
           P.Place = Before.Place;
-    *First = std::move(*Second);
+    *First = std::move(*Next);
   }
   if (First && !First->hasFailed() && !Request.IsSurvey)
     Changes = std::move(Porter.Changes);

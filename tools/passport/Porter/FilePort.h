@@ -5,6 +5,7 @@
 #define PASSPORT_PORTER_FILEPORT_H
 
 #include "Porter/Prove/Proof.h"
+#include "Porter/Write/Twins.h"
 
 namespace passport::porter {
 
@@ -17,6 +18,9 @@ struct PortRequest {
   /// Only learn what would become of each pass.
   bool IsSurvey = false;
   bool WillProve = false;
+  /// Unless this is empty, only the passes that a pipeline adds by one of
+  /// these.
+  std::vector<std::string> Keys = {};
 };
 
 struct PassOutcome {
@@ -33,6 +37,9 @@ struct FilePort {
   std::string Errors;
   std::vector<PassOutcome> Passes;
   ProofSources ForProof;
+  /// In a tree: how to make the new passes, and the ones that were there.
+  TwinMap Twins;
+  std::vector<PortedPass> Ported;
 
   bool hasFailed() const {
     return !Errors.empty() || llvm::any_of(Passes, [](const PassOutcome &P) {

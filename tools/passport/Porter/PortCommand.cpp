@@ -1,8 +1,8 @@
 // `passport port` is a program of its own, so that no other subcommand waits
 // for clang's library to load.
 
-#include "Diff/TextDiff.h"
-#include "Porter/FilePort.h"
+#include "Porter/BackendPort.h"
+#include "Porter/Prove/BackendProof.h"
 #include "Porter/Tree/Transaction.h"
 #include "Porter/Tree/Tree.h"
 #include "Support/Diagnostics.h"
@@ -59,6 +59,12 @@ static cl::opt<std::string> LlcFlags("llc-flags", cl::sub(Command),
 static cl::opt<std::string>
     Arguments("constructor-args", cl::sub(Command), cl::value_desc("C++"),
               cl::desc("What the proof constructs the pass with"));
+static cl::opt<bool> IsBackend(
+    "backend", cl::sub(Command),
+    cl::desc("Port the whole backend in a folder, with its pipeline"));
+static cl::opt<std::string>
+    Series("series", cl::sub(Command), cl::value_desc("folder"),
+           cl::desc("With --backend: write a patch for each step, for git am"));
 static cl::opt<bool> IsSurvey(
     "survey", cl::sub(Command),
     cl::desc(
@@ -75,6 +81,15 @@ static void note(const Twine &Text) {
 
 static Error checkOptions() {
   auto Given = [](const cl::Option &O) { return O.getNumOccurrences() != 0; };
+  if (IsBackend &&
+      (IsSurvey || AsJSON || Given(OutputPath) || Given(Only) || Given(As) ||
+       Given(At) || Given(LlcFlags) || Given(Arguments)))
+    return createStringError("--backend takes only -p, --in-place, --series, "
+                             "--prove and --jobs");
+  if (Given(Series) && (!IsBackend || InPlace))
+    return createStringError("--series is for --backend, without --in-place");
+  if (IsBackend)
+    return Given(Series) ? checkSeriesFolder(Series) : Error::success();
   if (InPlace && Given(OutputPath))
     return createStringError("give --in-place or -o, and not both");
   if (Given(OutputPath) && OutputPath.empty())
@@ -90,7 +105,8 @@ static Error checkOptions() {
     return createStringError(
         "--at, --lit, --llc-flags and --constructor-args are for --prove");
   if (!IsSurvey && sys::fs::is_directory(Path))
-    return fileError(Path, "it is a folder; name a file, or give --survey");
+    return fileError(
+        Path, "it is a folder; name a file, or give --survey or --backend");
   return OutputPath.empty() ? Error::success() : checkWritable(OutputPath);
 }
 
@@ -144,33 +160,17 @@ static Expected<ProofRequest> readProofRequest(const CompileFlags &How,
   return Request;
 }
 
-static Error printPatch(ArrayRef<TextFile> Files) {
+static Error printPatch(ArrayRef<TextFile> Files, StringRef Root) {
   // git apply takes no path that leaves its folder, or follows a link.
-  auto HoldsAll = [&](StringRef Folder) {
-    return all_of(Files,
-                  [&](const TextFile &F) { return isUnder(F.Path, Folder); });
-  };
   std::string Base = resolvePath(".");
-  if (!HoldsAll(Base)) {
-    for (Base = findRoot(Path); !HoldsAll(Base);)
-      Base = sys::path::parent_path(Base).str();
+  if (findBase(Base, Files) != Base) {
+    Base = findBase(Root, Files);
     note("apply the patch in " + quote(Base));
   }
-  std::string Patch;
-  for (const TextFile &File : Files) {
-    std::string Name =
-        StringRef(File.Path).drop_front(Base.size()).ltrim('/').str();
-    // A tab is how a patch says where a name with spaces ends.
-    if (is_contained(Name, ' '))
-      Name += '\t';
-    Expected<std::string> Diff = tool::diffWhole(
-        File.Original ? "a/" + Name : "/dev/null", File.Original.value_or(""),
-        "b/" + Name, File.getBytes(), /*Context=*/3);
-    if (!Diff)
-      return Diff.takeError();
-    Patch += *Diff;
-  }
-  outs() << Patch;
+  Expected<std::string> Patch = makePatch(Files, Base);
+  if (!Patch)
+    return Patch.takeError();
+  outs() << *Patch;
   outs().flush();
   return Error::success();
 }
@@ -284,7 +284,7 @@ static Expected<Status> port(const FlagSource &Flags, Toolchain Tools) {
   }
 
   bool PrintsPatch = !InPlace && OutputPath.empty();
-  if (Error E = PrintsPatch ? printPatch(*Files)
+  if (Error E = PrintsPatch ? printPatch(*Files, findRoot(Path))
                             : Writing->commit(InPlace ? ArrayRef(*Files)
                                                       : ArrayRef(Output)))
     return E;
@@ -293,6 +293,75 @@ static Expected<Status> port(const FlagSource &Flags, Toolchain Tools) {
   if (Proof.IsProven)
     (PrintsPatch ? errs() : outs()) << Proof.Verdict << '\n';
   return tool::Clean;
+}
+
+static Expected<ProofResult> proveBackend(const BackendPort &Port,
+                                          const LLVMBuild &Own,
+                                          const FlagSource &Flags,
+                                          const Toolchain &Tools) {
+  if (!Port.HasBuilder)
+    return ProofResult{false, "not proven: the backend has no new pipeline"};
+  std::vector<std::string> Tests = ProofInputs;
+  replace(Tests, std::string(), Port.Tests);
+  if (is_contained(Tests, ""))
+    return createStringError("the tree has no folder of tests for the backend; "
+                             "name them, as in --prove=FOLDER");
+  ArrayRef<TextFile> Changed;
+  if (!Port.Steps.empty())
+    Changed = Port.Steps.back().Files;
+  return BackendProof{Own,     Flags, Tools,       Port.Root, Port.SourcePath,
+                      Changed, Tests, Port.Passes, Jobs}
+      .run();
+}
+
+static Expected<Status> portWhole(const FlagSource &Flags,
+                                  const Toolchain &Tools) {
+  std::optional<LLVMBuild> Own;
+  if (Error E = ProofInputs.empty() ? Error::success()
+                                    : LLVMBuild::open(Build).moveInto(Own))
+    return E;
+  if (!ProofInputs.empty() && !Own)
+    return createStringError("--prove needs -p, and a build of the tree's llc");
+  std::unique_ptr<Transaction> Writing;
+  if (Error E = InPlace && sys::fs::is_directory(Path)
+                    ? Transaction::begin(findRoot(Path + "/CMakeLists.txt"))
+                          .moveInto(Writing)
+                    : Error::success())
+    return E;
+  Expected<BackendPort> Port = portBackend(Path, Flags);
+  if (!Port)
+    return Port.takeError();
+  for (const Refusal &Why : Port->Left) {
+    errs() << Why.Place << ": ";
+    WithColor::error(errs()) << "cannot port " << Why.message() << '\n';
+  }
+
+  ProofResult Proof;
+  if (Own) {
+    if (Error E = proveBackend(*Port, *Own, Flags, Tools).moveInto(Proof))
+      return E;
+    if (!Proof.IsProven) {
+      note("no file was changed");
+      outs() << Proof.Verdict << '\n';
+      return tool::Found;
+    }
+  }
+  bool PrintsPatch = !InPlace && Series.empty() && !Port->Steps.empty();
+  if (Port->Steps.empty())
+    note(Port->Left.empty() ? quote(Path) + " is ported already"
+                            : "no file was changed");
+  else if (Error E = InPlace ? Writing->commit(Port->Steps.back().Files)
+                     : PrintsPatch
+                         ? printPatch(Port->Steps.back().Files, Port->Root)
+                         : writeSeries(Port->Steps, Port->Root, Series))
+    return E;
+  for (const std::string &Text : Port->Notes)
+    note(Text);
+  if (!Port->Left.empty() && Port->HasBuilder)
+    note("the new pipeline stops with an error where it lacks a pass");
+  if (Proof.IsProven)
+    (PrintsPatch ? errs() : outs()) << Proof.Verdict << '\n';
+  return Port->Left.empty() ? tool::Clean : tool::Found;
 }
 
 static Expected<Status> runPort(const CompileJob &Given) {
@@ -308,6 +377,8 @@ static Expected<Status> runPort(const CompileJob &Given) {
     append_values(Flags.Extra, "-idirafter", Folder.str());
   if (Error E = Build.empty() ? Error::success() : Flags.load(Build))
     return E;
+  if (IsBackend)
+    return portWhole(Flags, Tools);
   if (!IsSurvey)
     return port(Flags, Tools);
   Expected<bool> ReadAll = printSurvey(Path, Flags, As, Jobs, AsJSON);

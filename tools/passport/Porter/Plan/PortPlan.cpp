@@ -60,6 +60,15 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
   PortPlan Plan;
   Plan.Pass = P;
   Plan.As = As;
+  if (Plan.isDeclared() && (P.Is != Role::Plain || P.On == Unit::Module))
+    return S.refuse(P.Class->getLocation(), "declared",
+                    "it is a module pass, a selector or a printer",
+                    "use --style=upstream");
+  if (P.Is != Role::Plain) {
+    if (Error E = checkRole(S, P))
+      return E;
+    return Plan;
+  }
   Plan.Uses = readUsage(S, P);
   // What it waits for comes first: nobody can port it until that is done.
   if (Error E = checkAnalysesExist(S, P, Plan.Uses))

@@ -70,6 +70,10 @@ std::string nameClass(const Source &S, const LegacyPass &P, StringRef Suffix,
 
 // The steps of planPort. Each may rely on those above it.
 
+/// Refuses a selector or a printer that LLVM's pattern does not fit. Their
+/// plans need no other step.
+Error checkRole(const Source &S, const LegacyPass &P);
+
 /// Refuses a pass that needs an analysis with no new-PM form.
 Error checkAnalysesExist(const Source &S, const LegacyPass &P, const Usage &U);
 

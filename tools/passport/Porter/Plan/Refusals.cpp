@@ -128,9 +128,8 @@ static bool isAnalysis(const Source &S, const LegacyPass &P) {
 
 Error porter::checkShape(const Source &S, const LegacyPass &P) {
   SourceLocation At = P.Class->getLocation();
-  if (P.On != Unit::MachineFunction && P.On != Unit::Function)
-    return S.refuse(At, "unit",
-                    "it is neither a machine pass nor an IR function pass",
+  if (P.On == Unit::Other || isKindOf(P.Class, "ImmutablePass"))
+    return S.refuse(At, "unit", "it runs on neither a function nor a module",
                     "port it by hand");
   if (isAnalysis(S, P))
     return S.refuse(
@@ -152,7 +151,7 @@ Error porter::checkShape(const Source &S, const LegacyPass &P) {
   for (const CXXBaseSpecifier &B : P.Class->bases())
     if (const CXXRecordDecl *Base = B.getType()->getAsCXXRecordDecl();
         isKindOf(Base, "Pass") && !isLLVM(Base, "MachineFunctionPass") &&
-        !isLLVM(Base, "FunctionPass"))
+        !isLLVM(Base, "FunctionPass") && !isLLVM(Base, "ModulePass"))
       return S.refuse(B.getBeginLoc(), "inheritance",
                       "it derives from the pass " + Base->getName() +
                           ", whose code is in another file",
@@ -168,7 +167,58 @@ Error porter::checkShape(const Source &S, const LegacyPass &P) {
   return checkHiddenCode(S, P);
 }
 
+Error porter::checkRole(const Source &S, const LegacyPass &P) {
+  if (P.Is == Role::Printer) {
+    for (const auto *Call : S.findAll<CXXMemberCallExpr>())
+      if (isFetch(*Call) &&
+          isKindOf(dyn_cast<CXXRecordDecl>(S.functionOf(*Call).getParent()),
+                   "AsmPrinter"))
+        return S.refuse(Call->getExprLoc(), "legacy-call",
+                        "the printer asks the legacy manager for an analysis",
+                        "use AsmPrinter's GetMLI or one of its kin, which "
+                        "serve both managers");
+    return Error::success();
+  }
+  for (const CXXMethodDecl *M : P.Class->methods())
+    if (M->size_overridden_methods() && !nameOf(M).empty() &&
+        nameOf(M) != "getPassName")
+      return S.refuse(M->getLocation(), "legacy-hook",
+                      "it overrides " + nameOf(M) +
+                          ", which the new manager never calls",
+                      "derive from SelectionDAGISelPass by hand");
+  if (P.Constructors.size() == 1 && P.Variants.empty() &&
+      P.Class->field_empty() && S.has(*P.Constructors.front()) &&
+      P.Constructors.front()->hasTrivialBody() &&
+      isLLVM(P.Class->bases_begin()->getType()->getAsCXXRecordDecl(),
+             "SelectionDAGISelLegacy"))
+    return Error::success();
+  return S.refuse(P.Class->getLocation(), "constructor",
+                  "it does more than hand a selector to its base class",
+                  "derive from SelectionDAGISelPass by hand");
+}
+
+/// Under the new manager, machine functions belong to another owner than
+/// MachineModuleInfo, and a function's analyses to another manager.
+static Error checkModulePass(const Source &S, const PortPlan &Plan) {
+  const LegacyPass &P = Plan.Pass;
+  auto Refuse = [&](const Twine &Reason) {
+    return S.refuse(P.Class->getLocation(), "unit",
+                    "it is a module pass that " + Reason, "port it by hand");
+  };
+  for (const Claim &C : Plan.Uses.Required)
+    if (!C.Of.IsTarget)
+      return Refuse("needs " + C.Of.Wrapper);
+  for (const Input &I : Plan.In.List)
+    if (!I.Of.IsTarget && I.Is != Input::Configured)
+      return Refuse("needs " + I.Of.Wrapper);
+  return P.hasModuleHooks() ? Refuse("acts before or after all other passes")
+                            : Error::success();
+}
+
 Error porter::checkUpstream(const Source &S, const PortPlan &Plan) {
+  if (Plan.Pass.On == Unit::Module)
+    if (Error E = checkModulePass(S, Plan))
+      return E;
   for (StringRef Name : ModuleHooks)
     if (const CXXMethodDecl *Hook = Plan.Pass.findOverride(Name))
       if (const Stmt *Effect = findHookEffect(S, *Hook))

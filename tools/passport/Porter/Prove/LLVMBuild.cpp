@@ -100,11 +100,18 @@ bool LLVMBuild::holds(StringRef Object) const {
   });
 }
 
-Error LLVMBuild::link(ArrayRef<std::string> First, StringRef Output) const {
+bool LLVMBuild::names(StringRef Object) const {
+  return is_contained(Link, Object);
+}
+
+Error LLVMBuild::link(ArrayRef<std::string> First, StringRef Output,
+                      ArrayRef<std::string> Replaced) const {
   auto Libraries =
       find_if(Link, [](StringRef Word) { return Word.ends_with(".a"); });
   std::vector<std::string> Command = enter(LinkFolder);
   Command.insert(Command.end(), Link.begin(), Libraries);
+  erase_if(Command,
+           [&](StringRef Word) { return is_contained(Replaced, Word); });
   append_range(Command, First);
   Command.insert(Command.end(), Libraries, Link.end());
   append_values(Command, "-o", Output.str());

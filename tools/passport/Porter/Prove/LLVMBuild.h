@@ -22,10 +22,13 @@ public:
 
   /// Whether llc takes this object of the build's from a static library.
   bool holds(llvm::StringRef Object) const;
+  /// Whether llc's command has this object itself.
+  bool names(llvm::StringRef Object) const;
   /// Links llc as \p Output. \p First come before its libraries, and so take
-  /// the place of the members whose symbols they define.
-  llvm::Error link(llvm::ArrayRef<std::string> First,
-                   llvm::StringRef Output) const;
+  /// the place of the members whose symbols they define. The command's own
+  /// objects are left out if they are \p Replaced.
+  llvm::Error link(llvm::ArrayRef<std::string> First, llvm::StringRef Output,
+                   llvm::ArrayRef<std::string> Replaced = {}) const;
 
 private:
   llvm::Error readLink();

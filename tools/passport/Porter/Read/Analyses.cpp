@@ -8,14 +8,8 @@ using namespace passport::porter;
 static std::pair<Unit, const CXXRecordDecl *>
 readRun(const CXXRecordDecl &New) {
   for (const CXXMethodDecl *M : New.methods())
-    if (nameOf(M) == "run" && M->getNumParams())
-      for (auto [Name, On] :
-           {std::pair("MachineFunction", Unit::MachineFunction),
-            {"Function", Unit::Function},
-            {"Module", Unit::Module}})
-        if (isLLVM(M->getParamDecl(0)->getType()->getPointeeCXXRecordDecl(),
-                   Name))
-          return {On, M->getReturnType()->getAsCXXRecordDecl()};
+    if (Unit On = findUnit(*M); On != Unit::Other)
+      return {On, M->getReturnType()->getAsCXXRecordDecl()};
   return {Unit::Other, nullptr};
 }
 

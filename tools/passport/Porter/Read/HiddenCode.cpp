@@ -11,7 +11,7 @@ static bool isOfManager(StringRef Word) {
              std::array{"getAnalysis", "addRequired", "addPreserved", "addUsed",
                         "setPreserves", "mustPreserve"},
              [&](const char *Start) { return Word.starts_with(Start); }) ||
-         Word == "skipFunction";
+         Word == "skipFunction" || Word == "skipModule";
 }
 
 /// Whether, within the class, that token means the legacy pass.

@@ -13,6 +13,7 @@ using namespace passport::porter;
 
 static bool isOfPass(const CXXMethodDecl *M) {
   return M && (isLLVM(M->getParent(), "Pass") ||
+               isLLVM(M->getParent(), "ModulePass") ||
                isLLVM(M->getParent(), "FunctionPass") ||
                isLLVM(M->getParent(), "MachineFunctionPass"));
 }
@@ -254,7 +255,8 @@ Error InputFinder::readCall(const CXXMemberCallExpr &Call) {
                     "fetch that in the pass, and hand it to this code");
   if (isFetch(Call))
     return readFetch(Call);
-  if (Name == "skipFunction" && isOfCurrentFunction(Call))
+  if ((Name == "skipFunction" || Name == "skipModule") &&
+      isOfCurrentFunction(Call))
     Found.Skips.push_back(makeSite(Call));
   else if (Name == "dump" && P.findOverride("print"))
     Found.DumpCalls.push_back(&Call);

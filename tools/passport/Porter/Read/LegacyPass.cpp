@@ -27,7 +27,30 @@ bool LegacyPass::isMadeBy(const FunctionDecl &F) const {
          });
 }
 
-static std::string stemOf(StringRef Name) {
+bool LegacyPass::hasKey(StringRef Key) const {
+  return Is == Role::Printer
+             ? Key == PrinterKey
+             : llvm::is_contained(llvm::map_range(Makers, nameOf), Key);
+}
+
+Unit porter::findUnit(const CXXMethodDecl &Run) {
+  for (auto [Name, On] : {std::pair("MachineFunction", Unit::MachineFunction),
+                          {"Function", Unit::Function},
+                          {"Module", Unit::Module}})
+    if (nameOf(&Run) == "run" && Run.getNumParams() &&
+        isLLVM(Run.getParamDecl(0)->getType()->getPointeeCXXRecordDecl(), Name))
+      return On;
+  return Unit::Other;
+}
+
+std::string porter::hyphenate(StringRef Stem) {
+  std::string Made = llvm::convertToSnakeFromCamelCase(Stem);
+  llvm::replace(Made, '_', '-');
+  return Made;
+}
+
+std::string porter::stemOf(StringRef Name) {
+  Name.consume_front("create");
   for (StringRef Suffix : {"Pass", "Legacy", "Wrapper", "Pass"})
     if (Name != Suffix)
       Name.consume_back(Suffix);
@@ -57,9 +80,33 @@ static std::string findArgument(const Source &S, const LegacyPass &P) {
   for (const auto *Literal : nodesIn<clang::StringLiteral>(Found))
     if (Literal->getLength())
       return Literal->getBytes().str();
-  std::string Made = llvm::convertToSnakeFromCamelCase(P.Stem);
-  llvm::replace(Made, '_', '-');
-  return Made;
+  return "";
+}
+
+static std::vector<const NamedDecl *> findMakers(const Source &S,
+                                                 const LegacyPass &P) {
+  std::vector<const NamedDecl *> Found;
+  llvm::copy_if(S.Functions, std::back_inserter(Found),
+                [&](const FunctionDecl *F) { return P.isMadeBy(*F); });
+  for (const Decl *D : S.TopLevel)
+    if (const auto *Var = dyn_cast<VarDecl>(D);
+        Var && Var->hasInit() && Var->getType()->isReferenceType())
+      if (const ValueDecl *ID = referent(Var->getInit());
+          nameOf(ID) == "ID" && P.owns(*ID))
+        Found.push_back(Var);
+  Found.push_back(P.Class);
+  return Found;
+}
+
+static Role findRole(const Source &S, const CXXRecordDecl *Class) {
+  auto Extends = [&](StringRef Base) {
+    return isKindOf(Class, Base) && !isLLVM(Class, Base);
+  };
+  if (Extends("SelectionDAGISelLegacy") && S.knows("SelectionDAGISelPass"))
+    return Role::Selector;
+  return Extends("AsmPrinter") && S.knows("setupModuleAsmPrinter")
+             ? Role::Printer
+             : Role::Plain;
 }
 
 static LegacyPass readPass(const Source &S, const CXXRecordDecl *Class) {
@@ -83,7 +130,14 @@ static LegacyPass readPass(const Source &S, const CXXRecordDecl *Class) {
     if (nameOf(Call->getDirectCallee()) == "addLegacyPass" &&
         classArgument(*Call) == Class)
       P.Registrations.push_back(Call);
+  P.Is = findRole(S, Class);
+  P.Makers = findMakers(S, P);
   P.Argument = findArgument(S, P);
+  P.IsRegistered = !P.Argument.empty();
+  // Its class may be private, and users know the function that creates it.
+  if (StringRef Maker = nameOf(P.Makers.front()); !P.IsRegistered)
+    P.Argument =
+        hyphenate(Maker.starts_with("create") ? stemOf(Maker) : P.Stem);
   return P;
 }
 
@@ -102,6 +156,13 @@ static std::set<const Decl *> findOwnUses(const Source &S, const Stmt *Body) {
 static void markPorted(const Source &S, std::vector<LegacyPass> &Passes) {
   for (const FunctionDecl *F : S.Functions) {
     const auto *Run = dyn_cast<CXXMethodDecl>(F);
+    // A selector inherits its run method.
+    for (LegacyPass &P : Passes)
+      if (P.Is == Role::Selector && isa<CXXConstructorDecl>(F) &&
+          isKindOf(Run->getParent(), "SelectionDAGISelPass")) {
+        P.IsPorted = true;
+        P.Twin = Run->getParent();
+      }
     if (nameOf(Run) != "run" || Run->getNumParams() < 2 ||
         !isLLVM(Run->getParamDecl(1)->getType()->getPointeeCXXRecordDecl(),
                 "AnalysisManager"))
@@ -110,11 +171,14 @@ static void markPorted(const Source &S, std::vector<LegacyPass> &Passes) {
     Twin.consume_back("Analysis");
     auto Owner = llvm::find_if(
         Passes, [&](const LegacyPass &P) { return P.Stem == stemOf(Twin); });
+    if (Owner != Passes.end() && Run->getParent()->getName() == Twin)
+      Owner->Twin = Run->getParent();
     std::set<const Decl *> Shared = findOwnUses(S, Run->getBody());
     if (Owner == Passes.end())
       Owner = llvm::find_if(Passes, [&](const LegacyPass &P) {
-        return (!P.IsPorted && (P.getName().contains("Legacy") ||
-                                P.getName().contains("Wrapper"))) ||
+        return (!P.IsPorted && P.Is == Role::Plain &&
+                (P.getName().contains("Legacy") ||
+                 P.getName().contains("Wrapper"))) ||
                (P.Run &&
                 llvm::any_of(findOwnUses(S, P.Run->getBody()),
                              [&](const Decl *D) { return Shared.count(D); }));
@@ -153,6 +217,10 @@ std::vector<LegacyPass> porter::findPasses(const Source &S) {
   llvm::erase_if(Passes, [](const LegacyPass &P) {
     return P.Class->isAbstract() && P.Variants.empty();
   });
+  // The new passes call whichever printer the target makes.
+  for (LegacyPass &P : Passes)
+    if (P.Is == Role::Printer)
+      P.Variants.clear();
   markPorted(S, Passes);
   return Passes;
 }

@@ -9,15 +9,29 @@ namespace passport::porter {
 
 enum class Unit { MachineFunction, Function, Module, Other };
 
+/// LLVM's headers may have their own pattern for a backend's instruction
+/// selector, and for its assembly printer.
+enum class Role { Plain, Selector, Printer };
+
+/// No pipeline names a printer, so it is known by what registers it.
+inline constexpr llvm::StringLiteral PrinterKey = "RegisterAsmPrinter";
+
 struct LegacyPass {
   const clang::CXXRecordDecl *Class = nullptr;
   Unit On = Unit::Other;
-  /// What -run-pass calls it.
+  Role Is = Role::Plain;
+  /// What -run-pass calls it; or a name made for it, if it is not registered.
   std::string Argument;
+  bool IsRegistered = false;
   /// The class's name, less "Pass" and "Legacy".
   std::string Stem;
   /// Whether the file has its new-PM form already.
   bool IsPorted = false;
+  /// That form, unless there is a doubt which it is.
+  const clang::CXXRecordDecl *Twin = nullptr;
+  /// What a pipeline may add it by: the functions that make it, the references
+  /// to its ID, and its class.
+  std::vector<const clang::NamedDecl *> Makers;
   /// The file's classes that derive from it, and are the passes that run.
   std::vector<LegacyPass> Variants;
   /// The definition of runOnMachineFunction or its like, or null.
@@ -39,6 +53,8 @@ struct LegacyPass {
   const clang::FunctionDecl *findMethodAt(const Source &S, size_t At) const;
   /// Whether \p F is no method, and makes one with `new`.
   bool isMadeBy(const clang::FunctionDecl &F) const;
+  /// Whether one of its makers has this name.
+  bool hasKey(StringRef Key) const;
   bool hasModuleHooks() const {
     return findOverride("doInitialization") || findOverride("doFinalization");
   }
@@ -54,6 +70,14 @@ inline bool isDescription(StringRef Method) {
   return Method == "getAnalysisUsage" || Method == "getPassName" ||
          llvm::is_contained(PropertyGetters, Method);
 }
+
+/// What a run method of the new manager's takes.
+Unit findUnit(const clang::CXXMethodDecl &Run);
+
+/// As in "SparcDelaySlotFiller", of "createSparcDelaySlotFillerLegacyPass".
+std::string stemOf(StringRef Name);
+/// As in "sparc-delay-slot-filler", of that stem.
+std::string hyphenate(StringRef Stem);
 
 /// The passes that the file defines, or whose run method it defines.
 std::vector<LegacyPass> findPasses(const Source &S);

@@ -68,3 +68,14 @@ std::vector<size_t> LexedText::find(ArrayRef<StringRef> Words) const {
       Found.push_back(I);
   return Found;
 }
+
+size_t LexedText::findClose(size_t Open) const {
+  StringRef Close = token(Open) == "(" ? ")" : "}";
+  int Depth = 0;
+  for (size_t I = Open; I < Tokens.size(); ++I) {
+    Depth += (token(I) == token(Open)) - (token(I) == Close);
+    if (!Depth)
+      return I;
+  }
+  return Tokens.size() - 1;
+}

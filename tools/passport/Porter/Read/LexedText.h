@@ -46,6 +46,9 @@ struct LexedText {
     return llvm::seq(tokenAt(Part.Begin), tokenAt(Part.End));
   }
   bool hasToken(Span Part, StringRef Word) const;
+  /// The index of the bracket that closes the one at \p Open, or else of the
+  /// last token.
+  size_t findClose(size_t Open) const;
   /// The index of the first of these tokens, at each place that has them all.
   std::vector<size_t> find(ArrayRef<StringRef> Words) const;
 

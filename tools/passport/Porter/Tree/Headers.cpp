@@ -1,4 +1,4 @@
-// The classes that enter and leave a tree's headers. The flags may name another
+// The new classes, in a tree's headers. The flags may name another
 // copy of LLVM's headers than the tree's. Changes are made to the tree's, and
 // are shown to the compiler in whichever it reads.
 
@@ -6,62 +6,12 @@
 #include "Support/Files.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::porter;
-
-/// Before the first declaration that names the class, outside any namespace.
-static size_t findDestination(const Source &S, StringRef Name) {
-  const clang::Decl *First =
-      *llvm::find_if(S.TopLevel, [&](const clang::Decl *D) {
-        return D == S.TopLevel.back() || S.hasToken(S.spanOf(*D), Name);
-      });
-  return startOfLine(S.Text,
-                     withComments(S.Text, S.spanOf(*outermost(First))).Begin);
-}
-
-bool Tree::moveClass(const Source &S, const LegacyPass &P) {
-  clang::SourceLocation Begin = P.Class->getBeginLoc();
-  if (Begin.isMacroID() || !isLLVM(P.Class, P.getName()))
-    return false;
-  StringRef Bytes = S.SM.getBufferData(S.SM.getFileID(Begin));
-  std::string Own;
-  for (const auto &[Path, IsOwn] : search(P.getName().str())) {
-    const TextFile &File = Changes->open(Path);
-    if (IsOwn && Own.empty() && File.Original == Bytes)
-      Own = Path;
-    else if (Path != SourcePath &&
-             !LexedText(File.Text).find(P.getName()).empty())
-      return false;
-  }
-  if (Own.empty())
-    return false;
-
-  // By tokens, as the compiler's offsets count a CRLF twice.
-  LexedText AsRead(Bytes);
-  std::string &Text = Changes->open(Own).Text;
-  LexedText Code(Text);
-  Span Class = S.spanOf(P.Class->getSourceRange());
-  Class = {Code.Tokens[AsRead.tokenAt(Class.Begin)].Begin,
-           Code.Tokens[AsRead.tokenAt(Class.End)].End};
-  Class = wholeLines(Text, withComments(Text, Class));
-  if (any_of(Code.find(P.getName()),
-             [&](size_t I) { return !Class.contains(Code.Tokens[I].Begin); }))
-    return false;
-
-  Changes->open(SourcePath)
-      .Text.insert(findDestination(S, P.getName()),
-                   "namespace llvm {\n" + Code.textOf(Class).str() +
-                       "} // namespace llvm\n\n");
-  Text.erase(Class.Begin, Class.End - Class.Begin);
-  Vacated = Own;
-  VacatedAsRead = S.pathOf(*P.Class);
-  return true;
-}
 
 /// The licence, as the source has it.
 static std::string makeBanner(StringRef Source, StringRef Name) {
@@ -76,65 +26,68 @@ static std::string makeBanner(StringRef Source, StringRef Name) {
          "//\n//===" + std::string(70, '-') + "===//\n\n";
 }
 
+void Tree::create(StringRef Path, StringRef Text) const {
+  const TextFile &Like = Changes->open(SourcePath);
+  Changes->create(Path,
+                  makeBanner(Like.Text, sys::path::filename(Path)) + Text.str(),
+                  Like.IsCRLF);
+}
+
 /// Beside the function that creates the legacy pass, or at the namespace's end.
 static size_t findPlace(const LexedText &Code, const PortedPass &P,
                         const RenameMap &Renames) {
+  StringRef Creator = P.Creator;
   for (const auto &[Old, New] : Renames)
-    if (std::vector<size_t> At = Code.find({Old, "("});
-        New == P.Creator && !At.empty()) {
-      // The return type may have a line to itself.
-      size_t I = At.front() - (Code.token(At.front() - 1) == "*");
-      return startOfLine(Code.Text, Code.Tokens[I].Begin);
-    }
-  std::vector<size_t> Starts = Code.find({"namespace", "llvm", "{"});
-  int Depth = 0;
-  for (size_t I = Starts.empty() ? Code.Tokens.size() : Starts.back() + 2;
-       I != Code.Tokens.size(); ++I) {
-    Depth += (Code.token(I) == "{") - (Code.token(I) == "}");
-    if (!Depth)
-      return Code.Tokens[I].Begin;
+    if (New == P.Creator)
+      Creator = Old;
+  if (std::vector<size_t> At = Code.find({Creator, "("});
+      !Creator.empty() && !At.empty()) {
+    // The return type may have a line to itself.
+    size_t I = At.front() - (Code.token(At.front() - 1) == "*");
+    return startOfLine(Code.Text, Code.Tokens[I].Begin);
   }
-  return Code.Text.size();
+  std::vector<size_t> Starts = Code.find({"namespace", "llvm", "{"});
+  return !Starts.empty() ? Code.Tokens[Code.findClose(Starts.back() + 2)].Begin
+                         : Code.Text.size();
 }
 
 void Tree::declare(const PortedSource &Port) {
-  Header = Target + ".h";
+  Header = findPrefix() + ".h";
   std::string Path = TargetFolder + Header;
-  if (Target.empty() || !sys::fs::exists(Path)) {
+  if (Target.empty() || !Changes->exists(Path)) {
     StringRef Stem = SourceStem;
     std::string Base = Target.empty() ? Root + "/include/" : TargetFolder;
     Header =
         Target.empty() ? "llvm/" + Stem.str() : sys::path::filename(Stem).str();
     // A header that was vacated is free for the new class.
     std::string Usual = Base + Header + ".h";
-    Header += sys::fs::exists(Usual) && resolvePath(Usual) != Vacated ? "Pass.h"
+    Header += Changes->exists(Usual) && resolvePath(Usual) != Vacated ? "Pass.h"
                                                                       : ".h";
     Path = Base + Header;
   }
   Path = resolvePath(Path);
-  if (!sys::fs::exists(Path)) {
+  if (!Changes->exists(Path)) {
     std::string Guard =
         absl::StrReplaceAll(StringRef(Header).upper(),
                             {{"/", "_"}, {".", "_"}, {"-", "_"}, {" ", "_"}});
-    const TextFile &Like = Changes->open(SourcePath);
-    Changes->create(
-        Path,
-        absl::Substitute("$0#ifndef $1\n#define $1\n\n#include "
-                         "\"$2\"\n\nnamespace llvm {\n\n"
-                         "} // namespace llvm\n\n#endif // $1\n",
-                         makeBanner(Like.Text, sys::path::filename(Path)),
-                         Guard, Port.Passes.front().Headers.front()),
-        Like.IsCRLF);
+    create(Path, absl::Substitute("#ifndef $0\n#define $0\n\n#include "
+                                  "\"$1\"\n\nnamespace llvm {\n\n"
+                                  "} // namespace llvm\n\n#endif // $0\n",
+                                  Guard, Port.Passes.front().Headers.front()));
   }
 
   LexedText Code(Changes->open(Path).Text);
   Draft Edits(Code.Text);
   bool KnowsTarget = !Code.find({"class", "TargetMachine", ";"}).empty();
-  for (const PortedPass &P : Port.Passes)
+  std::set<size_t> Parted;
+  for (const PortedPass &P : Port.Passes) {
+    size_t At = findPlace(Code, P, Port.Renames);
+    if (Code.Text.take_front(At).ends_with(";\n") && Parted.insert(At).second)
+      Edits.insert(At, "\n");
     Edits.insert(
-        findPlace(Code, P, Port.Renames),
-        (P.TakesTarget && !KnowsTarget ? "class TargetMachine;\n\n" : "") +
-            P.Declaration + "\n");
+        At, (P.TakesTarget && !KnowsTarget ? "class TargetMachine;\n\n" : "") +
+                P.Declaration + "\n");
+  }
   Changes->edit(Path, Edits);
   for (const PortedPass &P : Port.Passes)
     for (const std::string &Needed : P.Headers)
@@ -142,17 +95,23 @@ void Tree::declare(const PortedSource &Port) {
   Changes->include(SourcePath, Header);
 }
 
-std::pair<Overlay, std::string> Tree::show(const PortedSource &Port) const {
+Overlay Tree::show(const PortedSource &Port, CompileFlags &How) const {
   const std::string Elsewhere = "/passport-new-headers";
   for (const std::string &Path : Port.Declarers)
     Changes->open(Path);
   Overlay Shown;
   for (const auto &[Path, Text] : Changes->getTexts()) {
-    Shown[Path] = renameMentions(Text, Port.Renames).str();
-    if (StringRef(Path).ends_with("/" + Header) && !sys::fs::exists(Path))
-      Shown[Elsewhere + "/" + Header] = Shown[Path];
+    Shown[Path] =
+        Port.Renames.empty() ? Text : renameMentions(Text, Port.Renames).str();
+    // The compiler would not find a new file by its own folder.
+    if (StringRef Name = Path; !sys::fs::exists(Path))
+      Shown[Elsewhere + "/" +
+            (Name.consume_front(Root + "/include/") ? Name
+                                                    : sys::path::filename(Name))
+                .str()] = Shown[Path];
   }
   if (!Vacated.empty())
     Shown[VacatedAsRead] = Shown[Vacated];
-  return {std::move(Shown), "-I" + Elsewhere};
+  How.Flags.insert(How.Flags.begin(), "-I" + Elsewhere);
+  return Shown;
 }

@@ -51,7 +51,7 @@ void Tree::enter(const PortedPass &P, StringRef Path) const {
   std::string &Text = Changes->open(Path).Text;
   LexedText Registry(Text);
   Draft E(Text);
-  bool IsOfIR = P.On == Unit::Function;
+  bool IsOfIR = P.On != Unit::MachineFunction;
   // IR passes are in the machine registry only if the pipeline builder adds
   // them.
   if (Entry Dummy = findDummy(Registry, P.Argument, {P.NewClass});
@@ -59,10 +59,13 @@ void Tree::enter(const PortedPass &P, StringRef Path) const {
     E.replace(Dummy.Lines, "");
   else if (IsOfIR && Path.ends_with(MachineRegistry))
     return;
-  std::string Macro = IsOfIR ? "FUNCTION_PASS" : "MACHINE_FUNCTION_PASS",
+  std::string Macro = P.On == Unit::Module ? "MODULE_PASS"
+                      : IsOfIR             ? "FUNCTION_PASS"
+                                           : "MACHINE_FUNCTION_PASS",
               Machine = Target.empty() ? "*TM" : "*this";
-  std::string Line = absl::Substitute("$0(\"$1\", $2($3))\n", Macro, P.Argument,
-                                      P.NewClass, P.TakesTarget ? Machine : "");
+  std::string Line =
+      absl::Substitute("$0(\"$1\", $2($3))\n", Macro, P.Argument, P.NewClass,
+                       P.TakesTarget ? Machine : P.SelectorArguments);
 
   std::vector<Entry> All =
       readEntries(Registry, [&](StringRef Each) { return Each == Macro; });
@@ -87,16 +90,20 @@ void Tree::enter(const PortedPass &P, StringRef Path) const {
 std::vector<std::string> Tree::getRegistries(Unit On) const {
   std::vector<std::string> Paths = {Root + MachineRegistry.str()};
   if (!Target.empty())
-    Paths = {TargetFolder + Target + "PassRegistry.def"};
-  else if (On == Unit::Function)
+    Paths = {TargetFolder + findPrefix() + "PassRegistry.def"};
+  else if (On != Unit::MachineFunction)
     Paths.push_back(Root + IRRegistry.str());
-  erase_if(Paths, [](const std::string &P) { return !sys::fs::exists(P); });
+  erase_if(Paths, [&](const std::string &P) { return !Changes->exists(P); });
   return Paths;
 }
 
 std::string Tree::findName(const PortedPass &P) const {
-  std::string Usual =
-      (StringRef(P.NewClass).starts_with(Target) ? "" : Target) + P.NewClass;
+  std::string Prefix = findPrefix(), Usual = P.NewClass;
+  // The old class may have a name that only its own file knows.
+  if (!Target.empty() && StringRef(P.Creator).starts_with("create" + Prefix))
+    Usual = stemOf(P.Creator) + "Pass";
+  if (!StringRef(Usual).starts_with(Prefix))
+    Usual = Prefix + Usual;
   for (const std::string &Path : getRegistries(Unit::MachineFunction)) {
     StringRef Dummy = findDummy(LexedText(Changes->open(Path).Text), P.Argument,
                                 {Usual, P.OldClass})
@@ -113,7 +120,7 @@ std::string Tree::findName(const PortedPass &P) const {
 void Tree::includeWhereUsed(const PortedPass &P) const {
   if (!Target.empty()) {
     for (const auto &[Path, IsOwn] :
-         search(Target + "PassRegistry.def\"",
+         search(findPrefix() + "PassRegistry.def\"",
                 StringRef(TargetFolder).drop_back(), ".cpp"))
       Changes->include(Path, Header);
     return;
@@ -127,22 +134,32 @@ void Tree::includeWhereUsed(const PortedPass &P) const {
     Changes->include(Path, Header);
 }
 
-void Tree::connect(const PortedSource &Port) const {
+void Tree::connect(PortedSource &Port) const {
   PASSPORT_ASSERT(!Header.empty() && "the classes are declared first");
+  // A target's name is one word, whatever its capitals.
+  std::string Prefix = findPrefix();
+  for (PortedPass &P : Port.Passes)
+    if (StringRef Rest = P.Argument;
+        !P.IsRegistered && Rest.consume_front(hyphenate(Prefix)))
+      P.Argument = StringRef(Prefix).lower() + Rest.str();
   renameCallers(Port.Renames);
   for (const PortedPass &P : Port.Passes) {
+    // A printer cannot run alone.
+    if (P.Is == Role::Printer)
+      continue;
     std::vector<std::string> Registries = getRegistries(P.On);
     if (Registries.empty() || !P.canBeRegistered()) {
       Changes->Notes.push_back(
           P.NewClass + " is in no registry, so -passes= does not know it: " +
-          (Registries.empty() ? "there is no " + Target + "PassRegistry.def"
-                              : "its constructor needs arguments"));
+          (Registries.empty()
+               ? "there is no " + findPrefix() + "PassRegistry.def"
+               : "its constructor needs arguments"));
       continue;
     }
     for (const std::string &Registry : Registries)
       enter(P, Registry);
     includeWhereUsed(P);
-    if (P.On == Unit::MachineFunction)
+    if (P.On == Unit::MachineFunction && P.Is == Role::Plain)
       addTestTwins(P);
   }
 }

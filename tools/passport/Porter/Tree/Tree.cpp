@@ -60,6 +60,17 @@ std::optional<Tree> Tree::find(StringRef SourcePath, ChangeSet &Changes) {
   return std::nullopt;
 }
 
+std::string Tree::findPrefix() const {
+  std::vector<std::string> Found;
+  std::error_code EC;
+  for (fs::directory_iterator Entry(TargetFolder, EC), End; !EC && Entry != End;
+       Entry.increment(EC))
+    if (StringRef Name = path::filename(Entry->path());
+        Name.consume_back("TargetMachine.h"))
+      Found.emplace_back(Name);
+  return Found.size() == 1 ? Found.front() : Target;
+}
+
 std::string porter::findRoot(StringRef SourcePath) {
   ChangeSet Unused;
   std::optional<Tree> Around = Tree::find(SourcePath, Unused);
@@ -105,23 +116,32 @@ std::map<std::string, bool> Tree::search(ArrayRef<std::string> Words,
                                          StringRef Folder,
                                          StringRef Extension) const {
   std::map<std::string, bool> Found;
-  auto Look = [&](StringRef Path, bool IsOwn) {
+  auto IsWanted = [&](StringRef Path) {
     std::string Kind = path::extension(Path).lower();
-    if (Folder.empty() ? !is_contained(CodeExtensions, Kind)
-                       : Kind != Extension)
+    return Folder.empty() ? is_contained(CodeExtensions, Kind)
+                          : Kind == Extension;
+  };
+  auto HasWord = [&](StringRef Text) {
+    return any_of(Words, [&](StringRef Word) { return Text.contains(Word); });
+  };
+  auto Look = [&](StringRef Path, bool IsOwn) {
+    if (!IsWanted(Path))
       return;
     auto Bytes =
         MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
     if (!Bytes && IsOwn)
       Changes->check(fileError(Path, Bytes.getError()));
-    if (Bytes && any_of(Words, [&](StringRef Word) {
-          return (*Bytes)->getBuffer().contains(Word);
-        }))
+    if (Bytes && HasWord((*Bytes)->getBuffer()))
       Found[resolvePath(Path)] |= IsOwn;
   };
   if (Words.empty())
     return Found;
   walk(Folder.empty() ? StringRef(Root) : Folder, /*IsOwn=*/true, Look);
+  for (const TextFile &File : Changes->getFiles())
+    if (File.getBytes() != File.Original && IsWanted(File.Path) &&
+        (Folder.empty() || isUnder(File.Path, resolvePath(Folder))) &&
+        HasWord(File.Text))
+      Found[File.Path] = true;
   StringRef Top = Root;
   while (Top.size() > 1 && !fs::exists(Top + "/.git"))
     Top = isBuild(path::parent_path(Top)) ? "" : path::parent_path(Top);

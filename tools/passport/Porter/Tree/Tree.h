@@ -19,23 +19,37 @@ public:
   /// Nothing if the file is in no tree.
   static std::optional<Tree> find(StringRef SourcePath, ChangeSet &Changes);
 
+  /// What the names of the target's files and classes start with, as "PPC" in
+  /// the folder "PowerPC".
+  std::string findPrefix() const;
   /// LLVM's pipeline builder may already use a name, for a dummy pass.
   std::string findName(const PortedPass &P) const;
 
-  /// Moves the class of \p P from its header to the source, where it can be
-  /// ported. Returns false, and changes nothing, if other code needs it.
-  bool moveClass(const Source &S, const LegacyPass &P);
+  /// Moves the classes of \p Passes from their header to the source, where they
+  /// can be ported. A file of the backend's that made one with `new` then calls
+  /// a function. Returns false, and changes nothing, if other code needs them.
+  bool moveClasses(const Source &S, ArrayRef<LegacyPass> Passes);
 
   /// Puts the new classes in a header, and includes that in the source.
   void declare(const PortedSource &Port);
-  /// The files as the compiler must see them, and a flag to go before the rest.
-  /// \p Port need not be connected yet.
-  std::pair<Overlay, std::string> show(const PortedSource &Port) const;
+  /// The files as the compiler must see them, with a flag that is added to \p
+  /// How. \p Port need not be connected yet.
+  Overlay show(const PortedSource &Port, CompileFlags &How) const;
   /// Enters the passes in the registry, and renames functions in all callers.
-  void connect(const PortedSource &Port) const;
+  void connect(PortedSource &Port) const;
+
+  /// The files that have one of \p Words, and whether the port may change each.
+  /// With no \p Folder, the C++ of the tree and of its Git repository.
+  std::map<std::string, bool> search(ArrayRef<std::string> Words,
+                                     StringRef Folder = "",
+                                     StringRef Extension = "") const;
+  /// Makes a file with the licence and the line ends of the source.
+  void create(StringRef Path, StringRef Text) const;
 
   /// The target is that whose folder has the source, if any does.
-  std::string Root, Target;
+  std::string Root, Target, TargetFolder;
+  /// The header of the new classes, as #include names it.
+  std::string Header;
 
 private:
   explicit Tree(ChangeSet &Changes) : Changes(&Changes) {}
@@ -47,18 +61,10 @@ private:
   void renameCallers(const RenameMap &Renames) const;
   void walk(StringRef Folder, bool IsOwn,
             llvm::function_ref<void(StringRef, bool)> Visit) const;
-  /// The files that have one of \p Words, and whether the port may change each.
-  /// With no \p Folder, the C++ of the tree and of its Git repository.
-  std::map<std::string, bool> search(ArrayRef<std::string> Words,
-                                     StringRef Folder = "",
-                                     StringRef Extension = "") const;
 
   ChangeSet *Changes;
-  std::string TargetFolder;
   /// The source's resolved path; and that from "lib", less its extension.
   std::string SourcePath, SourceStem;
-  /// The header of the new classes, as #include names it.
-  std::string Header;
   /// The header that a class has left, and the copy of it that the flags name.
   std::string Vacated, VacatedAsRead;
 };

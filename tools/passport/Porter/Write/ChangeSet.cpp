@@ -31,6 +31,10 @@ TextFile &ChangeSet::open(const Twine &Path) {
                  Bytes, IsCRLF};
 }
 
+bool ChangeSet::exists(const Twine &Path) const {
+  return Files.count(resolvePath(Path)) || sys::fs::exists(Path);
+}
+
 void ChangeSet::create(const Twine &Path, std::string Text, bool IsCRLF) {
   std::string Name = resolvePath(Path);
   Files.try_emplace(Name,

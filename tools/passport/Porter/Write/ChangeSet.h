@@ -26,9 +26,14 @@ struct TextFile {
 };
 
 class ChangeSet {
+  std::map<std::string, TextFile> Files;
+  std::string Failure;
+
 public:
   /// Reads the disk only the first time.
   TextFile &open(const llvm::Twine &Path);
+  /// On the disk, or here.
+  bool exists(const llvm::Twine &Path) const;
   void create(const llvm::Twine &Path, std::string Text, bool IsCRLF);
 
   /// Makes the edits, and formats the lines that they touch as the nearest
@@ -42,15 +47,12 @@ public:
   llvm::Error getError() const;
 
   llvm::Expected<std::vector<TextFile>> getChangedFiles() const;
+  auto getFiles() const { return llvm::make_second_range(Files); }
   /// For the compiler to see the changes.
   Overlay getTexts() const;
 
   /// Where a port cannot be exactly the legacy pass, or leaves work.
   std::vector<std::string> Notes;
-
-private:
-  std::map<std::string, TextFile> Files;
-  std::string Failure;
 };
 
 } // namespace passport::porter

@@ -23,6 +23,9 @@ struct Rendering : PortedSource {
 void renderUpstream(const PortPlan &Plan, Rendering &Out);
 /// Passport's one declaration.
 void renderDeclared(const PortPlan &Plan, Rendering &Out);
+/// These add the new passes, and leave the legacy one as it is.
+void renderSelector(const PortPlan &Plan, Rendering &Out);
+void renderPrinter(const PortPlan &Plan, Rendering &Out);
 
 /// What speaks of the algorithm gets \p Impl, and the rest \p Legacy. An empty
 /// \p Impl leaves all to \p Legacy.
@@ -58,7 +61,8 @@ std::string writeDefinition(ArrayRef<std::string> Initializers, StringRef Body);
 
 /// Fills in templates of a wrapper's code. In one, "@" is LLVM's namespace,
 /// "%U" what the pass runs on, "%F" its IR function and "%M" its analysis
-/// manager. "%u" and "%m" are the types of those, and "%S" lists the settings.
+/// manager. "%u" and "%m" are the types of those, "%K" asks the legacy manager
+/// whether to skip, and "%S" lists the settings.
 struct Templates {
   template <typename... Ts>
   std::string format(StringRef Template, const Ts &...Values) const {
@@ -69,6 +73,7 @@ struct Templates {
   const Source &S;
   const PortPlan &Plan;
   bool IsMachine = Plan.Pass.On == Unit::MachineFunction;
+  bool IsModule = Plan.Pass.On == Unit::Module;
 };
 
 std::string writeLegacyRun(const Templates &T, StringRef Class);

@@ -5,10 +5,20 @@ using namespace passport;
 using namespace passport::porter;
 
 PortedPass::PortedPass(const LegacyPass &Face)
-    : Argument(Face.Argument), On(Face.On), OldClass(Face.getName()),
+    : Argument(Face.Argument), On(Face.On), Is(Face.Is),
+      IsRegistered(Face.IsRegistered), OldClass(Face.getName()),
       NeedsArguments(llvm::none_of(
           Face.Constructors,
           std::mem_fn(&CXXConstructorDecl::isDefaultConstructor))) {}
+
+size_t porter::findEnd(const Source &S, const Decl *D) {
+  for (const DeclContext *Scope = D->getLexicalDeclContext();
+       !Scope->isTranslationUnit(); Scope = Scope->getLexicalParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+        !Space || Space->isAnonymousNamespace())
+      D = cast<Decl>(Scope);
+  return endOfLine(S.Text, S.spanOf(*D).End);
+}
 
 void Rendering::add(PortedPass Made, const PortPlan &Plan,
                     const LegacyPass &Face) {
@@ -26,7 +36,11 @@ PortedSource porter::writePort(const Source &S, ArrayRef<PortPlan> Plans,
   Rendering Out{{}, S, InTree, Draft(S.Text), {}, Changes.Notes};
   for (const PortPlan &Plan : Plans) {
     llvm::append_range(Out.Notes, Plan.Notes);
-    (Plan.isDeclared() ? renderDeclared : renderUpstream)(Plan, Out);
+    if (Plan.Pass.Is == Role::Plain)
+      (Plan.isDeclared() ? renderDeclared : renderUpstream)(Plan, Out);
+    else
+      (Plan.Pass.Is == Role::Selector ? renderSelector : renderPrinter)(Plan,
+                                                                        Out);
     if (llvm::any_of(Plan.Bindings,
                      [](const Binding &B) { return B.Of.IsTarget; }))
       Out.Includes.emplace_back("llvm/Target/TargetMachine.h");

@@ -15,6 +15,8 @@ struct PortedPass {
   /// What -run-pass and -passes call it.
   std::string Argument;
   Unit On;
+  Role Is;
+  bool IsRegistered;
   /// Its classes, as code at the end of the file names them. A declared pass
   /// has no LegacyClass.
   std::string OldClass, LegacyClass, NewClass;
@@ -24,6 +26,8 @@ struct PortedPass {
   /// The function that makes the legacy pass, by its new name; or nothing.
   std::string Creator;
   bool NeedsArguments, TakesTarget = false, NeedsProfile = false;
+  /// What a registry makes a selector with.
+  std::string SelectorArguments;
   /// The methods of TargetPassConfig whose values the new constructor takes.
   std::vector<std::string> ConfigGetters;
 
@@ -49,6 +53,13 @@ using NameFinder = llvm::function_ref<std::string(const PortedPass &)>;
 /// With no \p InTree, the source holds all of the port.
 PortedSource writePort(const Source &S, ArrayRef<PortPlan> Plans,
                        NameFinder InTree, ChangeSet &Changes);
+
+/// Where passes share only helpers by a base class, makes that a plain class
+/// and each a pass of its own. Returns false if \p Base is no such class.
+bool separateVariants(const Source &S, const LegacyPass &Base, Draft &E);
+
+/// The line after \p D, and after any anonymous namespace that holds it.
+size_t findEnd(const Source &S, const clang::Decl *D);
 
 } // namespace passport::porter
 

@@ -10,15 +10,20 @@ using namespace passport;
 using namespace passport::porter;
 
 std::string Templates::expand(StringRef Template) const {
+  StringRef Type = IsMachine  ? "MachineFunction"
+                   : IsModule ? "Module"
+                              : "Function";
+  std::string Name = IsMachine ? "MF" : IsModule ? "M" : "F";
+  std::string Function = IsMachine ? "MF.getFunction()" : "F";
   return absl::StrReplaceAll(
       Template.str(),
       {{"@", S.Prefix},
-       {"%U", IsMachine ? "MF" : "F"},
-       {"%F", IsMachine ? "MF.getFunction()" : "F"},
-       {"%M", IsMachine ? "MFAM" : "FAM"},
-       {"%u", S.Prefix + (IsMachine ? "MachineFunction" : "Function")},
-       {"%m",
-        S.Prefix + (IsMachine ? "Machine" : "") + "FunctionAnalysisManager"},
+       {"%U", Name},
+       {"%F", Function},
+       {"%K", IsModule ? "skipModule(M)" : "skipFunction(" + Function + ")"},
+       {"%M", Name + "AM"},
+       {"%u", S.Prefix + Type.str()},
+       {"%m", S.Prefix + Type.str() + "AnalysisManager"},
        {"%S", llvm::join(llvm::map_range(Plan.Settings, nameOf), ", ")}});
 }
 
@@ -124,7 +129,7 @@ std::string Method::callImpl(StringRef Kept, bool IsLegacy) {
   for (const Binding &B : Plan.Bindings) {
     std::string Value = B.Name;
     if (B.Is == Input::Skipped)
-      Value = format(IsLegacy ? "skipFunction(%F)" : "%F.hasOptNone()");
+      Value = format(IsLegacy ? "%K" : IsModule ? "false" : "%F.hasOptNone()");
     else if (B.Is == Input::ThePass)
       Value = IsLegacy ? "this" : "nullptr";
     else if (B.Is == Input::TheManager)
@@ -179,7 +184,7 @@ std::string porter::writeLegacyRun(const Templates &T, StringRef Class) {
   const PortPlan &Plan = T.Plan;
   M.add("bool $0::$1(%u &%U) {", Class, Plan.Pass.Run->getName());
   if (Plan.Guard)
-    M.add("if (skipFunction(%F))\nreturn false;\n");
+    M.add("if (%K)\nreturn false;\n");
   for (const Binding &B : Plan.Bindings)
     M.fetchLegacy(B);
   std::string Call = M.callImpl("Impl.", /*IsLegacy=*/true);
@@ -232,7 +237,7 @@ std::string porter::writeNewRun(const Templates &T, const LegacyPass &Face,
     M.fetchNew(B, Class);
   M.returnPreserved(M.callImpl("Impl->", /*IsLegacy=*/false));
 
-  bool UsesManager = StringRef(M.Text).contains("FAM");
+  bool UsesManager = StringRef(M.Text).contains(T.IsModule ? "MAM" : "FAM");
   return (Plan.isKept() ? writeState(Method{T}, Class) : "") +
          M.format("@PreservedAnalyses $0::run(%u &%U, %m &$1) {\n$2}\n", Class,
                   UsesManager ? M.expand("%M") : "", M.Text);

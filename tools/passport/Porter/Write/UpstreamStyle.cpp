@@ -7,16 +7,6 @@ using namespace clang;
 using namespace passport;
 using namespace passport::porter;
 
-/// The line after \p D, and after any anonymous namespace that holds it.
-static size_t findEnd(const Source &S, const Decl *D) {
-  for (const DeclContext *Scope = D->getLexicalDeclContext();
-       !Scope->isTranslationUnit(); Scope = Scope->getLexicalParent())
-    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope);
-        !Space || Space->isAnonymousNamespace())
-      D = cast<Decl>(Scope);
-  return endOfLine(S.Text, S.spanOf(*D).End);
-}
-
 static std::string nameLegacy(const Source &S, const LegacyPass &Face) {
   return nameClass(S, Face, "Legacy", "LegacyWrapper");
 }
@@ -222,7 +212,7 @@ std::string UpstreamWriter::addFace(const LegacyPass &Face,
   Made.NewClass = nameClass(S, Face, "Pass", "NewPMPass");
   Made.Creator = std::move(Creator);
   for (const Binding &B : Plan.Bindings) {
-    Made.TakesTarget |= B.Of.IsTarget && P.On == Unit::Function;
+    Made.TakesTarget |= B.Of.IsTarget && !IsMachine;
     Made.NeedsProfile |= B.Of.Getter == "getPSI";
     if (B.Is == Input::Configured)
       Made.ConfigGetters.push_back(B.Of.Getter);

@@ -1,0 +1,173 @@
+#!/usr/bin/env python3
+"""Ports whole backends, and counts the tests on which the new pipeline gives the old code.
+
+    bench/port_backends.py llvm-project/llvm Sparc XCore [--root /] [--work FOLDER]
+
+The tree is copied, and only the copy is ported. LLVM is not built: each backend is compiled with
+llc's own sources and the common files that the port changed, and linked before the static
+libraries of Debian's llvm-23-dev under --root. Stock is the same, before the port.
+"""
+
+import argparse
+import filecmp
+import json
+import os
+import random
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+# llc is compiled once, for a target of this name, and each backend stands in for that.
+LISTS = {"Targets": "TARGET", "AsmPrinters": "ASM_PRINTER", "AsmParsers": "ASM_PARSER"}
+PARTS = ("TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser")
+LEFT_OUT = re.compile(r"--?(run-pass|start-|stop-|global-isel(=1|=true)?$)")
+
+
+class Bench:
+    def __init__(self, args: argparse.Namespace, work: Path) -> None:
+        self.args, self.work, self.tree = args, work, work / "llvm"
+        self.libraries = args.root / "usr/lib/x86_64-linux-gnu"
+        self.loader = self.libraries / "ld-linux-x86-64.so.2"
+        self.flags = [f"--sysroot={args.root}", "-std=c++17", "-DNDEBUG", "-fno-exceptions",
+                      f"-I{work}/config", f"-I{self.tree}/include",
+                      f"-I{args.root}/usr/include/llvm-23", f"-I{args.root}/usr/include/llvm-c-23"]
+        self.common = sorted(self.tree.glob("tools/llc/*.cpp"))
+
+    def write_config(self) -> None:
+        folder = self.work / "config/llvm/Config"
+        folder.mkdir(parents=True)
+        for name, macro in LISTS.items():
+            (folder / f"{name}.def").write_text(f"LLVM_{macro}(Only)\n#undef LLVM_{macro}\n")
+        (folder / "config.h").write_text('#define PACKAGE_NAME "LLVM"\n'
+                                         "#define PACKAGE_VERSION LLVM_VERSION_STRING\n")
+        installed = self.args.root / "usr/include/llvm-23/llvm/Config/llvm-config.h"
+        (folder / "llvm-config.h").write_text(
+            re.sub(r"#define LLVM_NATIVE_.*", "", installed.read_text()))
+
+    def folder(self, backend: str) -> Path:
+        return self.tree / "lib/Target" / backend
+
+    def includes(self, backend: str) -> list[str]:
+        return [f"-I{self.folder(backend)}", f"-I{self.work / backend}"]
+
+    def build(self, backend: str, output: Path) -> bool:
+        folder, made = self.folder(backend), self.work / backend
+        made.mkdir(exist_ok=True)
+        (made / "Only.cpp").write_text("".join(
+            f'extern "C" void LLVMInitialize{backend}{part}();\n'
+            f'extern "C" void LLVMInitializeOnly{part}() {{ '
+            + (f"LLVMInitialize{backend}{part}();"
+               if part != "AsmParser" or (folder / part).exists() else "") + " }\n"
+            for part in PARTS))
+        llvm = self.args.root / "usr/lib/llvm-23"
+        cxx = shlex.join([self.args.cxx, *self.flags, "-w"])
+        lines = [
+            f"rule td\n command = {self.loader} --library-path {self.libraries} "
+            f"{llvm}/bin/llvm-tblgen -I{folder} -I{self.tree}/include $options $in -o $out",
+            f"rule cxx\n command = {cxx} $options -MD -MF $out.d -c $in -o $out\n"
+            " depfile = $out.d\n deps = gcc",
+            f"rule link\n command = {cxx} -fuse-ld=lld $in {llvm}/lib/libLLVM*.a -lz -lzstd "
+            f"-Wl,--dynamic-linker={self.loader},--disable-new-dtags,-rpath,{self.libraries} "
+            "-o $out",
+            f"build pch: cxx {self.tree}/include/llvm/CodeGen/pch.h\n options = -xc++-header"]
+        tables, source = [], ""
+        for named, table, options in re.findall(
+                r"^set\(LLVM_TARGET_DEFINITIONS (\S+)\)|^tablegen\(LLVM (\S+)([^)]*)\)",
+                (folder / "CMakeLists.txt").read_text(), re.M):
+            source = named or source
+            if table:
+                tables.append(f"{made}/{table}")
+                lines.append(f"build {tables[-1]}: td {folder / source}\n"
+                             f" options = {' '.join(options.split())}")
+        own = [path for path in sorted(folder.rglob("*.cpp"))
+               if path.parent.name not in ("Disassembler", "MCA")] + [made / "Only.cpp"]
+        objects = {path: f"objects{path}.o" for path in own + self.common}
+        for path, name in objects.items():
+            lines.append(f"build {name}: cxx {path}" + (
+                f" | pch {' '.join(tables)}\n options = -include-pch pch "
+                + " ".join(self.includes(backend)) if path in own else ""))
+        lines.append(f"build {output}: link {' '.join(objects.values())}")
+        (self.work / "build.ninja").write_text("\n".join(lines) + "\n")
+        built = subprocess.run(["ninja", "--quiet", f"-j{os.cpu_count()}"], cwd=self.work,
+                               stdout=sys.stderr)
+        return not built.returncode
+
+    def port(self, backend: str) -> tuple[int, float]:
+        """How many things are left to a person, and how long it took."""
+        shutil.rmtree(self.folder(backend))
+        shutil.copytree(self.args.tree / "lib/Target" / backend, self.folder(backend))
+        start = time.monotonic()
+        done = subprocess.run([self.args.passport, "port", "--backend", self.folder(backend),
+                               "--in-place", "--", *self.flags, *self.includes(backend)],
+                              text=True, stderr=subprocess.PIPE)
+        seconds = time.monotonic() - start
+        print(done.stderr, end="", file=sys.stderr)
+        self.common = sorted({*self.common, *(
+            path for path in self.tree.glob("lib/**/*.cpp")
+            if not path.is_relative_to(self.tree / "lib/Target")
+            and not filecmp.cmp(path, self.args.tree / path.relative_to(self.tree)))})
+        return done.stderr.count("error: "), seconds
+
+    def compare(self, backend: str, flags: str) -> str:
+        folder, = [path for path in (self.args.tree / "test/CodeGen").iterdir()
+                   if path.name.lower() == backend.lower()]
+        tests = sorted(folder.rglob("*.ll"))
+        tests = random.Random(1).sample(tests, min(len(tests), self.args.tests or len(tests)))
+        report = json.loads(subprocess.run(
+            [self.args.passport, "diff", "--json", "--lit", f"--left={self.work}/stock-{backend}",
+             f"--right={self.work}/llc-{backend} {flags}", *map(str, tests)],
+            stdout=subprocess.PIPE).stdout)
+        cases = [case for case in report["cases"]
+                 if case["result"] != "skipped" and not any(map(LEFT_OUT.match, case["flags"]))
+                 and not re.match("on the left|neither side", case.get("message", ""))]
+        same = 0
+        for case in cases:
+            same += case["result"] == "equal"
+            if case["result"] != "equal":
+                print(f"{case['input']}:{case['line']}: {case['message']}", file=sys.stderr)
+        return f"{same} of {len(cases)}"
+
+
+def measure(args: argparse.Namespace, work: Path) -> None:
+    is_new = not (work / "llvm").exists()
+    for part in ("include", "lib", "tools/llc") if is_new else ():
+        shutil.copytree(args.tree / part, work / "llvm" / part)
+    bench = Bench(args, work)
+    if is_new:
+        bench.write_config()
+    for backend in args.backends:
+        stock = work / f"stock-{backend}"
+        if not stock.exists() and not bench.build(backend, stock):
+            sys.exit(f"{backend} does not build as it is")
+    print("| Backend | Left to a person | Seconds | The same, new manager | The same, legacy |")
+    print("| --- | ---: | ---: | ---: | ---: |", flush=True)
+    for backend in args.backends:
+        left, seconds = bench.port(backend)
+        results = ([bench.compare(backend, flags) for flags in ("-enable-new-pm", "")]
+                   if bench.build(backend, work / f"llc-{backend}") else ["does not build", ""])
+        print(f"| {backend} | {left} | {seconds:.0f} | {' | '.join(results)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tree", type=Path, help="the folder llvm of LLVM 23's source")
+    parser.add_argument("backends", nargs="+", help="their folders' names")
+    parser.add_argument("--root", type=Path, default=Path("/"))
+    parser.add_argument("--work", type=Path, help="keep the builds here, in a path with no spaces")
+    parser.add_argument("--tests", type=int, help="use only so many files of each backend's")
+    parser.add_argument("--cxx", default="clang++-22")
+    parser.add_argument("--passport", type=Path, default=ROOT / "build/bin/passport")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        measure(args, (args.work or Path(work)).resolve())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,313 @@
+#include "Porter/BackendPort.h"
+#include "Compat/CommonPasses.h"
+#include "Porter/Tree/Backend.h"
+#include "Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::porter;
+
+namespace {
+struct BackendPorter {
+  Error run();
+  Error compileWith(StringRef Path, function_ref<void(const Source &)> Use,
+                    std::string &Errors);
+  Error
+  readPipeline(function_ref<void(const Source &, const PassConfig &)> Use);
+  Expected<CompileFlags> findFlags(StringRef Path) const;
+  void bringPatches();
+  Error portPlaceholders();
+  Error portKeys(ArrayRef<std::string> Keys, StringRef Folder);
+  Error portPasses(StringRef Path, const PortRequest &Request);
+  Error addBuilder();
+  void endStep(StringRef Area, const Twine &Subject, StringRef Body = "");
+  void leave(const Twine &What, Refusal Why);
+
+  const FlagSource &Flags;
+  ChangeSet &Changes;
+  Tree Around;
+  Backend Own{Around, Changes};
+  BackendPort Made{};
+  TwinMap Twins = getKnownTwins();
+  /// The keys of the passes that were refused.
+  std::set<std::string> Explained{};
+};
+} // namespace
+
+static bool isSame(const TextFile &A, const TextFile &B) {
+  return A.Path == B.Path && A.Text == B.Text;
+}
+
+/// With no \p Area, \p Subject is a whole message.
+void BackendPorter::endStep(StringRef Area, const Twine &Subject,
+                            StringRef Body) {
+  std::vector<TextFile> Files;
+  Changes.check(Changes.getChangedFiles().moveInto(Files));
+  if (Files.empty() || (!Made.Steps.empty() &&
+                        llvm::equal(Files, Made.Steps.back().Files, isSame)))
+    return;
+  std::string Message =
+      Area.empty() ? Subject.str()
+                   : ("[" + Area + "][NewPM] " + Subject + "\n\n" + Body).str();
+  errs() << "passport: " << StringRef(Message).split('\n').first << '\n';
+  Made.Steps.push_back({std::move(Message), std::move(Files)});
+}
+
+void BackendPorter::leave(const Twine &What, Refusal Why) {
+  Why.Reason = (What + ": " + Why.Reason).str();
+  Made.Left.push_back(std::move(Why));
+}
+
+/// The tree's own headers come first, as the port changes some.
+Expected<CompileFlags> BackendPorter::findFlags(StringRef Path) const {
+  Expected<CompileFlags> How = Flags.find(Path);
+  if (How)
+    How->Flags.insert(How->Flags.begin(), {"-I" + Around.TargetFolder,
+                                           "-I" + Around.Root + "/include"});
+  return How;
+}
+
+static Error reportUnread(StringRef Path, StringRef Errors) {
+  errs() << Errors;
+  return fileError(Path, "it does not compile; give its flags with -p or after "
+                         "--, and have TableGen make its .inc files first");
+}
+
+Error BackendPorter::compileWith(StringRef Path,
+                                 function_ref<void(const Source &)> Use,
+                                 std::string &Errors) {
+  Expected<CompileFlags> How = findFlags(Path);
+  if (!How)
+    return How.takeError();
+  Overlay Files = Around.show({}, *How);
+  Errors = compile(Path, Files, *How, Use);
+  return Changes.getError();
+}
+
+/// Does not call \p Use if the pipeline is left to a person.
+Error BackendPorter::readPipeline(
+    function_ref<void(const Source &, const PassConfig &)> Use) {
+  auto Read = [&](const Source &S) {
+    if (Expected<PassConfig> Config = readPassConfig(S))
+      Use(S, *Config);
+    else
+      handleAllErrors(Config.takeError(),
+                      [&](const Refusal &R) { leave("the pipeline", R); });
+  };
+  std::string Errors;
+  if (Error E = compileWith(Own.SourcePath, Read, Errors))
+    return E;
+  return Errors.empty() ? Error::success()
+                        : reportUnread(Own.SourcePath, Errors);
+}
+
+void BackendPorter::bringPatches() {
+  for (const CommonPatch &Patch : CommonPatch::getAll())
+    if (Patch.apply(Around.Root, Changes))
+      endStep("", Patch.getMessage());
+    else
+      Changes.Notes.push_back("llvm-patches/" + Patch.Name.str() +
+                              " does not fit this tree; see whether it needs "
+                              "the same change");
+}
+
+Error BackendPorter::portPasses(StringRef Path, const PortRequest &Request) {
+  Expected<CompileFlags> How = findFlags(Path);
+  if (!How)
+    return How.takeError();
+  Expected<FilePort> Port = portFile(Path, *How, Request, Changes);
+  if (!Port)
+    return Port.takeError();
+  if (!Port->Errors.empty())
+    return reportUnread(Path, Port->Errors);
+  if (Port->hasFailed()) {
+    for (const PassOutcome &P : Port->Passes)
+      if (P.Refused)
+        leave(P.Class, *P.Refused);
+    Explained.insert(Request.Keys.begin(), Request.Keys.end());
+    return Error::success();
+  }
+  Twins.merge(Port->Twins);
+  std::vector<std::string> Names;
+  for (const PortedPass &P : Port->Ported) {
+    Names.push_back(P.Argument);
+    if (P.Is == Role::Plain)
+      Made.Passes.push_back(P.Argument);
+  }
+  endStep(isUnder(Path, resolvePath(Around.TargetFolder)) ? Around.Target
+                                                          : "CodeGen",
+          "Port " + join(Names, ", "),
+          "The legacy pass manager's output does not change.");
+  return Error::success();
+}
+
+/// Whether \p Code defines the function, the ID or the class's ID of that name.
+static bool defines(const LexedText &Code, StringRef Key) {
+  return any_of(Code.find(Key), [&](size_t I) {
+    if (Key == PrinterKey)
+      return true;
+    if (Code.token(I + 1) == "(")
+      return Code.token(Code.findClose(I + 1) + 1) == "{";
+    return Code.token(I + 1) == "=" ||
+           (Code.token(I - 1) == "char" && Code.token(I + 2) == "ID");
+  });
+}
+
+/// Ports the passes that \p Keys make, or learns of their ports.
+Error BackendPorter::portKeys(ArrayRef<std::string> Keys, StringRef Folder) {
+  std::vector<std::string> Wanted;
+  copy_if(Keys, std::back_inserter(Wanted), [&](const std::string &Key) {
+    return !Twins.count(Key) && !Explained.count(Key);
+  });
+  for (const auto &[Path, IsOwn] : Around.search(Wanted, Folder, ".cpp")) {
+    PortRequest Request;
+    LexedText Code(Changes.open(Path).Text);
+    copy_if(Wanted, std::back_inserter(Request.Keys),
+            [&](StringRef Key) { return defines(Code, Key); });
+    if (!IsOwn || Request.Keys.empty())
+      continue;
+    if (Error E = portPasses(Path, Request))
+      return E;
+  }
+  return Error::success();
+}
+
+/// Those that the common builder adds, and that would do nothing in silence.
+Error BackendPorter::portPlaceholders() {
+  std::string Registry = Changes.open(Around.Root + MachineRegistry).Text;
+  std::string Common =
+      Changes.open(Around.Root + "/include/" + BuilderHeader).Text;
+  LexedText Entries(Registry), Uses(Common);
+  for (size_t I : Entries.find({"("})) {
+    StringRef Name = Entries.token(I + 1), Class = Entries.token(I + 3);
+    if (!Entries.token(I - 1).starts_with("DUMMY_") || !Name.starts_with('"') ||
+        Class == compat::GlobalISelPlaceholder ||
+        Uses.find({Class, "("}).empty())
+      continue;
+    PortRequest Request;
+    Request.Only.emplace_back(Name.trim('"'));
+    for (const auto &[Path, IsOwn] :
+         Around.search(Name.str(), Around.Root + "/lib/CodeGen", ".cpp"))
+      if (StringRef Text = Changes.open(Path).Text;
+          Text.contains("DEBUG_TYPE " + Name.str()) ||
+          Text.contains(", " + Name.str() + ","))
+        if (Error E = portPasses(Path, Request))
+          return E;
+    if (!is_contained(Made.Passes, Request.Only.front()))
+      leave("the pipeline",
+            {"placeholder", Around.Root + MachineRegistry.str(),
+             Class.str() + " would do nothing in it", "port that pass first"});
+  }
+  return Error::success();
+}
+
+Error BackendPorter::addBuilder() {
+  ChangeSet Before = Changes;
+  Builder Written;
+  if (Error E = readPipeline([&](const Source &S, const PassConfig &Config) {
+        Written = writeBuilder(S, Config, Twins, Changes);
+      }))
+    return E;
+  auto Printer = Twins.find(PrinterKey.str());
+  Own.connect(Written, Printer == Twins.end() ? nullptr : &Printer->second);
+  std::string Errors;
+  if (Error E = compileWith(Own.SourcePath, nullptr, Errors))
+    return E;
+  if (!Errors.empty()) {
+    Changes = std::move(Before);
+    leave("the pipeline",
+          {"does-not-compile", Own.SourcePath,
+           "its builder would not compile: " + findFirstError(Errors),
+           "change what that names, or write the builder by hand"});
+    return Error::success();
+  }
+  for (auto [Gap, Key] : zip_equal(Written.Gaps, Written.Lacked))
+    if (Key.empty() || Explained.insert(Key).second)
+      leave("a part of the pipeline", Gap);
+  if (Written.Gaps.empty())
+    Own.addRunLines();
+  Made.HasBuilder = true;
+  endStep(Around.Target, "Add a CodeGenPassBuilder",
+          "It adds the passes of the TargetPassConfig, in the same order and\n"
+          "under the same conditions.");
+  return Error::success();
+}
+
+Error BackendPorter::run() {
+  std::vector<std::string> Keys = {PrinterKey.str()};
+  if (Error E = readPipeline([&](const Source &S, const PassConfig &Config) {
+        append_range(Keys, Config.findKeys());
+        Own.Machine = Config.getMachine().getName();
+        Own.HeaderPath = S.pathOf(*Config.Creator->getFirstDecl());
+        Made.HasBuilder =
+            !Config.getMachine()
+                 .lookup(&S.Context.Idents.get("buildCodeGenPipeline"))
+                 .empty();
+      }))
+    return E;
+  if (!Made.Left.empty())
+    return Error::success();
+  bringPatches();
+  if (Error E = portPlaceholders())
+    return E;
+  bool IsCommonWhole = Made.Left.empty();
+  Own.addRegistry();
+  endStep(Around.Target, "Add a pass registry",
+          "The backend's passes are entered there as they are ported.");
+  for (const std::string &Folder :
+       {Around.TargetFolder, Around.Root + "/lib/CodeGen",
+        Around.Root + "/lib/Transforms"})
+    if (Error E = portKeys(Keys, Folder))
+      return E;
+  if (Made.HasBuilder && !Made.Steps.empty())
+    Changes.Notes.emplace_back("the backend's builder is left as it was; "
+                               "'passport audit' says what that lacks");
+  return Made.HasBuilder || !IsCommonWhole ? Changes.getError() : addBuilder();
+}
+
+/// The source of the backend's createPassConfig.
+static Expected<std::string> findMachine(StringRef Folder, ChangeSet &Changes) {
+  std::optional<Tree> Around =
+      Tree::find((Folder + "/CMakeLists.txt").str(), Changes);
+  if (!sys::fs::is_directory(Folder) || !Around || Around->Target.empty())
+    return fileError(Folder,
+                     "--backend takes a folder in lib/Target of an LLVM "
+                     "tree, which may be a link");
+  std::string Header = Around->Root + "/include/" + BuilderHeader.str();
+  if (!Changes.exists(Header) || !StringRef(Changes.open(Header).Text)
+                                      .contains("derived().addAsmPrinterBegin"))
+    return fileError(Folder,
+                     "its tree's CodeGenPassBuilder.h is not LLVM 23's, "
+                     "for which a backend is ported");
+  std::vector<std::string> Found;
+  for (const auto &[Path, IsOwn] :
+       Around->search({"createPassConfig"}, Around->TargetFolder, ".cpp"))
+    if (defines(LexedText(Changes.open(Path).Text), "createPassConfig"))
+      Found.push_back(Around->TargetFolder + sys::path::filename(Path).str());
+  if (Found.size() != 1)
+    return fileError(Folder, "exactly one of its sources must define "
+                             "createPassConfig, and " +
+                                 Twine(Found.size()) + " do");
+  return Found.front();
+}
+
+Expected<BackendPort> porter::portBackend(StringRef Folder,
+                                          const FlagSource &Flags) {
+  ChangeSet Changes;
+  Expected<std::string> Path = findMachine(Folder, Changes);
+  std::optional<Tree> Around = Path ? Tree::find(*Path, Changes) : std::nullopt;
+  if (!Around)
+    return Path.takeError();
+  BackendPorter Porter{Flags, Changes, *Around};
+  Porter.Own.SourcePath = Porter.Made.SourcePath = *Path;
+  Porter.Made.Root = Around->Root;
+  Porter.Made.Tests = Porter.Own.findTests();
+  if (Error E = Porter.run())
+    return E;
+  if (Error E = Changes.getError())
+    return E;
+  Porter.Made.Notes = Changes.Notes;
+  return std::move(Porter.Made);
+}

@@ -1,0 +1,202 @@
+#include "Porter/Prove/BackendProof.h"
+#include "Compat/CommonPasses.h"
+#include "Diff/RunLines.h"
+#include "Process/Parallel.h"
+#include "Support/Diagnostics.h"
+#include "Support/Files.h"
+#include "Support/JSON.h"
+#include "Support/OptionTable.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::porter;
+using tool::Case;
+
+constexpr unsigned Seconds = 600;
+
+namespace {
+struct Trial {
+  enum Result { Unused, NeedsGlobalISel, Same, OldChanged, NewDiffers };
+
+  Expected<Result> judge(const Case &C, std::string &Why);
+  Error watch(const Case &C);
+
+  std::string Old, New;
+  /// The passes that no test has yet made act.
+  std::set<std::string> Idle;
+  std::mutex Lock{};
+};
+} // namespace
+
+static Expected<Output> runLlc(const std::string &Llc, const Case &C,
+                               ArrayRef<std::string> More = {}) {
+  std::vector<std::string> Command = {Llc, makeAbsolute(C.Input), "-o", "-"};
+  append_range(Command, C.Flags);
+  append_range(Command, More);
+  return execute(Command, Seconds);
+}
+
+static bool isPartial(const Case &C) {
+  return any_of(C.Flags, [](StringRef Flag) {
+    StringRef Name = getOptionName(Flag);
+    return Name == "run-pass" || Name.starts_with("start-") ||
+           Name.starts_with("stop-");
+  });
+}
+
+Error Trial::watch(const Case &C) {
+  std::unique_lock Held(Lock);
+  std::set<std::string> Wanted = Idle;
+  Held.unlock();
+  // A dump names a pass by its class, so they are told apart by halves.
+  for (std::vector<std::vector<std::string>> Left = {{Wanted.begin(),
+                                                      Wanted.end()}};
+       !Left.empty() && !Left.back().empty();) {
+    std::vector<std::string> Names = std::move(Left.back());
+    Left.pop_back();
+    Expected<Output> Said = runLlc(New, C,
+                                   {"-enable-new-pm", "-print-changed=quiet",
+                                    "-filter-passes=" + join(Names, ",")});
+    if (!Said)
+      return Said.takeError();
+    if (!StringRef(Said->Errors).contains("*** IR Dump After "))
+      continue;
+    auto Middle = Names.begin() + ptrdiff_t(Names.size() / 2);
+    std::scoped_lock Again(Lock);
+    if (Names.size() == 1)
+      Idle.erase(Names.front());
+    else
+      Left.insert(Left.end(), {{Names.begin(), Middle}, {Middle, Names.end()}});
+  }
+  return Error::success();
+}
+
+Expected<Trial::Result> Trial::judge(const Case &C, std::string &Why) {
+  Output Before, Legacy, Ported;
+  if (Error E = runLlc(Old, C).moveInto(Before))
+    return E;
+  if (Before.Status || Before.TimedOut || Before.Out.empty())
+    return Unused;
+  auto Differs = [&](const Output &After) {
+    Why = After.Status ? After.getHeadline() : "it writes other code";
+    return After.Status || After.TimedOut || After.Out != Before.Out;
+  };
+  if (Error E = runLlc(New, C).moveInto(Legacy))
+    return E;
+  if (Differs(Legacy))
+    return OldChanged;
+  if (isPartial(C))
+    return Unused;
+  if (Error E = runLlc(New, C, {"-enable-new-pm"}).moveInto(Ported))
+    return E;
+  if (StringRef(Ported.Errors).contains(compat::GlobalISelRefusal))
+    return NeedsGlobalISel;
+  if (Differs(Ported))
+    return NewDiffers;
+  if (Error E = watch(C))
+    return E;
+  return Same;
+}
+
+/// A line for each way in which the two lists of passes differ.
+Expected<std::string> BackendProof::auditLists(StringRef Llc,
+                                               StringRef Flag) const {
+  Expected<Output> Said = execute(
+      {Tools.Self, "audit", "--json", "--llc=" + Llc.str(), "--", Flag.str()});
+  if (!Said)
+    return Said.takeError();
+  std::optional<json::Value> Report = expectedToOptional(parseJSON(Said->Out));
+  if (!Report || !Report->getAsObject())
+    return createStringError(Said->getHeadline());
+  std::string Lines;
+  for (const json::Value &Each : *Report->getAsObject()->getArray("findings")) {
+    const json::Object &Finding = *Each.getAsObject();
+    if (StringRef Pass = textOf(Finding, "pass");
+        !is_contained(compat::HarmlessFindings, Pass))
+      Lines += (textOf(Finding, "kind") + " " + quote(Pass) + ": " +
+                textOf(Finding, "message") + "\n")
+                   .str();
+  }
+  return Lines;
+}
+
+static Expected<std::vector<Case>> readCases(ArrayRef<std::string> Tests) {
+  Expected<std::vector<std::string>> Paths = passport::findInputs(Tests);
+  if (!Paths)
+    return Paths.takeError();
+  std::vector<Case> Cases;
+  for (const std::string &Path : *Paths) {
+    Expected<std::string> Text = readText(Path);
+    if (!Text)
+      return Text.takeError();
+    copy_if(tool::readRunLines(Path, *Text), std::back_inserter(Cases),
+            [](const Case &C) { return C.SkipReason.empty(); });
+  }
+  return Cases;
+}
+
+Expected<ProofResult> BackendProof::run() const {
+  std::vector<Case> Cases;
+  std::unique_ptr<WorkFolder> Work;
+  if (Error E = readCases(Tests).moveInto(Cases))
+    return E;
+  if (Error E = WorkFolder::open(/*Keep=*/"").moveInto(Work))
+    return E;
+  if (Error E = buildLlc(*Work))
+    return E;
+  Trial Both{Build.getTools() + "/llc",
+             Work->getPath("llc"),
+             {Passes.begin(), Passes.end()}};
+  std::vector<Trial::Result> Results(Cases.size());
+  std::vector<std::string> Reasons(Cases.size());
+  if (Error E = runStage("testing", Cases.size(), Jobs, [&](size_t I) {
+        return Both.judge(Cases[I], Reasons[I]).moveInto(Results[I]);
+      }))
+    return E;
+
+  std::string Findings, Target;
+  std::vector<std::string> Audit = {Tools.Self, "audit", "--lit",
+                                    "--llc=" + Both.New};
+  for (auto [C, Is, Why] : zip_equal(Cases, Results, Reasons)) {
+    if (Is > Trial::Same)
+      Findings +=
+          C.getLabel() + ": under " +
+          describe(Is == Trial::NewDiffers ? Manager::New : Manager::Legacy)
+              .str() +
+          ": " + Why + "\n";
+    if (Is == Trial::NewDiffers && Audit.back() != makeAbsolute(C.Input))
+      Audit.push_back(makeAbsolute(C.Input));
+    for (StringRef Flag : C.Flags)
+      if (Is >= Trial::Same && Target.empty() && Flag.starts_with("-mtriple="))
+        Target = Flag;
+  }
+  size_t Same = count(Results, Trial::Same),
+         Compared = Same + count(Results, Trial::NewDiffers) +
+                    count(Results, Trial::OldChanged);
+  if (Target.empty())
+    return ProofResult{false, "not proven: no test with -mtriple= ran the "
+                              "whole pipeline"};
+  if (is_contained(Results, Trial::NewDiffers))
+    if (std::optional<Output> Causes = expectedToOptional(execute(Audit)))
+      Findings += Causes->Out;
+  Expected<std::string> Lists = auditLists(Both.New, Target);
+  if (!Lists)
+    return Lists.takeError();
+
+  std::string Text = Findings + *Lists;
+  if (size_t Count = count(Results, Trial::NeedsGlobalISel))
+    Text +=
+        "left out, as GlobalISel is not ported: " + countOf(Count, "command") +
+        "\n";
+  for (const std::string &Name : Both.Idle)
+    Text += "no test made " + quote(Name) + " act\n";
+  if (Same != Compared)
+    return ProofResult{false, Text + "not proven: the code is the same on " +
+                                  utostr(Same) + " of " +
+                                  countOf(Compared, "command")};
+  if (!Lists->empty())
+    return ProofResult{false, Text + "not proven: the code is the same, but "
+                                     "the two lists of passes differ"};
+  return ProofResult{true, Text + "proven on " + countOf(Same, "command")};
+}

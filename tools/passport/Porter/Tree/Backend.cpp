@@ -1,0 +1,155 @@
+#include "Porter/Tree/Backend.h"
+#include "Compat/CommonPasses.h"
+#include "Support/Diagnostics.h"
+#include "absl/strings/substitute.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace passport;
+using namespace passport::porter;
+
+constexpr StringLiteral Callbacks = "registerPassBuilderCallbacks";
+constexpr StringLiteral ReadsRegistry =
+    "#include \"llvm/Passes/TargetPassRegistry.inc\"\n";
+
+/// The first ";" or "{" after the parameters of what these tokens name; or the
+/// number of tokens.
+static size_t findEndOfHead(const LexedText &Code, ArrayRef<StringRef> Name) {
+  std::vector<size_t> At = Code.find(Name);
+  size_t I = At.empty() ? Code.Tokens.size() : At.front();
+  while (I < Code.Tokens.size() && !is_contained({";", "{"}, Code.token(I)))
+    ++I;
+  return I;
+}
+
+/// Adds \p Text after the declaration or the definition of createPassConfig.
+static void addBesideCreator(ChangeSet &Changes, StringRef Path,
+                             std::string Text) {
+  LexedText Code(Changes.open(Path).Text);
+  size_t End = findEndOfHead(Code, {"createPassConfig", "("});
+  if (Code.token(End) == "{")
+    End = Code.findClose(End);
+  size_t At = endOfLine(Code.Text, Code.Tokens[End].End);
+  Text = "\n" + Text + (Code.Text.substr(At).starts_with("\n") ? "" : "\n");
+  // clang-format takes a body that has only directives for a braced list.
+  if (StringRef(Text).contains('#')) {
+    Changes.open(Path).Text.insert(At, Text);
+    return;
+  }
+  Draft E(Code.Text);
+  E.insert(At, Text);
+  Changes.edit(Path, E);
+}
+
+void Backend::addRegistry() const {
+  std::string Name = Around.findPrefix() + "PassRegistry.def";
+  if (Changes.exists(Around.TargetFolder + Name))
+    return;
+  Around.create(Around.TargetFolder + Name,
+                "// NOTE: NO INCLUDE GUARD DESIRED!\n");
+  std::string Lines =
+      "#define GET_PASS_REGISTRY \"" + Name + "\"\n" + ReadsRegistry.str();
+  for (const auto &[Path, IsOwn] :
+       Around.search(Callbacks.str(), Around.TargetFolder, ".cpp")) {
+    LexedText Code(Changes.open(Path).Text);
+    size_t Open = findEndOfHead(Code, {Machine, "::", Callbacks, "("});
+    if (Code.token(Open) != "{")
+      continue;
+    Changes.open(Path).Text.insert(Code.Tokens[Open].End,
+                                   "\n" + StringRef(Lines).rtrim().str());
+    return Changes.include(Path, "llvm/Passes/PassBuilder.h");
+  }
+  addBesideCreator(Changes, HeaderPath,
+                   "  void " + Callbacks.str() +
+                       "(PassBuilder &PB) override;\n");
+  addBesideCreator(Changes, SourcePath,
+                   absl::Substitute("void $0::$1(PassBuilder &PB) {\n$2}\n",
+                                    Machine, Callbacks.str(), Lines));
+  Changes.include(SourcePath, "llvm/Passes/PassBuilder.h");
+}
+
+/// In the list's own order and layout.
+static void addComponent(std::string &Text, StringRef Component) {
+  size_t At = Text.find("LINK_COMPONENTS", Text.find("add_llvm_target"));
+  SmallVector<StringRef> Words;
+  SplitString(
+      StringRef(Text).substr(At).split(')').first.split("ADD_TO_").first,
+      Words);
+  if (Words.size() < 2 || is_contained(Words, Component))
+    return;
+  StringRef Before = Words.front();
+  for (StringRef Word : drop_begin(Words))
+    if (Word.compare_insensitive(Component) < 0)
+      Before = Word;
+  std::string Gap(Words[0].end(), Words[1].begin());
+  Text.insert(Before.end() - Text.data(), Gap + Component.str());
+}
+
+void Backend::connect(const Builder &Made, const Twin *Printer) const {
+  addBesideCreator(Changes, HeaderPath,
+                   "  Error buildCodeGenPipeline" + BuildParameters.str() +
+                       " override;\n");
+  for (const auto &[Path, IsOwn] : Around.search(ReadsRegistry.rtrim().str(),
+                                                 Around.TargetFolder, ".cpp")) {
+    Draft E(Changes.open(Path).Text);
+    if (!Printer || !IsOwn || !E.Text.contains(ReadsRegistry))
+      continue;
+    std::string Names;
+    for (auto [Class, End] :
+         zip_equal(Printer->Passes, std::array{"-begin", "", "-end"}))
+      Names +=
+          absl::Substitute("PIC->addClassToPassName($0::name(), \"$1$2\");\n",
+                           Class, Printer->Name, End);
+    E.insert(E.Text.find(ReadsRegistry) + ReadsRegistry.size(),
+             "  if (PIC) {\n" + Names + "}\n");
+    Changes.edit(Path, E);
+    Changes.include(Path, Printer->Header);
+  }
+
+  std::string &List = Changes.open(Around.TargetFolder + "CMakeLists.txt").Text;
+  for (StringRef Component : compat::BuilderComponents)
+    addComponent(List, Component);
+  // A folder of transforms is a component, but for the common ones above.
+  for (StringRef Header : Made.Headers)
+    if (Header.consume_front("llvm/Transforms/") &&
+        !Header.starts_with("Utils"))
+      addComponent(List, Header.take_while(isAlnum));
+}
+
+std::string Backend::findTests() const {
+  std::error_code EC;
+  // Their names may differ in case.
+  for (sys::fs::directory_iterator Entry(Around.Root + "/test/CodeGen", EC),
+       End;
+       !EC && Entry != End; Entry.increment(EC))
+    if (sys::path::filename(Entry->path()).equals_insensitive(Around.Target))
+      return Entry->path();
+  return "";
+}
+
+void Backend::addRunLines() const {
+  constexpr unsigned Wanted = 3;
+  std::string Folder = findTests();
+  if (Folder.empty())
+    return;
+  // A whole pipeline, with no flag but the target's.
+  Regex Plain("^; *RUN: *llc( +(< *%s|-m(triple|arch|cpu|attr)=[^ |]+))+ *"
+              "\\| *FileCheck %s$");
+  unsigned Added = 0;
+  for (const auto &[Path, IsOwn] : Around.search({"RUN:"}, Folder, ".ll")) {
+    if (Added == Wanted)
+      break;
+    std::string &Text = Changes.open(Path).Text;
+    size_t At = startOfLine(Text, Text.find("RUN:"));
+    StringRef Line = StringRef(Text).substr(At).split('\n').first;
+    if (!IsOwn || !Plain.match(Line) || StringRef(Text).contains("XFAIL"))
+      continue;
+    auto [Before, After] = Line.split("llc");
+    Text.insert(At + Line.size(),
+                ("\n" + Before + "llc -enable-new-pm" + After).str());
+    ++Added;
+  }
+}

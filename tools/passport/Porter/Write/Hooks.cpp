@@ -1,0 +1,327 @@
+// Whatever a hook does with its TargetPassConfig is either rewritten, or has
+// its whole statement replaced by an error. So nothing is left out in silence.
+
+#include "Compat/CommonPasses.h"
+#include "Porter/Write/Builder.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/substitute.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+using namespace passport;
+using namespace passport::porter;
+
+HookWriter::HookWriter(const Source &S, const PassConfig &Config,
+                       const TwinMap &Twins, Builder &Made)
+    : S(S), Config(Config), Twins(Twins), Made(Made),
+      Header(S.readHeader(BuilderHeader)), E(S.Text) {}
+
+StringRef HookWriter::rename(StringRef Name) {
+  for (auto [Old, New] : compat::BuilderNames)
+    if (Name == Old)
+      return New;
+  return Name;
+}
+
+StringRef HookWriter::findResult(StringRef Name) const {
+  for (StringRef Type : {"void", "Error"})
+    if (!Header.find({Type, rename(Name), "(", "PassManagerWrapper", "&"})
+             .empty())
+      return Type;
+  return "";
+}
+
+bool HookWriter::givesMachine(const CXXMethodDecl &Method) const {
+  if (!Method.getReturnType()->isReferenceType() ||
+      Method.getReturnType()->getPointeeCXXRecordDecl() != &Config.getMachine())
+    return false;
+  std::vector<const CallExpr *> Calls = nodesIn<CallExpr>(Method.getBody());
+  return nameOf(&Method) == "getTM" ||
+         (Calls.size() == 1 && nameOf(Calls[0]->getDirectCallee()) == "getTM");
+}
+
+bool HookWriter::addsPasses(const CXXMethodDecl &Method) {
+  return !Method.isConst() && (Method.getReturnType()->isVoidType() ||
+                               Method.getReturnType()->isBooleanType());
+}
+
+std::string HookWriter::writeGap(SourceLocation At, StringRef What,
+                                 const Twine &Reason, StringRef Key) {
+  Made.Gaps.emplace_back(
+      "pipeline", S.placeOf(At), Reason.str(),
+      "write that part of the builder by hand, in place of its error");
+  Made.Lacked.emplace_back(Key);
+  return ("reportFatalUsageError(\"" + What +
+          " is not ported to the new pass manager\");")
+      .str();
+}
+
+static bool isCallOf(const Stmt *Node, StringRef Name) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(Node);
+      Block && Block->size() == 1)
+    return isCallOf(Block->body_front(), Name);
+  const auto *Value = dyn_cast<Expr>(Node);
+  const auto *Call =
+      Value ? dyn_cast<CallExpr>(Value->IgnoreImplicit()) : nullptr;
+  return Call && nameOf(Call->getDirectCallee()) == Name;
+}
+
+/// Whether \p Parent holds \p Child as a statement, and not for its value.
+static bool holdsAsStatement(const Stmt &Parent, const Stmt &Child) {
+  auto Is = [&](const Stmt *Branch) {
+    const auto *Value = dyn_cast_or_null<Expr>(Branch);
+    return (Value ? Value->IgnoreImplicit() : Branch) == &Child;
+  };
+  if (const auto *If = dyn_cast<IfStmt>(&Parent))
+    return Is(If->getThen()) || Is(If->getElse());
+  return isa<CompoundStmt, SwitchCase>(Parent);
+}
+
+/// The statement that does nothing but \p Call; or null if its value is used.
+/// The new manager verifies after each pass or none, so printAndVerify is no
+/// use of it.
+const Stmt *HookWriter::findStatement(const Expr &Call) const {
+  const Stmt *Parent = S.parentOf(Call);
+  if (holdsAsStatement(*Parent, Call))
+    return &Call;
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Parent))
+    return Cast->getType()->isVoidType() ? findStatement(*Cast) : nullptr;
+  const auto *If = dyn_cast<IfStmt>(Parent);
+  return If && !If->getElse() && isCallOf(If->getThen(), "printAndVerify")
+             ? If
+             : nullptr;
+}
+
+bool HookWriter::isLast(const Stmt &Statement) const {
+  const Stmt *Last = cast<CompoundStmt>(Current->getBody())->body_back();
+  return S.spanOf(*Last).Begin == S.spanOf(Statement).Begin;
+}
+
+void HookWriter::replace(const Stmt &Old, ArrayRef<std::string> New) {
+  std::string Text = llvm::join(New, "\n");
+  bool IsInBlock = isa<CompoundStmt>(S.parentOf(Old));
+  if (New.empty() && IsInBlock)
+    return E.remove(S.spanOfStatement(Old));
+  bool IsOne = New.size() == 1 && !StringRef(Text).starts_with("if ");
+  E.replace(S.spanOfStatement(Old),
+            IsOne || IsInBlock ? Text : "{\n" + Text + "\n}");
+}
+
+void HookWriter::leaveOut(const Stmt &Part, StringRef What) {
+  const Stmt *Whole = &Part;
+  while (!holdsAsStatement(*S.parentOf(*Whole), *Whole))
+    Whole = S.parentOf(*Whole);
+  replace(*Whole, writeGap(Part.getBeginLoc(), What,
+                           "a builder has nothing for this use of " + What));
+}
+
+std::optional<Twin> HookWriter::findTwin(const Expr &Argument) {
+  PassName Name = readPassName(Argument);
+  auto Found = Twins.find(Name.Key.str());
+  if (Found == Twins.end())
+    return std::nullopt;
+  std::vector<std::pair<std::string, std::string>> Values;
+  for (auto [Index, Value] : llvm::enumerate(Name.Arguments)) {
+    std::string Text;
+    llvm::raw_string_ostream OS(Text);
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Value))
+      Default->getExpr()->printPretty(OS, nullptr,
+                                      S.Context.getPrintingPolicy());
+    else
+      Text = E.textOf(S.spanOf(*Value));
+    Values.emplace_back("@" + llvm::utostr(Index), Text);
+  }
+  Twin Filled = Found->second;
+  for (std::string &Pass : Filled.Passes)
+    Pass = absl::StrReplaceAll(Pass, Values);
+  if (!Filled.Header.empty())
+    Made.Headers.insert(Filled.Header);
+  return Filled;
+}
+
+/// Once functions have machine code, IR passes can only start a new round.
+static bool isBeforeSelection(const CXXMethodDecl &Hook) {
+  return !Hook.size_overridden_methods() ||
+         llvm::is_contained({"addIRPasses", "addCodeGenPrepare", "addPreISel",
+                             "addISelPrepare", "addInstSelector"},
+                            nameOf(&Hook));
+}
+
+std::vector<std::string>
+HookWriter::writePassCall(StringRef Method, std::vector<const Expr *> Passes) {
+  std::vector<Twin> All;
+  for (const Expr *&Each : Passes) {
+    if (const ConditionalOperator *Choice = asChoice(*Each)) {
+      auto Branch = [&](const Expr *Taken) {
+        Each = Taken;
+        std::vector<std::string> Lines = writePassCall(Method, Passes);
+        return Lines.size() == 1 ? Lines.front()
+                                 : "{\n" + llvm::join(Lines, "\n") + "\n}";
+      };
+      std::string Then = Branch(Choice->getTrueExpr());
+      return {"if (" + E.textOf(S.spanOf(*Choice->getCond())) + ")\n" + Then +
+              "\nelse\n" + Branch(Choice->getFalseExpr())};
+    }
+    std::optional<Twin> Own = findTwin(*Each);
+    // The builder inserts, substitutes and disables only by class.
+    if (!Own || (Method != "addPass" && (Own->On != Unit::MachineFunction ||
+                                         Own->Passes.size() != 1))) {
+      StringRef Key = readPassName(*Each).Key;
+      std::string What = Key.empty()
+                             ? "a pass of " + Config.Class->getNameAsString()
+                             : Key.str();
+      return {writeGap(Each->getBeginLoc(), What,
+                       "no new-PM pass is known for " + What, Key)};
+    }
+    All.push_back(std::move(*Own));
+  }
+
+  if (Method != "addPass")
+    return {absl::Substitute(
+        "$0<$1>($2);", Method.str(),
+        StringRef(All.front().Passes.front()).split('(').first.str(),
+        All.size() > 1 ? All.back().Passes.front() : "")};
+  std::vector<std::string> Lines;
+  Unit On = All.front().On;
+  if (On == Unit::Module ||
+      (On == Unit::Function && !isBeforeSelection(*Current)))
+    Lines.emplace_back("flushFPMsToMPM(PMW);");
+  for (const std::string &Pass : All.front().Passes)
+    Lines.push_back(absl::Substitute("add$0Pass($1, PMW);",
+                                     On == Unit::Module     ? "Module"
+                                     : On == Unit::Function ? "Function"
+                                                            : "MachineFunction",
+                                     Pass));
+  return Lines;
+}
+
+void HookWriter::rewriteHookCall(const CXXMemberCallExpr &Call) {
+  const CXXMethodDecl &Callee = *Call.getMethodDecl();
+  StringRef Name = nameOf(&Callee);
+  bool IsOfBase = cast<MemberExpr>(Call.getCallee())->hasQualifier() &&
+                  Callee.getParent() != Config.Class;
+  bool IsHelper =
+      Callee.getParent() == Config.Class && !Callee.size_overridden_methods();
+  std::string Arguments = "PMW";
+  for (const Expr *Value : Call.arguments())
+    if (!isa<CXXDefaultArgExpr>(Value))
+      Arguments += ", " + E.textOf(S.spanOf(*Value));
+  std::string New =
+      ((IsOfBase ? "Base::" : "") + rename(Name) + "(" + Arguments + ")").str();
+  if (IsHelper)
+    return E.replace(S.spanOf(Call), New);
+
+  StringRef Result = findResult(Name), Own = findResult(nameOf(Current));
+  const Stmt *Whole = findStatement(Call);
+  if (isa<ReturnStmt>(S.parentOf(Call)) && Result == Own && !Own.empty())
+    return E.replace(S.spanOf(Call), New);
+  // The legacy one does nothing, and the builder's gives an error.
+  if (Whole && IsOfBase && Name == "addInstSelector")
+    return replace(*Whole, {});
+  if (Whole && Result == "void")
+    return replace(*Whole, New + ";");
+  if (!Whole || Result.empty() || Own != "Error")
+    return leaveOut(Call, Name);
+  replace(*Whole, isLast(*Whole) ? "return " + New + ";"
+                                 : "if (Error E = " + New + ")\nreturn E;");
+}
+
+void HookWriter::rewriteCall(const CXXMemberCallExpr &Call) {
+  const CXXMethodDecl &Callee = *Call.getMethodDecl();
+  StringRef Name = nameOf(&Callee);
+  bool IsOwn = Callee.getParent() == Config.Class;
+  if (givesMachine(Callee))
+    return E.replace(S.spanOf(Call), "TM");
+  if (IsOwn ? !addsPasses(Callee)
+            : llvm::is_contained(
+                  {"getOptLevel", "getTM", "isGlobalISelAbortEnabled"}, Name))
+    return;
+  if (IsOwn || Callee.isVirtual())
+    return rewriteHookCall(Call);
+
+  const Stmt *Whole = findStatement(Call);
+  if (Whole && takesPasses(Callee) &&
+      (Name != "addPass" || !isa<CXXConstructorDecl>(Current)))
+    return replace(*Whole,
+                   writePassCall(Name, {Call.arg_begin(), Call.arg_end()}));
+  if (Whole && Name == "printAndVerify")
+    return replace(*Whole, {});
+  // A builder's settings are fixed once it is made.
+  if (!Whole || !isa<CXXConstructorDecl>(Current) || Call.getNumArgs() != 1 ||
+      !Name.consume_front("set"))
+    return leaveOut(Call, nameOf(&Callee));
+  const Expr *Value = Call.getArg(0);
+  replace(
+      *Whole,
+      ("Opt." + Name + " = " +
+       (isa<CXXDefaultArgExpr>(Value) ? "true" : E.textOf(S.spanOf(*Value))) +
+       ";")
+          .str());
+}
+
+void HookWriter::rewriteField(const MemberExpr &Use) {
+  StringRef Name = nameOf(Use.getMemberDecl());
+  if (Name != "TM")
+    return E.replace(S.spanOf(Use), "Opt." + rename(Name).str());
+  const Stmt *User = S.parentOf(Use);
+  if (const auto *Member = dyn_cast<MemberExpr>(User))
+    return E.replace(
+        S.spanOf({Member->getBeginLoc(), Member->getOperatorLoc()}), "TM.");
+  const auto *Star = dyn_cast<UnaryOperator>(User);
+  if (Star && Star->getOpcode() == UO_Deref)
+    return E.replace(S.spanOf(*Star), "TM");
+  E.replace(S.spanOf(Use), "&TM");
+}
+
+void HookWriter::rewriteReturn(const ReturnStmt &Return) {
+  StringRef Name = nameOf(Current), Result = findResult(Name);
+  const Expr *Value =
+      Return.getRetValue() ? Return.getRetValue()->IgnoreImplicit() : nullptr;
+  const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(Value);
+  if (!Current->size_overridden_methods() ||
+      (Call && isOwnCall(*Call) && Call->getMethodDecl()->isVirtual()))
+    return;
+  const auto *Literal = dyn_cast_or_null<CXXBoolLiteralExpr>(Value);
+  // The results of the other hooks decide nothing.
+  bool IsUsual =
+      !Value || (Literal && Name != (Literal->getValue()
+                                         ? "addInstSelector"
+                                         : "addRegAssignAndRewriteOptimized"));
+  if (!IsUsual)
+    return leaveOut(Return, "the result of " + Name.str());
+  if (Result == "Error")
+    return replace(Return, {"return Error::success();"});
+  if (isLast(Return))
+    return replace(Return, {});
+  replace(Return, {"return;"});
+}
+
+std::string HookWriter::writeBody(const CXXMethodDecl &Method) {
+  Current = &Method;
+  const auto *Body = cast<CompoundStmt>(Method.getBody());
+  // From the inside out, as a call copies the text of its arguments.
+  std::vector<const Stmt *> Nodes = nodesIn<Stmt>(Body);
+  for (const Stmt *Node : llvm::reverse(Nodes)) {
+    if (const auto *Use = dyn_cast<MemberExpr>(Node);
+        Use && isa<FieldDecl>(Use->getMemberDecl()) &&
+        isa<CXXThisExpr>(Use->getBase()->IgnoreParenImpCasts()))
+      rewriteField(*Use);
+    else if (const auto *Call = dyn_cast<CXXMemberCallExpr>(Node);
+             Call && isOwnCall(*Call))
+      rewriteCall(*Call);
+    else if (const auto *Return = dyn_cast<ReturnStmt>(Node);
+             Return && !S.isInLambda(*Return))
+      rewriteReturn(*Return);
+  }
+  Span Inside = S.spanOf(*Body);
+  std::string Text =
+      StringRef(E.textOf({Inside.Begin + 1, Inside.End - 1})).trim().str();
+  const auto *Last = dyn_cast_or_null<Expr>(Body->body_back());
+  bool HasReturned =
+      Last &&
+      StringRef(E.textOf(S.spanOfStatement(*Last))).starts_with("return ");
+  if (Method.getReturnType()->isVoidType() &&
+      findResult(nameOf(&Method)) == "Error" && !HasReturned)
+    Text += "\nreturn Error::success();";
+  return Text;
+}

@@ -1,0 +1,53 @@
+#include "Porter/Write/Rendering.h"
+
+using namespace clang;
+using namespace passport;
+using namespace passport::porter;
+
+/// Whether it is a pass only so as to hand an ID to its own base.
+static bool onlyForwards(const Source &S, const LegacyPass &Base) {
+  auto Forwards = [&](const CXXConstructorDecl *Ctor) {
+    return S.has(*Ctor) && Ctor->getNumParams() == 1 &&
+           Ctor->hasTrivialBody() &&
+           llvm::none_of(Ctor->inits(), [](const CXXCtorInitializer *Init) {
+             return Init->isWritten() && !Init->isBaseInitializer();
+           });
+  };
+  return S.has(*Base.Class) && Base.Class->getNumBases() == 1 &&
+         Base.Constructors.size() == 1 && Forwards(Base.Constructors.front()) &&
+         llvm::none_of(Base.Class->methods(), [](const CXXMethodDecl *M) {
+           return M->isVirtual() && !M->isImplicit();
+         });
+}
+
+bool porter::separateVariants(const Source &S, const LegacyPass &Base,
+                              Draft &E) {
+  auto IsDirect = [&](const LegacyPass &P) {
+    return P.Run && S.has(*P.Class) &&
+           P.Class->bases_begin()->getType()->getAsCXXRecordDecl() ==
+               Base.Class &&
+           llvm::all_of(P.Constructors, [&](const CXXConstructorDecl *Ctor) {
+             return S.has(*Ctor) && !Ctor->isDelegatingConstructor();
+           });
+  };
+  if (Base.Variants.empty() || !onlyForwards(S, Base) ||
+      !llvm::all_of(Base.Variants, IsDirect))
+    return false;
+
+  const CXXBaseSpecifier &Root = *Base.Class->bases_begin();
+  std::string Pass = S.spell(Root.getType());
+  E.replace({S.spanOf(Base.Class->getLocation()).End,
+             S.spanOf(Root.getSourceRange()).End},
+            "");
+  for (const FunctionDecl *Each : Base.Constructors.front()->redecls())
+    E.remove(withComments(S.Text, S.spanOf(*Each)));
+  for (const LegacyPass &P : Base.Variants) {
+    E.insert(S.spanOf(P.Class->bases_begin()->getSourceRange()).Begin,
+             "public " + Pass + ", ");
+    for (const CXXConstructorDecl *Ctor : P.Constructors)
+      E.replace(
+          S.spanOf((*Ctor->init_begin())->getBaseClassLoc().getSourceRange()),
+          Pass);
+  }
+  return true;
+}

@@ -1,0 +1,190 @@
+#include "Porter/Write/Twins.h"
+#include "Compat/CommonPasses.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using namespace passport;
+using namespace passport::porter;
+
+TwinMap porter::getKnownTwins() {
+  TwinMap Known;
+  for (const compat::CommonTwin &Row : compat::CommonTwins) {
+    Twin &Made = Known[Row.Maker.str()];
+    Made.On = Row.IsOfIR ? Unit::Function : Unit::MachineFunction;
+    for (StringRef Pass : llvm::split(Row.Passes, ';'))
+      Made.Passes.emplace_back(Pass);
+    Made.Header = Row.Header;
+  }
+  // It only makes all functions wait for each other, as a module pass does.
+  Known[compat::BarrierMaker.str()].On = Unit::Module;
+  return Known;
+}
+
+namespace {
+/// How a maker constructs the legacy pass.
+struct Construction {
+  const CXXConstructorDecl *Ctor;
+  /// Those that are written.
+  std::vector<std::string> Arguments = {};
+};
+} // namespace
+
+/// Nothing if a builder in another file could not do the same.
+static std::optional<Construction> readCreator(const Source &S,
+                                               const FunctionDecl &F) {
+  const auto *Body = dyn_cast<CompoundStmt>(F.getBody());
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  const auto *New =
+      Return ? dyn_cast<CXXNewExpr>(Return->getRetValue()->IgnoreImplicit())
+             : nullptr;
+  if (!New)
+    return std::nullopt;
+  Construction Made{New->getConstructExpr()->getConstructor()};
+  for (const Expr *Value : New->getConstructExpr()->arguments()) {
+    if (isa<CXXDefaultArgExpr>(Value))
+      break;
+    Draft E(S.Text);
+    for (const auto *Use : nodesIn<DeclRefExpr>(Value)) {
+      const auto *Parameter = dyn_cast<ParmVarDecl>(Use->getDecl());
+      if (!Parameter && S.has(*Use->getDecl()))
+        return std::nullopt;
+      if (!Parameter)
+        continue;
+      std::string Hole = "@" + llvm::utostr(Parameter->getFunctionScopeIndex());
+      E.replace(S.spanOf(*Use),
+                referent(Value) == Parameter ? Hole : "(" + Hole + ")");
+    }
+    Made.Arguments.push_back(E.textOf(S.spanOf(*Value)));
+  }
+  return Made;
+}
+
+static std::optional<Construction>
+readMaker(const Source &S, const LegacyPass &P, const NamedDecl &Maker) {
+  if (const auto *F = dyn_cast<FunctionDecl>(&Maker))
+    return llvm::count(llvm::map_range(P.Makers, nameOf), nameOf(F)) == 1
+               ? readCreator(S, *F)
+               : std::nullopt;
+  if (&Maker == P.Class && P.Constructors.size() == 1) {
+    Construction Made{P.Constructors.front()};
+    for (unsigned I : llvm::seq(Made.Ctor->getNumParams()))
+      Made.Arguments.push_back("@" + llvm::utostr(I));
+    return Made;
+  }
+  for (const CXXConstructorDecl *Ctor : P.Constructors)
+    if (&Maker != P.Class &&
+        Ctor->getFirstDecl()->getMinRequiredArguments() == 0)
+      return Construction{Ctor};
+  return std::nullopt;
+}
+
+static std::string construct(StringRef Class, ArrayRef<std::string> Arguments) {
+  return Class.str() + "(" + llvm::join(Arguments, ", ") + ")";
+}
+
+static Twin describePrinter(const LegacyPass &P, StringRef Header) {
+  return {Unit::MachineFunction,
+          {P.Stem + "BeginPass", P.Stem + "Pass", P.Stem + "EndPass"},
+          Header.str(),
+          P.Argument};
+}
+
+void porter::addNewTwin(const Source &S, const LegacyPass &P,
+                        const PortedPass &Made, const RenameMap &Renames,
+                        StringRef Header, TwinMap &Twins) {
+  if (P.Is == Role::Printer) {
+    Twins[PrinterKey.str()] = describePrinter(P, Header);
+    return;
+  }
+  for (const NamedDecl *Maker : P.Makers) {
+    std::optional<Construction> How = readMaker(S, P, *Maker);
+    if (!How)
+      continue;
+    std::vector<std::string> Arguments;
+    if (Made.TakesTarget)
+      Arguments.emplace_back("TM");
+    for (const std::string &Getter : Made.ConfigGetters)
+      Arguments.push_back("Opt." + Getter.substr(3));
+    llvm::append_range(Arguments, How->Arguments);
+    // The pipeline is read both before and after the renaming.
+    std::vector<std::string> Keys = {Maker->getNameAsString()};
+    if (auto New = Renames.find(Keys.front()); New != Renames.end())
+      Keys.push_back(New->second);
+    if (Maker == P.Class && !Made.LegacyClass.empty())
+      Keys.push_back(Made.LegacyClass.substr(Made.LegacyClass.rfind(':') + 1));
+    for (const std::string &Key : Keys)
+      Twins.try_emplace(Key, Twin{P.On,
+                                  {construct(Made.NewClass, Arguments)},
+                                  Header.str(),
+                                  Made.Argument});
+  }
+}
+
+static bool isTarget(const ParmVarDecl *Parameter) {
+  return nameOf(Parameter->getType()->getPointeeCXXRecordDecl())
+      .ends_with("TargetMachine");
+}
+
+/// The arguments for \p New, if it takes what the legacy constructor does.
+/// Either may take the target as well.
+static std::optional<std::vector<std::string>>
+handOn(const Construction &Old, ArrayRef<ParmVarDecl *> New) {
+  auto Plain = [](const ParmVarDecl *Parameter) {
+    return Parameter->getType().getNonReferenceType();
+  };
+  std::vector<std::string> Arguments;
+  auto Olds = llvm::to_vector(
+      llvm::make_filter_range(Old.Ctor->parameters(), std::not_fn(isTarget)));
+  ArrayRef Left(Olds);
+  for (const ParmVarDecl *Parameter : New) {
+    if (isTarget(Parameter)) {
+      Arguments.emplace_back(Parameter->getType()->isPointerType() ? "&TM"
+                                                                   : "TM");
+      continue;
+    }
+    if (Left.empty() || !ASTContext::hasSameUnqualifiedType(Plain(Left.front()),
+                                                            Plain(Parameter)))
+      return std::nullopt;
+    if (unsigned I = Left.consume_front()->getFunctionScopeIndex();
+        I < Old.Arguments.size())
+      Arguments.push_back(Old.Arguments[I]);
+    else if (!Parameter->hasDefaultArg())
+      return std::nullopt;
+  }
+  return Left.empty() ? std::optional(Arguments) : std::nullopt;
+}
+
+void porter::addOldTwin(const Source &S, const LegacyPass &P, TwinMap &Twins) {
+  if (!P.Twin || S.has(*P.Twin))
+    return;
+  std::string Path = S.pathOf(*P.Twin);
+  StringRef Header = StringRef(Path).rsplit("/include/").second;
+  if (!Header.starts_with("llvm/"))
+    Header = llvm::sys::path::filename(Path);
+  if (P.Is == Role::Printer) {
+    Twins[PrinterKey.str()] = describePrinter(P, Header);
+    return;
+  }
+
+  Unit On = P.Is == Role::Selector ? P.On : Unit::Other;
+  for (const CXXMethodDecl *M : P.Twin->methods())
+    On = std::min(On, findUnit(*M));
+  std::vector<ArrayRef<ParmVarDecl *>> Forms;
+  if (!P.Twin->hasUserDeclaredConstructor())
+    Forms.emplace_back();
+  for (const CXXConstructorDecl *Ctor : P.Twin->ctors())
+    if (Ctor->getAccess() == AS_public)
+      Forms.push_back(Ctor->parameters());
+  for (const NamedDecl *Maker : P.Makers)
+    if (std::optional<Construction> How = readMaker(S, P, *Maker))
+      for (ArrayRef<ParmVarDecl *> Form : Forms)
+        if (auto Arguments = handOn(*How, Form); Arguments && On != Unit::Other)
+          Twins.try_emplace(Maker->getNameAsString(),
+                            Twin{On,
+                                 {construct(P.Twin->getName(), *Arguments)},
+                                 Header.str(),
+                                 P.Argument});
+}
