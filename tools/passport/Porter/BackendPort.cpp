@@ -136,9 +136,10 @@ Error BackendPorter::portPasses(StringRef Path, const PortRequest &Request) {
     if (P.Is == Role::Plain)
       Made.Passes.push_back(P.Argument);
   }
-  endStep(isUnder(Path, resolvePath(Around.TargetFolder)) ? Around.Target
-                                                          : "CodeGen",
-          "Port " + join(Names, ", "),
+  bool IsOwn = isUnder(Path, resolvePath(Around.TargetFolder));
+  if (IsOwn)
+    Own.name(Port->Ported, Port->Header);
+  endStep(IsOwn ? Around.Target : "CodeGen", "Port " + join(Names, ", "),
           "The legacy pass manager's output does not change.");
   return Error::success();
 }
@@ -210,8 +211,7 @@ Error BackendPorter::addBuilder() {
         Written = writeBuilder(S, Config, Twins, Changes);
       }))
     return E;
-  auto Printer = Twins.find(PrinterKey.str());
-  Own.connect(Written, Printer == Twins.end() ? nullptr : &Printer->second);
+  Own.connect(Written);
   std::string Errors;
   if (Error E = compileWith(Own.SourcePath, nullptr, Errors))
     return E;

@@ -114,6 +114,7 @@ PortedSource FilePorter::write(const Source &S, FilePort &Made) {
   if (!Around)
     return Port;
   Around->declare(Port);
+  Made.Header = Around->Header;
   const PortedPass *Next = Port.Passes.data();
   for (const PortPlan &Plan : Plans)
     for (const LegacyPass &Face : Plan.Pass.getFaces())

@@ -39,7 +39,9 @@ struct FilePort {
   ProofSources ForProof;
   /// In a tree: how to make the new passes, and the ones that were there.
   TwinMap Twins;
+  /// The new passes, and the header that declares them.
   std::vector<PortedPass> Ported;
+  std::string Header;
 
   bool hasFailed() const {
     return !Errors.empty() || llvm::any_of(Passes, [](const PassOutcome &P) {

@@ -33,7 +33,7 @@ static void addBesideCreator(ChangeSet &Changes, StringRef Path,
   if (Code.token(End) == "{")
     End = Code.findClose(End);
   size_t At = endOfLine(Code.Text, Code.Tokens[End].End);
-  Text = "\n" + Text + (Code.Text.substr(At).starts_with("\n") ? "" : "\n");
+  Text = "\n" + Text + (Code.Text.substr(At, 1).trim('\n').empty() ? "" : "\n");
   // clang-format takes a body that has only directives for a braced list.
   if (StringRef(Text).contains('#')) {
     Changes.open(Path).Text.insert(At, Text);
@@ -88,27 +88,41 @@ static void addComponent(std::string &Text, StringRef Component) {
   Text.insert(Before.end() - Text.data(), Gap + Component.str());
 }
 
-void Backend::connect(const Builder &Made, const Twin *Printer) const {
-  addBesideCreator(Changes, HeaderPath,
-                   "  Error buildCodeGenPipeline" + BuildParameters.str() +
-                       " override;\n");
+void Backend::name(ArrayRef<PortedPass> Passes, StringRef Header) const {
+  std::string Lines;
+  auto Add = [&](const std::string &Class, const std::string &Name) {
+    Lines +=
+        "PIC->addClassToPassName(" + Class + "::name(), \"" + Name + "\");\n";
+  };
+  for (const PortedPass &P : Passes) {
+    bool IsPrinter = P.Is == Role::Printer;
+    if (IsPrinter)
+      Add(stemOf(P.NewClass) + "BeginPass", P.Argument + "-begin");
+    if (IsPrinter || !P.canBeRegistered())
+      Add(P.NewClass, P.Argument);
+    if (IsPrinter)
+      Add(stemOf(P.NewClass) + "EndPass", P.Argument + "-end");
+  }
   for (const auto &[Path, IsOwn] : Around.search(ReadsRegistry.rtrim().str(),
                                                  Around.TargetFolder, ".cpp")) {
     Draft E(Changes.open(Path).Text);
-    if (!Printer || !IsOwn || !E.Text.contains(ReadsRegistry))
+    if (Lines.empty() || !IsOwn || !E.Text.contains(ReadsRegistry))
       continue;
-    std::string Names;
-    for (auto [Class, End] :
-         zip_equal(Printer->Passes, std::array{"-begin", "", "-end"}))
-      Names +=
-          absl::Substitute("PIC->addClassToPassName($0::name(), \"$1$2\");\n",
-                           Class, Printer->Name, End);
-    E.insert(E.Text.find(ReadsRegistry) + ReadsRegistry.size(),
-             "  if (PIC) {\n" + Names + "}\n");
+    constexpr StringLiteral Test = "  if (PIC) {\n";
+    size_t At = E.Text.find(ReadsRegistry) + ReadsRegistry.size();
+    if (E.Text.substr(At).starts_with(Test))
+      E.insert(At + Test.size(), "    " + Lines);
+    else
+      E.insert(At, Test.str() + Lines + "}\n");
     Changes.edit(Path, E);
-    Changes.include(Path, Printer->Header);
+    Changes.include(Path, Header);
   }
+}
 
+void Backend::connect(const Builder &Made) const {
+  addBesideCreator(Changes, HeaderPath,
+                   "  Error buildCodeGenPipeline" + BuildParameters.str() +
+                       " override;\n");
   std::string &List = Changes.open(Around.TargetFolder + "CMakeLists.txt").Text;
   for (StringRef Component : compat::BuilderComponents)
     addComponent(List, Component);

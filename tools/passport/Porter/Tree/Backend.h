@@ -11,9 +11,12 @@ namespace passport::porter {
 struct Backend {
   /// Makes the pass registry, and has the TargetMachine's callbacks read it.
   void addRegistry() const;
-  /// Declares buildCodeGenPipeline, names the printer's passes, and adds the
-  /// components that the builder needs to link.
-  void connect(const Builder &Made, const Twin *Printer) const;
+  /// Declares buildCodeGenPipeline, and adds the components that the builder
+  /// needs to link.
+  void connect(const Builder &Made) const;
+  /// Names the new passes that a registry cannot make, for -stop-after and its
+  /// like. \p Header declares them.
+  void name(ArrayRef<PortedPass> Passes, StringRef Header) const;
   /// Has a few tests run under the new manager too.
   void addRunLines() const;
   /// Empty if the tree has none for it.

@@ -58,6 +58,7 @@ private:
   void rewriteReturn(const clang::ReturnStmt &Return);
   std::vector<std::string>
   writePassCall(StringRef Method, std::vector<const clang::Expr *> Passes);
+  std::string copyArgument(const clang::Expr &Value) const;
   std::optional<Twin> findTwin(const clang::Expr &Argument);
   const clang::Stmt *findStatement(const clang::Expr &Call) const;
   void replace(const clang::Stmt &Old, ArrayRef<std::string> New);

@@ -115,6 +115,13 @@ void HookWriter::leaveOut(const Stmt &Part, StringRef What) {
                            "a builder has nothing for this use of " + What));
 }
 
+/// With the comment that may name it.
+std::string HookWriter::copyArgument(const Expr &Value) const {
+  Span Text = S.spanOf(Value);
+  Text.Begin = S.Tokens[S.tokenAt(Text.Begin) - 1].End;
+  return StringRef(E.textOf(Text)).ltrim().str();
+}
+
 std::optional<Twin> HookWriter::findTwin(const Expr &Argument) {
   PassName Name = readPassName(Argument);
   auto Found = Twins.find(Name.Key.str());
@@ -128,7 +135,7 @@ std::optional<Twin> HookWriter::findTwin(const Expr &Argument) {
       Default->getExpr()->printPretty(OS, nullptr,
                                       S.Context.getPrintingPolicy());
     else
-      Text = E.textOf(S.spanOf(*Value));
+      Text = copyArgument(*Value);
     Values.emplace_back("@" + llvm::utostr(Index), Text);
   }
   Twin Filled = Found->second;
@@ -205,7 +212,7 @@ void HookWriter::rewriteHookCall(const CXXMemberCallExpr &Call) {
   std::string Arguments = "PMW";
   for (const Expr *Value : Call.arguments())
     if (!isa<CXXDefaultArgExpr>(Value))
-      Arguments += ", " + E.textOf(S.spanOf(*Value));
+      Arguments += ", " + copyArgument(*Value);
   std::string New =
       ((IsOfBase ? "Base::" : "") + rename(Name) + "(" + Arguments + ")").str();
   if (IsHelper)

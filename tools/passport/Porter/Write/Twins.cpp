@@ -88,8 +88,7 @@ static std::string construct(StringRef Class, ArrayRef<std::string> Arguments) {
 static Twin describePrinter(const LegacyPass &P, StringRef Header) {
   return {Unit::MachineFunction,
           {P.Stem + "BeginPass", P.Stem + "Pass", P.Stem + "EndPass"},
-          Header.str(),
-          P.Argument};
+          Header.str()};
 }
 
 void porter::addNewTwin(const Source &S, const LegacyPass &P,
@@ -116,10 +115,8 @@ void porter::addNewTwin(const Source &S, const LegacyPass &P,
     if (Maker == P.Class && !Made.LegacyClass.empty())
       Keys.push_back(Made.LegacyClass.substr(Made.LegacyClass.rfind(':') + 1));
     for (const std::string &Key : Keys)
-      Twins.try_emplace(Key, Twin{P.On,
-                                  {construct(Made.NewClass, Arguments)},
-                                  Header.str(),
-                                  Made.Argument});
+      Twins.try_emplace(
+          Key, Twin{P.On, {construct(Made.NewClass, Arguments)}, Header.str()});
   }
 }
 
@@ -185,6 +182,5 @@ void porter::addOldTwin(const Source &S, const LegacyPass &P, TwinMap &Twins) {
           Twins.try_emplace(Maker->getNameAsString(),
                             Twin{On,
                                  {construct(P.Twin->getName(), *Arguments)},
-                                 Header.str(),
-                                 P.Argument});
+                                 Header.str()});
 }

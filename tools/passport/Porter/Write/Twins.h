@@ -13,8 +13,6 @@ struct Twin {
   /// made the legacy pass. A printer has its three passes here.
   std::vector<std::string> Passes;
   std::string Header = "";
-  /// The legacy pass's, as -passes takes it.
-  std::string Name = "";
 };
 
 /// By the name of one of the legacy pass's makers.

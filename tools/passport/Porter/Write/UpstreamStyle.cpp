@@ -54,8 +54,9 @@ std::string UpstreamWriter::declareLegacy(StringRef Moved) const {
   std::string Members = declareSettings(), Hooks;
   if (Plan.isKept())
     Members +=
-        format("// One for all functions, as $0.\n$1 Impl$2;\n", Plan.WhyKept,
-               Plan.ImplName, Members.empty() ? "" : expand("{%S}"));
+        format("// One for all functions, as$3$0.\n$1 Impl$2;\n", Plan.WhyKept,
+               Plan.ImplName, Members.empty() ? "" : expand("{%S}"),
+               Plan.WhyKept.size() > 48 ? "\n// " : " ");
   for (StringRef Name : ModuleHooks) {
     bool CallsBase = llvm::any_of(Plan.In.BaseCalls, [&](const CallExpr *Call) {
       return nameOf(Call->getDirectCallee()) == Name;
