@@ -283,6 +283,32 @@ static bool takesManager(const FunctionDecl &Callee, unsigned Index) {
                       });
 }
 
+/// Whether \p Call does no more with \p Argument than to hand it on, among the
+/// file's own functions.
+static bool isUnread(const Source &S, const CallExpr &Call,
+                     const Expr &Argument,
+                     llvm::SmallPtrSetImpl<const Decl *> &Seen) {
+  const FunctionDecl *Callee =
+      Call.getDirectCallee() ? Call.getDirectCallee()->getDefinition() : nullptr;
+  size_t Index = llvm::find_if(Call.arguments(),
+                               [&](const Expr *Each) {
+                                 return Each->IgnoreParenImpCasts() == &Argument;
+                               }) -
+                 Call.arg_begin();
+  if (!Callee || !S.has(*Callee) || isa<CXXMethodDecl>(Callee) ||
+      Callee->isTemplateInstantiation() || Index >= Callee->getNumParams() ||
+      llvm::any_of(S.Skipped, [&](Span Hidden) {
+        return S.spanOf(*Callee).contains(Hidden.Begin);
+      }))
+    return false;
+  const ParmVarDecl *Parameter = Callee->getParamDecl(Index);
+  return !Seen.insert(Parameter).second ||
+         llvm::all_of(S.usesOf(*Parameter), [&](const Expr *Use) {
+           const auto *Next = dyn_cast_or_null<CallExpr>(S.parentOf(*Use));
+           return Next && isUnread(S, *Next, *Use, Seen);
+         });
+}
+
 Error InputFinder::readThis(const CXXThisExpr &This) {
   const Expr *Argument = &This;
   if (const auto *Star = dyn_cast_or_null<UnaryOperator>(S.parentOf(This)))
@@ -299,6 +325,11 @@ Error InputFinder::readThis(const CXXThisExpr &This) {
     return Error::success();
 
   const auto *Call = dyn_cast_or_null<CallExpr>(User);
+  if (llvm::SmallPtrSet<const Decl *, 4> Seen;
+      Call && isUnread(S, *Call, This, Seen)) {
+    Found.UnreadArguments.push_back(&This);
+    return Error::success();
+  }
   if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
     unsigned Index = llvm::find(Call->arguments(), Cast) - Call->arg_begin();
     bool TakesManager =

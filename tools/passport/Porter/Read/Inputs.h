@@ -59,6 +59,8 @@ struct Inputs {
   /// Variables that held a legacy wrapper, and are no longer needed.
   std::vector<const clang::Stmt *> Dropped;
   std::vector<PassArgument> PassArguments;
+  /// Each `this` that goes to a parameter which nothing reads.
+  std::vector<const clang::Expr *> UnreadArguments;
   /// The calls of skipFunction.
   std::vector<Input::Site> Skips;
   /// A hook's calls of its base class's hook.

@@ -74,6 +74,8 @@ void porter::rewriteSites(const Source &S, const PortPlan &Plan, Draft &E) {
     }
   for (const PassArgument &Use : Plan.In.PassArguments)
     rewritePassArgument(S, Plan, Use, E);
+  for (const Expr *This : Plan.In.UnreadArguments)
+    E.replace(S.spanOf(*This), "nullptr");
   for (const CallExpr *Call : Plan.In.BaseCalls)
     if (isa<CompoundStmt>(S.parentOf(*Call)))
       E.remove(S.spanOfStatement(*Call));
