@@ -47,13 +47,11 @@ inline constexpr CommonTwin CommonTwins[] = {
 
 inline constexpr llvm::StringLiteral BarrierMaker = "createBarrierNoopPass";
 
-/// The builder's names for TargetPassConfig's hooks and settings, where they
-/// differ.
+/// The builder's names for TargetPassConfig's hooks, where they differ.
 inline constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral>
     BuilderNames[] = {
         {"addRegAssignAndRewriteFast", "addRegAssignmentFast"},
-        {"addRegAssignAndRewriteOptimized", "addRegAssignmentOptimized"},
-        {"RequireCodeGenSCCOrder", "RequiresCodeGenSCCOrder"}};
+        {"addRegAssignAndRewriteOptimized", "addRegAssignmentOptimized"}};
 
 /// GlobalISel's passes have no twins, and the builder gives an error for it.
 inline constexpr llvm::StringLiteral GlobalISelHooks[] = {
@@ -72,9 +70,9 @@ inline constexpr llvm::StringLiteral GlobalISelPlaceholder =
 inline constexpr llvm::StringLiteral GlobalISelRefusal =
     "addIRTranslator is not overridden";
 
-/// Every builder differs from its legacy pipeline in these, which change no
-/// code.
-inline constexpr llvm::StringLiteral HarmlessFindings[] = {
+/// Every builder differs from its legacy pipeline in these. Where one
+/// matters, the tests show it.
+inline constexpr llvm::StringLiteral UsualFindings[] = {
     "gc-analysis", "lcssa", "machineverifier", "regallocscoringpass"};
 
 /// What CodeGenPassBuilder.h needs to link.

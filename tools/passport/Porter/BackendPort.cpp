@@ -108,9 +108,10 @@ void BackendPorter::bringPatches() {
     if (Patch.apply(Around.Root, Changes))
       endStep("", Patch.getMessage());
     else
-      Changes.Notes.push_back("llvm-patches/" + Patch.Name.str() +
-                              " does not fit this tree; see whether it needs "
-                              "the same change");
+      leave("the common code",
+            {"patch", Around.Root,
+             "llvm-patches/" + Patch.Name.str() + " does not fit this tree",
+             "make that change by hand, unless the tree has its like"});
 }
 
 Error BackendPorter::portPasses(StringRef Path, const PortRequest &Request) {
@@ -122,6 +123,17 @@ Error BackendPorter::portPasses(StringRef Path, const PortRequest &Request) {
     return Port.takeError();
   if (!Port->Errors.empty())
     return reportUnread(Path, Port->Errors);
+  // One pass that is refused must not hold back the others of its file.
+  if (Port->hasFailed() && Request.Keys.size() > 1) {
+    for (const std::string &Key : Request.Keys) {
+      PortRequest Alone = Request;
+      Alone.Keys = {Key};
+      if (Error E =
+              Twins.count(Key) ? Error::success() : portPasses(Path, Alone))
+        return E;
+    }
+    return Error::success();
+  }
   if (Port->hasFailed()) {
     for (const PassOutcome &P : Port->Passes)
       if (P.Refused)
@@ -250,9 +262,10 @@ Error BackendPorter::run() {
   if (!Made.Left.empty())
     return Error::success();
   bringPatches();
+  size_t Unfit = Made.Left.size();
   if (Error E = portPlaceholders())
     return E;
-  bool IsCommonWhole = Made.Left.empty();
+  bool IsCommonWhole = Made.Left.size() == Unfit;
   Own.addRegistry();
   endStep(Around.Target, "Add a pass registry",
           "The backend's passes are entered there as they are ported.");
@@ -303,6 +316,7 @@ Expected<BackendPort> porter::portBackend(StringRef Folder,
   BackendPorter Porter{Flags, Changes, *Around};
   Porter.Own.SourcePath = Porter.Made.SourcePath = *Path;
   Porter.Made.Root = Around->Root;
+  Porter.Made.Prefix = Around->findPrefix();
   Porter.Made.Tests = Porter.Own.findTests();
   if (Error E = Porter.run())
     return E;

@@ -12,6 +12,8 @@ namespace passport::porter {
 struct BackendPort {
   /// The tree, the backend's TargetMachine source, and its tests or nothing.
   std::string Root, SourcePath, Tests;
+  /// What the names of the backend's passes start with.
+  std::string Prefix;
   std::vector<Step> Steps;
   /// The names of the passes that were ported.
   std::vector<std::string> Passes;

@@ -309,8 +309,8 @@ static Expected<ProofResult> proveBackend(const BackendPort &Port,
   ArrayRef<TextFile> Changed;
   if (!Port.Steps.empty())
     Changed = Port.Steps.back().Files;
-  return BackendProof{Own,     Flags, Tools,       Port.Root, Port.SourcePath,
-                      Changed, Tests, Port.Passes, Jobs}
+  return BackendProof{Own,         Flags,   Tools, Port.Root,   Port.SourcePath,
+                      Port.Prefix, Changed, Tests, Port.Passes, Jobs}
       .run();
 }
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# toy-tree.sh FOLDER CXX LISTER
+# toy-tree.sh FOLDER CXX LISTER PATCHES
 #
 # Makes a tree in LLVM's shape, with one backend, and a build folder for it. With no input, its llc
 # is LISTER.
@@ -11,6 +11,10 @@ for header in CodeGen/AsmPrinterAnalysis CodeGen/MachinePassManager CodeGen/Sele
   mkdir -p "include/llvm/${header%/*}"
   echo '#include "llvm/IR/PassManager.h"' >"include/llvm/$header.h"
 done
+# The tree has the patches for the common code, as far as their lines show.
+mkdir lib/CodeGen/AsmPrinter
+awk '/^\+\+\+ / { file = substr($2, 8); next }
+  /^\+/ && file !~ /^(test|unittests)/ { print "// " substr($0, 2) >>file }' "$4"/23*.patch
 sed -i 's/@RUN/RUN/' test/CodeGen/TOY/*
 sed -i "s|@CXX|$2|; s|@LISTER|$3|" make-llc tools/llc/llc.cpp build/tools/llc/CMakeFiles/llc.dir/link.txt
 

@@ -23,6 +23,7 @@ struct Trial {
   Error watch(const Case &C);
 
   std::string Old, New;
+  StringRef Prefix;
   /// The passes that no test has yet made act.
   std::set<std::string> Idle;
   std::mutex Lock{};
@@ -49,7 +50,8 @@ Error Trial::watch(const Case &C) {
   std::unique_lock Held(Lock);
   std::set<std::string> Wanted = Idle;
   Held.unlock();
-  // A dump names a pass by its class, so they are told apart by halves.
+  // A dump names a pass by its class, so they are told apart by halves. Those
+  // of -print-after start with a comment's mark.
   for (std::vector<std::vector<std::string>> Left = {{Wanted.begin(),
                                                       Wanted.end()}};
        !Left.empty() && !Left.back().empty();) {
@@ -60,7 +62,7 @@ Error Trial::watch(const Case &C) {
                                     "-filter-passes=" + join(Names, ",")});
     if (!Said)
       return Said.takeError();
-    if (!StringRef(Said->Errors).contains("*** IR Dump After "))
+    if (!StringRef("\n" + Said->Errors).contains("\n*** IR Dump After "))
       continue;
     auto Middle = Names.begin() + ptrdiff_t(Names.size() / 2);
     std::scoped_lock Again(Lock);
@@ -94,6 +96,12 @@ Expected<Trial::Result> Trial::judge(const Case &C, std::string &Why) {
     return NeedsGlobalISel;
   if (Differs(Ported))
     return NewDiffers;
+  // A line for another target says nothing of this one.
+  if (Error E = runLlc(New, C, {"-enable-new-pm", "-print-pipeline-passes"})
+                    .moveInto(Ported))
+    return E;
+  if (!StringRef(Ported.Out).contains_insensitive(Prefix))
+    return Unused;
   if (Error E = watch(C))
     return E;
   return Same;
@@ -109,16 +117,22 @@ Expected<std::string> BackendProof::auditLists(StringRef Llc,
   std::optional<json::Value> Report = expectedToOptional(parseJSON(Said->Out));
   if (!Report || !Report->getAsObject())
     return createStringError(Said->getHeadline());
-  std::string Lines;
+  // A pass that was not registered has only a description to be matched by. So
+  // those pass if they are as many as the ports that have no match.
+  std::string Lines, Unmatched;
+  int Surplus = 0;
   for (const json::Value &Each : *Report->getAsObject()->getArray("findings")) {
     const json::Object &Finding = *Each.getAsObject();
-    if (StringRef Pass = textOf(Finding, "pass");
-        !is_contained(compat::HarmlessFindings, Pass))
-      Lines += (textOf(Finding, "kind") + " " + quote(Pass) + ": " +
-                textOf(Finding, "message") + "\n")
-                   .str();
+    StringRef Pass = textOf(Finding, "pass"), Kind = textOf(Finding, "kind");
+    if (is_contained(compat::UsualFindings, Pass))
+      continue;
+    (Kind == "unmatched" ? Unmatched : Lines) +=
+        (Kind + " " + quote(Pass) + ": " + textOf(Finding, "message") + "\n")
+            .str();
+    if (Kind == "unmatched")
+      Surplus += is_contained(Passes, Pass) ? 1 : -1;
   }
-  return Lines;
+  return Surplus ? Lines + Unmatched : Lines;
 }
 
 static Expected<std::vector<Case>> readCases(ArrayRef<std::string> Tests) {
@@ -147,6 +161,7 @@ Expected<ProofResult> BackendProof::run() const {
     return E;
   Trial Both{Build.getTools() + "/llc",
              Work->getPath("llc"),
+             Prefix,
              {Passes.begin(), Passes.end()}};
   std::vector<Trial::Result> Results(Cases.size());
   std::vector<std::string> Reasons(Cases.size());
@@ -176,7 +191,7 @@ Expected<ProofResult> BackendProof::run() const {
                     count(Results, Trial::OldChanged);
   if (Target.empty())
     return ProofResult{false, "not proven: no test with -mtriple= ran the "
-                              "whole pipeline"};
+                              "backend's whole pipeline"};
   if (is_contained(Results, Trial::NewDiffers))
     if (std::optional<Output> Causes = expectedToOptional(execute(Audit)))
       Findings += Causes->Out;

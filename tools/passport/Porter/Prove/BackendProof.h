@@ -15,8 +15,9 @@ struct BackendProof {
   const LLVMBuild &Build;
   const FlagSource &Flags;
   const Toolchain &Tools;
-  /// The tree, and the source of the backend's TargetMachine.
-  StringRef Root, SourcePath;
+  /// The tree, the source of the backend's TargetMachine, and what the names of
+  /// its passes start with.
+  StringRef Root, SourcePath, Prefix;
   ArrayRef<TextFile> Changed;
   /// Files and folders of lit tests.
   std::vector<std::string> Tests;

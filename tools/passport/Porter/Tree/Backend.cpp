@@ -71,21 +71,38 @@ void Backend::addRegistry() const {
   Changes.include(SourcePath, "llvm/Passes/PassBuilder.h");
 }
 
-/// In the list's own order and layout.
-static void addComponent(std::string &Text, StringRef Component) {
+/// In the list's own order and layout. Returns whether there is such a list.
+static bool addComponent(std::string &Text, StringRef Component) {
   size_t At = Text.find("LINK_COMPONENTS", Text.find("add_llvm_target"));
   SmallVector<StringRef> Words;
-  SplitString(
-      StringRef(Text).substr(At).split(')').first.split("ADD_TO_").first,
-      Words);
-  if (Words.size() < 2 || is_contained(Words, Component))
-    return;
+  for (StringRef Line : split(StringRef(Text).substr(At), '\n')) {
+    StringRef Code = Line.split('#').first;
+    SplitString(Code.split(')').first, Words);
+    if (Code.contains(')'))
+      break;
+  }
+  if (Words.size() < 2)
+    return false;
+  // The list ends at CMake's next keyword.
+  Words.erase(find_if(drop_begin(Words),
+                      [](StringRef Word) {
+                        return Word.contains('_') || Word == "DEPENDS";
+                      }),
+              Words.end());
+  if (is_contained(Words, Component))
+    return true;
   StringRef Before = Words.front();
   for (StringRef Word : drop_begin(Words))
     if (Word.compare_insensitive(Component) < 0)
       Before = Word;
-  std::string Gap(Words[0].end(), Words[1].begin());
-  Text.insert(Before.end() - Text.data(), Gap + Component.str());
+  size_t Start = Before.begin() - Text.data(), End = Start + Before.size();
+  Span Line = wholeLines(Text, {Start, End});
+  if (Line.End == End)
+    Text.insert(End, " " + Component.str());
+  else
+    Text.insert(Line.End, Text.substr(Line.Begin, Start - Line.Begin) +
+                              Component.str() + "\n");
+  return true;
 }
 
 void Backend::name(ArrayRef<PortedPass> Passes, StringRef Header) const {
@@ -125,7 +142,10 @@ void Backend::connect(const Builder &Made) const {
                        " override;\n");
   std::string &List = Changes.open(Around.TargetFolder + "CMakeLists.txt").Text;
   for (StringRef Component : compat::BuilderComponents)
-    addComponent(List, Component);
+    if (!addComponent(List, Component))
+      Changes.Notes.push_back("have the backend link LLVM's " +
+                              Component.str() +
+                              "; its CMakeLists.txt has no LINK_COMPONENTS");
   // A folder of transforms is a component, but for the common ones above.
   for (StringRef Header : Made.Headers)
     if (Header.consume_front("llvm/Transforms/") &&

@@ -71,7 +71,10 @@ Error porter::writeSeries(ArrayRef<Step> Steps, StringRef Root,
   if (Base.empty())
     Base = sys::path::filename(Root) == "llvm" ? sys::path::parent_path(Root)
                                                : Root;
-  Base = findBase(Base, Steps.back().Files);
+  if (findBase(Base, Steps.back().Files) != Base)
+    return fileError(Base,
+                     "the port changes files outside it, so no one series "
+                     "can hold it; give --in-place");
   // git am takes no mail that has no author.
   std::string Author = askGit(Root, "var", "GIT_AUTHOR_IDENT");
   Author = Author.empty() ? "passport port <passport@localhost>"

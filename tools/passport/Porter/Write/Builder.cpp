@@ -62,6 +62,10 @@ void BuilderWriter::addMethod(const CXXMethodDecl &Method) {
   if (Hooks.givesMachine(Method))
     return;
   if (!Method.size_overridden_methods()) {
+    if (Hooks.isOfBuilder(Name))
+      Unusable += Hooks.writeGap(Method.getLocation(), Name,
+                                 "a builder would take the helper " + Name +
+                                     " for a hook");
     std::vector<StringRef> Parameters;
     if (HookWriter::addsPasses(Method))
       Parameters.emplace_back("PassManagerWrapper &PMW");
@@ -76,7 +80,8 @@ void BuilderWriter::addMethod(const CXXMethodDecl &Method) {
   if (Name == "createTargetRegisterAllocator" && Body->size() == 1 &&
       anyIn<CXXNullPtrLiteralExpr>(Body) && !anyIn<CallExpr>(Body))
     return;
-  if (Name == "addRegAssignAndRewriteOptimized" && returnsFalse(Body))
+  if (Name == "addRegAssignAndRewriteOptimized" && returnsFalse(Body) &&
+      Hooks.isOfBuilder("assignsRegisters"))
     return add("bool", "assignsRegisters", "", "return false;");
   if (StringRef Result = Hooks.findResult(Name); !Result.empty())
     return add(Result, HookWriter::rename(Name), "PassManagerWrapper &PMW",

@@ -41,6 +41,8 @@ public:
   static StringRef rename(StringRef Name);
   /// "void" or "Error"; or nothing, if the builder has no such hook.
   StringRef findResult(StringRef Name) const;
+  /// Whether the common builder has a method of that name.
+  bool isOfBuilder(StringRef Name) const;
   /// Whether all it does is to return the TargetMachine.
   bool givesMachine(const clang::CXXMethodDecl &Method) const;
   /// Whether the builder's form of it takes the pipeline.
@@ -63,6 +65,8 @@ private:
   const clang::Stmt *findStatement(const clang::Expr &Call) const;
   void replace(const clang::Stmt &Old, ArrayRef<std::string> New);
   void leaveOut(const clang::Stmt &Part, StringRef What);
+  bool isBeforeSelection(const clang::Expr &Place) const;
+  bool isCaughtByClass(const clang::Expr &Argument, const Twin &Of) const;
   bool isLast(const clang::Stmt &Statement) const;
 
   const Source &S;
@@ -72,6 +76,8 @@ private:
   LexedText Header;
   Draft E;
   const clang::CXXMethodDecl *Current = nullptr;
+  /// How that names the builder's TargetMachine.
+  std::string Machine;
 };
 
 } // namespace passport::porter

@@ -31,6 +31,10 @@ StringRef HookWriter::findResult(StringRef Name) const {
   return "";
 }
 
+bool HookWriter::isOfBuilder(StringRef Name) const {
+  return !Header.find({Name, "("}).empty();
+}
+
 bool HookWriter::givesMachine(const CXXMethodDecl &Method) const {
   if (!Method.getReturnType()->isReferenceType() ||
       Method.getReturnType()->getPointeeCXXRecordDecl() != &Config.getMachine())
@@ -129,14 +133,10 @@ std::optional<Twin> HookWriter::findTwin(const Expr &Argument) {
     return std::nullopt;
   std::vector<std::pair<std::string, std::string>> Values;
   for (auto [Index, Value] : llvm::enumerate(Name.Arguments)) {
-    std::string Text;
-    llvm::raw_string_ostream OS(Text);
-    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Value))
-      Default->getExpr()->printPretty(OS, nullptr,
-                                      S.Context.getPrintingPolicy());
-    else
-      Text = copyArgument(*Value);
-    Values.emplace_back("@" + llvm::utostr(Index), Text);
+    const auto *Default = dyn_cast<CXXDefaultArgExpr>(Value);
+    Values.emplace_back("@" + llvm::utostr(Index),
+                        Default ? printDefault(*Default->getParam())
+                                : copyArgument(*Value));
   }
   Twin Filled = Found->second;
   for (std::string &Pass : Filled.Passes)
@@ -146,12 +146,53 @@ std::optional<Twin> HookWriter::findTwin(const Expr &Argument) {
   return Filled;
 }
 
-/// Once functions have machine code, IR passes can only start a new round.
-static bool isBeforeSelection(const CXXMethodDecl &Hook) {
-  return !Hook.size_overridden_methods() ||
-         llvm::is_contained({"addIRPasses", "addCodeGenPrepare", "addPreISel",
-                             "addISelPrepare", "addInstSelector"},
-                            nameOf(&Hook));
+/// Whether no machine pass can have been added when \p Place is reached. An IR
+/// pass that came later would be run too early, or free the machine code.
+bool HookWriter::isBeforeSelection(const Expr &Place) const {
+  const auto &Method = cast<CXXMethodDecl>(S.functionOf(Place));
+  StringRef Name = nameOf(&Method);
+  bool AddsMachinePass = anyIn<CXXMemberCallExpr>(
+      Method.getBody(), [&](const CXXMemberCallExpr &Call) {
+        if (Name != "addInstSelector" || !isOwnCall(Call) ||
+            S.spanOf(Call).End > S.spanOf(Place).Begin)
+          return false;
+        if (nameOf(Call.getMethodDecl()) != "addPass")
+          return Call.getMethodDecl()->getParent() == Config.Class &&
+                 addsPasses(*Call.getMethodDecl());
+        auto Found = Twins.find(readPassName(*Call.getArg(0)).Key.str());
+        return Found != Twins.end() &&
+               Found->second.On == Unit::MachineFunction;
+      });
+  if (Method.size_overridden_methods())
+    return !AddsMachinePass &&
+           llvm::is_contained({"addIRPasses", "addCodeGenPrepare", "addPreISel",
+                               "addISelPrepare", "addInstSelector"},
+                              Name);
+  return llvm::all_of(S.usesOf(Method), [&](const Expr *Use) {
+    return &S.functionOf(*Use) != &Method && isBeforeSelection(*Use);
+  });
+}
+
+static StringRef classOf(const Twin &Of) {
+  return Of.Passes.empty() ? "" : StringRef(Of.Passes[0]).split('(').first;
+}
+
+/// A TargetPassConfig disables or substitutes only the passes that are added by
+/// their ID, and a builder all of that class.
+bool HookWriter::isCaughtByClass(const Expr &Argument, const Twin &Of) const {
+  return (anyIn<CallExpr>(&Argument) || anyIn<CXXNewExpr>(&Argument)) &&
+         llvm::any_of(
+             S.findAll<CXXMemberCallExpr>(),
+             [&](const CXXMemberCallExpr *Call) {
+               if (!llvm::is_contained({"disablePass", "substitutePass"},
+                                       nameOf(Call->getMethodDecl())) ||
+                   !Call->getNumArgs())
+                 return false;
+               auto Found =
+                   Twins.find(readPassName(*Call->getArg(0)).Key.str());
+               return Found != Twins.end() &&
+                      classOf(Found->second) == classOf(Of);
+             });
 }
 
 std::vector<std::string>
@@ -170,28 +211,29 @@ HookWriter::writePassCall(StringRef Method, std::vector<const Expr *> Passes) {
               "\nelse\n" + Branch(Choice->getFalseExpr())};
     }
     std::optional<Twin> Own = findTwin(*Each);
-    // The builder inserts, substitutes and disables only by class.
-    if (!Own || (Method != "addPass" && (Own->On != Unit::MachineFunction ||
-                                         Own->Passes.size() != 1))) {
-      StringRef Key = readPassName(*Each).Key;
-      std::string What = Key.empty()
-                             ? "a pass of " + Config.Class->getNameAsString()
-                             : Key.str();
+    StringRef Key = readPassName(*Each).Key;
+    std::string What = Key.empty()
+                           ? "a pass of " + Config.Class->getNameAsString()
+                           : Key.str();
+    if (!Own)
       return {writeGap(Each->getBeginLoc(), What,
                        "no new-PM pass is known for " + What, Key)};
-    }
+    bool IsOfMachine = Own->On == Unit::MachineFunction;
+    if (Method != "addPass" ? !IsOfMachine || Own->Passes.size() != 1
+        : IsOfMachine       ? isCaughtByClass(*Each, *Own)
+                            : !Own->Passes.empty() && !isBeforeSelection(*Each))
+      return {writeGap(Each->getBeginLoc(), What,
+                       "a builder would not treat " + What + " alike here")};
     All.push_back(std::move(*Own));
   }
 
   if (Method != "addPass")
-    return {absl::Substitute(
-        "$0<$1>($2);", Method.str(),
-        StringRef(All.front().Passes.front()).split('(').first.str(),
-        All.size() > 1 ? All.back().Passes.front() : "")};
+    return {absl::Substitute("$0<$1>($2);", Method.str(),
+                             classOf(All.front()).str(),
+                             All.size() > 1 ? All.back().Passes.front() : "")};
   std::vector<std::string> Lines;
   Unit On = All.front().On;
-  if (On == Unit::Module ||
-      (On == Unit::Function && !isBeforeSelection(*Current)))
+  if (On == Unit::Module)
     Lines.emplace_back("flushFPMsToMPM(PMW);");
   for (const std::string &Pass : All.front().Passes)
     Lines.push_back(absl::Substitute("add$0Pass($1, PMW);",
@@ -238,7 +280,7 @@ void HookWriter::rewriteCall(const CXXMemberCallExpr &Call) {
   StringRef Name = nameOf(&Callee);
   bool IsOwn = Callee.getParent() == Config.Class;
   if (givesMachine(Callee))
-    return E.replace(S.spanOf(Call), "TM");
+    return E.replace(S.spanOf(Call), Machine);
   if (IsOwn ? !addsPasses(Callee)
             : llvm::is_contained(
                   {"getOptLevel", "getTM", "isGlobalISelAbortEnabled"}, Name))
@@ -253,31 +295,30 @@ void HookWriter::rewriteCall(const CXXMemberCallExpr &Call) {
                    writePassCall(Name, {Call.arg_begin(), Call.arg_end()}));
   if (Whole && Name == "printAndVerify")
     return replace(*Whole, {});
-  // A builder's settings are fixed once it is made.
+  // A builder's settings are fixed once it is made, and its order of the call
+  // graph is another.
   if (!Whole || !isa<CXXConstructorDecl>(Current) || Call.getNumArgs() != 1 ||
-      !Name.consume_front("set"))
+      Name.ends_with("SCCOrder") || !Name.consume_front("set"))
     return leaveOut(Call, nameOf(&Callee));
-  const Expr *Value = Call.getArg(0);
-  replace(
-      *Whole,
-      ("Opt." + Name + " = " +
-       (isa<CXXDefaultArgExpr>(Value) ? "true" : E.textOf(S.spanOf(*Value))) +
-       ";")
-          .str());
+  replace(*Whole,
+          "Opt." + Name.str() + " = " + copyArgument(*Call.getArg(0)) + ";");
 }
 
 void HookWriter::rewriteField(const MemberExpr &Use) {
   StringRef Name = nameOf(Use.getMemberDecl());
+  if (Name.ends_with("SCCOrder"))
+    return leaveOut(Use, Name);
   if (Name != "TM")
-    return E.replace(S.spanOf(Use), "Opt." + rename(Name).str());
+    return E.replace(S.spanOf(Use), "Opt." + Name.str());
   const Stmt *User = S.parentOf(Use);
   if (const auto *Member = dyn_cast<MemberExpr>(User))
     return E.replace(
-        S.spanOf({Member->getBeginLoc(), Member->getOperatorLoc()}), "TM.");
+        S.spanOf({Member->getBeginLoc(), Member->getOperatorLoc()}),
+        Machine + ".");
   const auto *Star = dyn_cast<UnaryOperator>(User);
   if (Star && Star->getOpcode() == UO_Deref)
-    return E.replace(S.spanOf(*Star), "TM");
-  E.replace(S.spanOf(Use), "&TM");
+    return E.replace(S.spanOf(*Star), Machine);
+  E.replace(S.spanOf(Use), "&" + Machine);
 }
 
 void HookWriter::rewriteReturn(const ReturnStmt &Return) {
@@ -306,6 +347,15 @@ void HookWriter::rewriteReturn(const ReturnStmt &Return) {
 std::string HookWriter::writeBody(const CXXMethodDecl &Method) {
   Current = &Method;
   const auto *Body = cast<CompoundStmt>(Method.getBody());
+  bool HidesMachine = anyIn<DeclStmt>(Body, [](const DeclStmt &Local) {
+    return llvm::is_contained(llvm::map_range(Local.decls(), nameOf), "TM");
+  });
+  Machine = HidesMachine ? "this->TM" : "TM";
+  for (Span Hidden : S.Skipped)
+    if (S.spanOf(*Body).contains(Hidden.Begin))
+      return writeGap(S.locationOf(Hidden.Begin), Method.getNameAsString(),
+                      "these flags leave out a part of " +
+                          Method.getNameAsString());
   // From the inside out, as a call copies the text of its arguments.
   std::vector<const Stmt *> Nodes = nodesIn<Stmt>(Body);
   for (const Stmt *Node : llvm::reverse(Nodes)) {

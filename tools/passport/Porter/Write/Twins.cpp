@@ -125,6 +125,15 @@ static bool isTarget(const ParmVarDecl *Parameter) {
       .ends_with("TargetMachine");
 }
 
+std::string porter::printDefault(const ParmVarDecl &Parameter) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  if (Parameter.hasDefaultArg())
+    Parameter.getDefaultArg()->printPretty(
+        OS, nullptr, Parameter.getASTContext().getPrintingPolicy());
+  return Text;
+}
+
 /// The arguments for \p New, if it takes what the legacy constructor does.
 /// Either may take the target as well.
 static std::optional<std::vector<std::string>>
@@ -148,7 +157,8 @@ handOn(const Construction &Old, ArrayRef<ParmVarDecl *> New) {
     if (unsigned I = Left.consume_front()->getFunctionScopeIndex();
         I < Old.Arguments.size())
       Arguments.push_back(Old.Arguments[I]);
-    else if (!Parameter->hasDefaultArg())
+    else if (printDefault(*Parameter) !=
+             printDefault(*Old.Ctor->getFirstDecl()->getParamDecl(I)))
       return std::nullopt;
   }
   return Left.empty() ? std::optional(Arguments) : std::nullopt;

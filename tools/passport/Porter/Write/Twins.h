@@ -18,6 +18,9 @@ struct Twin {
 /// By the name of one of the legacy pass's makers.
 using TwinMap = std::map<std::string, Twin>;
 
+/// Its default value, or nothing.
+std::string printDefault(const clang::ParmVarDecl &Parameter);
+
 /// Those of LLVM's common passes that cannot be learned from their source.
 TwinMap getKnownTwins();
 
