@@ -39,12 +39,15 @@ static bool fault(int N) { const char *S = getenv("FAULT"); return S && atoi(S) 
 class Fault:
     number: int
     kind: str
-    made: str
+    # A condition may choose between two passes.
+    made: list[str]
 
 
 def plant(text: str, faults: list[Fault]) -> str:
     def switch(kind: str, site: re.Match[str]) -> str:
-        faults.append(Fault(len(faults) + 1, kind, site[4]))
+        other = re.match(r"\s*else\s+add\w+\((\w+)", text[site.end():])
+        faults.append(Fault(len(faults) + 1, kind,
+                            [site[4], other[1]] if other and kind == "condition" else [site[4]]))
         return f"fault({len(faults)})"
 
     # In a row, a pass moves past the next two.
@@ -93,8 +96,8 @@ def link_llc(llvm: Path, build: Path, backend: str, work: Path) -> list[Fault]:
 
 def read_legacy_names(llvm: Path) -> dict[str, str]:
     """By the class of the twin."""
-    renamed = {new: old for table in ROOT.glob("lib/CodeGen/Compat/LLVM*/Twins.def")
-               for old, new in re.findall(r'\{"([^"]+)",[^,"}]+,\s*"([^"<]+)', table.read_text())}
+    table = max(ROOT.glob("lib/CodeGen/Compat/LLVM*/Twins.def")).read_text()
+    renamed = {new: old for old, new in re.findall(r'\{"([^"]+)",[^,"}]+,\s*"([^"<]+)', table)}
     entry = re.compile(r'PASS\w*\(\s*"([^"]+)",\s*"?(\w+)')
     return {made: name if made == "VerifierPass" else renamed.get(name, name)
             for path in llvm.rglob("*PassRegistry.def")
@@ -145,7 +148,8 @@ def main() -> int:
         draw.shuffle(faults)
         trial = Trial(args.passport, Path(work, "llc"), args.triple,
                       draw.sample(tests, min(args.tests, len(tests))))
-        lists, known = trial.list_passes(0), trial.audit(0, False) | trial.audit(0, True)
+        lists, listed = trial.list_passes(0), trial.audit(0, False)
+        known = listed | trial.audit(0, True)
         by_kind = [[fault for fault in faults if fault.kind == kind] for kind in KINDS]
         for fault in (each for turn in zip_longest(*by_kind) for each in turn if each):
             if counts["right"] + counts["WRONG"] == args.faults:
@@ -153,14 +157,18 @@ def main() -> int:
             is_listed = trial.list_passes(fault.number) != lists
             found = set()
             if is_listed or fault.kind == "argument":
+                # A fault may also undo one that the builder had.
+                now = trial.audit(fault.number, not is_listed)
                 found = {(kind, name) for kind, name, _ in
-                         trial.audit(fault.number, not is_listed) - known}
-            own = names.get(fault.made, fault.made)
-            is_right = bool(found) and all(kind in RIGHT[fault.kind] and name == own
-                                           for kind, name in found)
+                         now - known or (listed - now if is_listed else set())}
+            own = [names.get(made, made) for made in fault.made]
+            # A surplus run has no right place to be moved from.
+            right = RIGHT[fault.kind] | {kind for kind, name, _ in listed
+                                         if kind == "doubled" and name in own}
+            is_right = bool(found) and all(kind in right and name in own for kind, name in found)
             verdict = "right" if is_right else "WRONG" if found or is_listed else "harmless"
             counts[verdict] += 1
-            print(f"{verdict:9}{fault.kind:10}{own:36}", *sorted(map(" ".join, found)), flush=True)
+            print(f"{verdict:9}{fault.kind:10}{own[0]:36}", *sorted(map(" ".join, found)), flush=True)
     print(f"{counts['right']} named rightly, {counts['WRONG']} not, {counts['harmless']} harmless")
     return 1 if counts["WRONG"] else 0
 

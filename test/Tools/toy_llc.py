@@ -48,7 +48,7 @@ def spell(name):
 
 def run(name, words, is_new, is_fresh):
     wrong = {kind for kind, at in faults if at == name and is_new}
-    if "crash" in wrong and name in words:
+    if name in words and ("crash" in wrong or ("needs-numbers" in wrong and "number" in words)):
         sys.exit('PLEASE submit a bug report\nRunning pass "all" on function "f"\n')
     stale = is_new and not is_fresh and ("silent", "number") in faults and "NUMBER" in words
     if "placeholder" in wrong:

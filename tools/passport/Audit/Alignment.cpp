@@ -109,16 +109,17 @@ void Aligner::pair(ArrayRef<Entry> Old, ArrayRef<Entry> New) {
     }
     const Entry &E = New[J++];
     bool IsAdded = I == Old.size() || Old[I].Pass != E.Pass;
-    if (IsAdded && E.IsPlaceholder)
+    if (IsAdded && E.IsPlaceholder &&
+        none_of(Old, [&](const Entry &Each) { return Each.Pass == E.Pass; }))
       continue;
     if (IsAdded)
       Rows.push_back({E.Pass, std::nullopt, E.At,
                       E.IsKnown ? Fate::Added : Fate::Unmatched,
-                      "only the new pipeline runs it"});
+                      "only the new pipeline runs it", E.IsPlaceholder});
     else if (E.IsPlaceholder)
-      Rows.push_back(
-          {E.Pass, Old[I++].At, E.At, Fate::Placeholder,
-           Made.New[E.At].Name + " stands for it, and does nothing"});
+      Rows.push_back({E.Pass, Old[I++].At, E.At, Fate::Placeholder,
+                      Made.New[E.At].Name + " stands for it, and does nothing",
+                      /*IsPlaceholder=*/true});
     else
       Rows.push_back({E.Pass, Old[I++].At, E.At});
   }
@@ -183,7 +184,8 @@ void Aligner::settleRepeats() {
       R.Is = Other->Is = Fate::Moved;
       R.Message = Other->Message =
           "the legacy pipeline runs it " + describePlace(R.Legacy ? I : J) +
-          ", and the new one " + describePlace(R.Legacy ? J : I);
+          ", and the new one " + describePlace(R.Legacy ? J : I) +
+          (R.IsPlaceholder || Other->IsPlaceholder ? ", as a placeholder" : "");
       continue;
     }
     auto [Old, New] = countRuns(Rows, R.Pass);
@@ -194,7 +196,8 @@ void Aligner::settleRepeats() {
     if (R.Is == Fate::Added)
       R.Is = Fate::Doubled;
     R.Message = "the legacy pipeline runs it " + spellRuns(Old) +
-                ", and the new one " + spellRuns(New);
+                ", and the new one " + spellRuns(New) +
+                (R.New ? ", also " + describePlace(I) : "");
   }
 }
 

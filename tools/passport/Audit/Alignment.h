@@ -30,6 +30,7 @@ struct Row {
   Fate Is = Fate::Same;
   /// A sentence on a fate other than the same.
   std::string Message = "";
+  bool IsPlaceholder = false;
 };
 
 /// How often the legacy pipeline runs \p Pass, and how often the new one.

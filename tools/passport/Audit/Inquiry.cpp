@@ -136,26 +136,36 @@ void Inquiry::blameParting(const Row &R) {
 
 /// The step that failed may do so on any code, or only on what it was given.
 void Inquiry::blameFailure(const Row *Parting) {
+  size_t At = New.Seen.Last.value_or(NewSteps.size());
+  auto Failed = find_if(Rows, [&](const Row &R) { return R.New == At; });
+  // If a second pass that acts is absent too, the failure may come of either.
+  bool IsOnly =
+      Parting && none_of(make_range(Rows.begin(), Failed), [&](const Row &R) {
+        return &R > Parting && R.Is != Fate::Same && acts(R);
+      });
   // An error that names no function may come of any.
   if (!NamesFunction || !New.Seen.Last) {
-    if (Parting && Parting->Is != Fate::Same)
+    if (IsOnly && Parting->Is != Fate::Same)
       blameList(*Parting);
     return;
   }
-  size_t At = *New.Seen.Last;
-  auto Failed = find_if(Rows, [&](const Row &R) { return R.New == At; });
   const Row *Stop = findStop(At);
-  std::optional<Verdict::Kind> OnLegacyCode;
+  std::optional<Compiled> OnLegacyCode;
   if (Stop && New.Seen.getBefore(At).IsMachine && affords(2))
     if (Compiled Stopped = stopAfter(*Stop); !Stopped.failed())
-      OnLegacyCode = startAfter(Manager::New, *Stop, Stopped.Code).Is;
+      OnLegacyCode = startAfter(Manager::New, *Stop, Stopped.Code);
 
-  if (OnLegacyCode != Verdict::Passed) {
-    if (OnLegacyCode == Verdict::Crash || !Parting)
+  if (!OnLegacyCode || OnLegacyCode->failed()) {
+    // What is in quotes has the list of passes, which is shorter there.
+    auto Gist = [](const Compiled &Run) {
+      return StringRef(Run.Failure).split('"').first;
+    };
+    if (!Parting || (OnLegacyCode && Gist(*OnLegacyCode) == Gist(New)))
       blame("crash", Failed == Rows.end() ? NewSteps[At].Name : Failed->Pass,
             "it fails on the code that the legacy pipeline has there");
   } else if (Parting) {
-    blameParting(*Parting);
+    if (IsOnly)
+      blameParting(*Parting);
   } else if (Failed != Rows.end() && affords(1)) {
     blameAnalyses(*Failed);
   }
@@ -214,7 +224,7 @@ bool Inquiry::acts(const Row &R) const {
 
 bool Inquiry::runsInNew(StringRef Pass) const {
   return any_of(Rows, [&](const Row &R) {
-    return R.Pass == Pass && R.New && R.Is != Fate::Placeholder;
+    return R.Pass == Pass && R.New && !R.IsPlaceholder;
   });
 }
 
