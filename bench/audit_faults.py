@@ -168,7 +168,8 @@ def main() -> int:
             is_right = bool(found) and all(kind in right and name in own for kind, name in found)
             verdict = "right" if is_right else "WRONG" if found or is_listed else "harmless"
             counts[verdict] += 1
-            print(f"{verdict:9}{fault.kind:10}{own[0]:36}", *sorted(map(" ".join, found)), flush=True)
+            print(f"{verdict:9}{fault.kind:10}{own[0]:36}", *sorted(map(" ".join, found)),
+                  flush=True)
     print(f"{counts['right']} named rightly, {counts['WRONG']} not, {counts['harmless']} harmless")
     return 1 if counts["WRONG"] else 0
 

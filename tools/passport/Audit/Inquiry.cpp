@@ -131,7 +131,7 @@ void Inquiry::blameParting(const Row &R) {
   blame("differs", R.Pass,
         "from the same code, " + quote(NewSteps[At].Text) +
             " makes other code than the legacy pass; it acts differently, or "
-            "gets other arguments");
+            "gets other arguments or analyses");
 }
 
 /// The step that failed may do so on any code, or only on what it was given.
