@@ -47,6 +47,13 @@ inline constexpr CommonTwin CommonTwins[] = {
 
 inline constexpr llvm::StringLiteral BarrierMaker = "createBarrierNoopPass";
 
+/// Where the builder chooses an allocator, and the choice that it lacks.
+inline constexpr llvm::StringLiteral GreedyCase =
+    "    case RegAllocType::Greedy:\n";
+inline constexpr llvm::StringLiteral BasicCase =
+    "    case RegAllocType::Basic:\n";
+inline constexpr llvm::StringLiteral BasicAllocatorMaker = "RABasicID";
+
 /// The builder's names for TargetPassConfig's hooks, where they differ.
 inline constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral>
     BuilderNames[] = {

@@ -19,6 +19,7 @@ struct BackendPorter {
   Expected<CompileFlags> findFlags(StringRef Path) const;
   void bringPatches();
   Error portPlaceholders();
+  Error portAllocator();
   Error portKeys(ArrayRef<std::string> Keys, StringRef Folder);
   Error portPasses(StringRef Path, const PortRequest &Request);
   Error addBuilder();
@@ -216,6 +217,28 @@ Error BackendPorter::portPlaceholders() {
   return Error::success();
 }
 
+/// Every backend's tests may ask for the basic allocator.
+Error BackendPorter::portAllocator() {
+  std::string Path = Around.Root + "/include/" + BuilderHeader.str();
+  std::string Key = compat::BasicAllocatorMaker.str();
+  if (StringRef Text = Changes.open(Path).Text;
+      !Text.contains(compat::GreedyCase) || Text.contains(compat::BasicCase))
+    return Error::success();
+  if (Error E = portKeys(Key, Around.Root + "/lib/CodeGen"))
+    return E;
+  auto Found = Twins.find(Key);
+  if (Found == Twins.end())
+    return Error::success();
+  std::string &Text = Changes.open(Path).Text;
+  Text.insert(Text.find(compat::GreedyCase),
+              compat::BasicCase.str() + "      addMachineFunctionPass(" +
+                  Found->second.Passes.front() + ", PMW);\n      break;\n");
+  Changes.include(Path, Found->second.Header);
+  endStep("CodeGen", "Let the builder add the basic allocator",
+          "-regalloc=basic was an error under the new pass manager.");
+  return Error::success();
+}
+
 Error BackendPorter::addBuilder() {
   ChangeSet Before = Changes;
   Builder Written;
@@ -266,6 +289,8 @@ Error BackendPorter::run() {
   if (Error E = portPlaceholders())
     return E;
   bool IsCommonWhole = Made.Left.size() == Unfit;
+  if (Error E = portAllocator())
+    return E;
   Own.addRegistry();
   endStep(Around.Target, "Add a pass registry",
           "The backend's passes are entered there as they are ported.");

@@ -65,11 +65,11 @@ add_executable(passport-port
   Write/Draft.cpp
   Write/Hooks.cpp
   Write/ImplClass.cpp
+  Write/Preparations.cpp
   Write/Renames.cpp
   Write/Rendering.cpp
   Write/Roles.cpp
   Write/RunMethods.cpp
-  Write/SharedBase.cpp
   Write/Sites.cpp
   Write/Twins.cpp
   Write/UpstreamStyle.cpp

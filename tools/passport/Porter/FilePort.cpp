@@ -13,7 +13,7 @@ struct FilePorter {
   Expected<FilePort> run();
   std::vector<PortPlan> plan(const Source &S, FilePort &Made);
   void prepare(const Source &S, ArrayRef<LegacyPass> InHeader,
-               ArrayRef<LegacyPass> Inherited);
+               ArrayRef<LegacyPass> Misshapen);
   PortedSource write(const Source &S, FilePort &Made);
   Overlay show(const PortedSource &Port, CompileFlags &Flags) const {
     return Around ? Around->show(Port, Flags) : Changes.getTexts();
@@ -36,20 +36,21 @@ struct FilePorter {
 
 /// Takes one step towards a source whose passes can be ported.
 void FilePorter::prepare(const Source &S, ArrayRef<LegacyPass> InHeader,
-                         ArrayRef<LegacyPass> Inherited) {
+                         ArrayRef<LegacyPass> Misshapen) {
   if (!InHeader.empty()) {
     MustReadAgain = Around && Around->moveClasses(S, InHeader);
     return;
   }
   Draft Edits(S.Text);
-  for (const LegacyPass &P : Inherited)
-    MustReadAgain |= separateVariants(S, P, Edits);
+  for (const LegacyPass &P : Misshapen)
+    MustReadAgain |=
+        separateVariants(S, P, Edits) || keepBaseArguments(S, P, Edits);
   Changes.edit(S.Path, Edits);
 }
 
 std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
   std::vector<PortPlan> Plans;
-  std::vector<LegacyPass> InHeader, Inherited;
+  std::vector<LegacyPass> InHeader, Misshapen;
   std::vector<std::string> Known, Missed = Request.Only;
   for (const LegacyPass &P : findPasses(S)) {
     size_t Before = Missed.size();
@@ -77,8 +78,9 @@ std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
       handleAllErrors(Plan.takeError(), [&](const Refusal &R) { Refused = R; });
     if (Refused && Refused->Kind == "header")
       InHeader.push_back(P);
-    if (Refused && Refused->Kind == "inheritance")
-      Inherited.push_back(P);
+    if (Refused &&
+        llvm::is_contained({"inheritance", "constructor"}, Refused->Kind))
+      Misshapen.push_back(P);
     for (const LegacyPass &Face : P.getFaces())
       Made.Passes.push_back({Face.getName().str(), Face.Argument,
                              S.placeOf(Face.Class->getLocation()), P.On,
@@ -87,7 +89,7 @@ std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
   if (!Missed.empty())
     Changes.check(fileError(Name, "it has no pass " + quote(Missed.front()) +
                                       suggest(Missed.front(), Known)));
-  prepare(S, InHeader, Inherited);
+  prepare(S, InHeader, Misshapen);
   // The plans may be of a text that is gone.
   if (MustReadAgain || (Made.hasFailed() && !Request.IsSurvey))
     Plans.clear();

@@ -219,6 +219,10 @@ Error porter::checkUpstream(const Source &S, const PortPlan &Plan) {
   if (Plan.Pass.On == Unit::Module)
     if (Error E = checkModulePass(S, Plan))
       return E;
+  if (auto Lost = findBaseArguments(Plan.Pass); !Lost.empty())
+    return S.refuse(Lost.front()->getLocation(), "constructor",
+                    "only a base class gets this argument",
+                    "keep it in a member of the same name too");
   for (StringRef Name : ModuleHooks)
     if (const CXXMethodDecl *Hook = Plan.Pass.findOverride(Name))
       if (const Stmt *Effect = findHookEffect(S, *Hook))

@@ -52,6 +52,24 @@ static unsigned ownersOf(const CXXCtorInitializer &Init,
              : OfImpl;
 }
 
+std::vector<const ParmVarDecl *>
+porter::findBaseArguments(const LegacyPass &P) {
+  std::vector<const ParmVarDecl *> Found;
+  if (P.Constructors.size() != 1)
+    return Found;
+  for (const CXXCtorInitializer *Init : P.Constructors.front()->inits())
+    if (const auto *Call =
+            dyn_cast<CXXConstructExpr>(Init->getInit()->IgnoreImplicit());
+        Call && Init->isBaseInitializer() && ownersOf(*Init, {}) == OfImpl)
+      for (const Expr *Value : Call->arguments())
+        if (const auto *Parameter =
+                dyn_cast_or_null<ParmVarDecl>(referent(Value));
+            Parameter && !Parameter->getType()->isReferenceType() &&
+            P.Class->lookup(Parameter->getDeclName()).empty())
+          Found.push_back(Parameter);
+  return Found;
+}
+
 static bool isRegistry(const Expr &E) {
   return isLLVM(E.getType()->getPointeeCXXRecordDecl(), "PassRegistry") ||
          isLLVM(E.getType()->getAsCXXRecordDecl(), "PassRegistry");

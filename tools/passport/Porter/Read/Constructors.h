@@ -16,6 +16,10 @@ std::vector<const clang::FieldDecl *> findSettings(const LegacyPass &P);
 /// Whether \p Node names a parameter of a constructor.
 bool usesParameter(const clang::Stmt *Node);
 
+/// The parameters that the only constructor just copies to a base class that is
+/// no pass. No wrapper could hand them on, as no member has them.
+std::vector<const clang::ParmVarDecl *> findBaseArguments(const LegacyPass &P);
+
 enum Owner { OfLegacy = 1, OfNew = 2, OfImpl = 4, OfAny = 7 };
 
 /// What a constructor's text has for any of some owners.

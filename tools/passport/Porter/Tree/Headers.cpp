@@ -61,8 +61,13 @@ void Tree::declare(const PortedSource &Port) {
         Target.empty() ? "llvm/" + Stem.str() : sys::path::filename(Stem).str();
     // A header that was vacated is free for the new class.
     std::string Usual = Base + Header + ".h";
-    Header += Changes->exists(Usual) && resolvePath(Usual) != Vacated ? "Pass.h"
-                                                                      : ".h";
+    // A private header of the same name may have the same guard.
+    bool HasPrivate =
+        Target.empty() && Changes->exists(Root + "/lib/" + Stem + ".h");
+    Header +=
+        HasPrivate || (Changes->exists(Usual) && resolvePath(Usual) != Vacated)
+            ? "Pass.h"
+            : ".h";
     Path = Base + Header;
   }
   Path = resolvePath(Path);

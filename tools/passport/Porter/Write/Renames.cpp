@@ -51,6 +51,14 @@ std::string porter::renameFunctions(const LegacyPass &P, StringRef Legacy,
     StringRef Old = nameOf(F);
     bool Creates = Out.InTree && Old.starts_with("create") &&
                    !Old.contains("Legacy") && P.isMadeBy(*F);
+    // An allocator's is an entry of a registry, and keeps its name.
+    Creates &= llvm::none_of(S.TopLevel, [&](const Decl *D) {
+      const auto *Entry = dyn_cast<VarDecl>(D);
+      return Entry &&
+             anyIn<DeclRefExpr>(Entry->getInit(), [&](const DeclRefExpr &Use) {
+               return nameOf(Use.getDecl()) == Old;
+             });
+    });
     if (!Creates && Old != Initializer)
       continue;
     StringRef Stem = Old;

@@ -58,6 +58,10 @@ PortedSource writePort(const Source &S, ArrayRef<PortPlan> Plans,
 /// and each a pass of its own. Returns false if \p Base is no such class.
 bool separateVariants(const Source &S, const LegacyPass &Base, Draft &E);
 
+/// Has members keep what the constructor gives only to a base class. Returns
+/// false if there is no such argument.
+bool keepBaseArguments(const Source &S, const LegacyPass &P, Draft &E);
+
 /// The line after \p D, and after any anonymous namespace that holds it.
 size_t findEnd(const Source &S, const clang::Decl *D);
 

@@ -193,8 +193,10 @@ std::vector<std::string> UpstreamWriter::findHeaders() const {
                                           : "llvm/IR/PassManager.h"};
   for (const FieldDecl *Field : Plan.Settings) {
     QualType Type = Field->getType().getNonReferenceType();
-    if (const TagDecl *Named =
-            Type->getPointeeOrArrayElementType()->getAsTagDecl()) {
+    const Decl *Named = Type->getPointeeOrArrayElementType()->getAsTagDecl();
+    if (const auto *Alias = Type->getAs<TypedefType>())
+      Named = Alias->getDecl();
+    if (Named) {
       StringRef Path = S.fileOf(*Named);
       if (size_t At = Path.rfind("/llvm/");
           At != StringRef::npos && !S.has(*Named) &&

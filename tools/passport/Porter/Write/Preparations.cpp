@@ -1,3 +1,6 @@
+// Edits that change nothing that a legacy pass does, and give it a shape that
+// can be ported.
+
 #include "Porter/Write/Rendering.h"
 
 using namespace clang;
@@ -48,6 +51,23 @@ bool porter::separateVariants(const Source &S, const LegacyPass &Base,
       E.replace(
           S.spanOf((*Ctor->init_begin())->getBaseClassLoc().getSourceRange()),
           Pass);
+  }
+  return true;
+}
+
+bool porter::keepBaseArguments(const Source &S, const LegacyPass &P, Draft &E) {
+  std::vector<const ParmVarDecl *> Lost = findBaseArguments(P);
+  if (Lost.empty() || !S.has(*P.Class) || !S.has(*P.Constructors.front()))
+    return false;
+  size_t AfterBases = 0;
+  for (const CXXCtorInitializer *Init : P.Constructors.front()->inits())
+    if (Init->isWritten() && Init->isBaseInitializer())
+      AfterBases = std::max(AfterBases, S.spanOf(Init->getSourceRange()).End);
+  for (const ParmVarDecl *Parameter : Lost) {
+    StringRef Name = Parameter->getName();
+    E.insert(S.spanOf(P.Class->getBraceRange().getBegin()).End,
+             ("\n" + S.spell(Parameter->getType()) + " " + Name + ";\n").str());
+    E.insert(AfterBases, (", " + Name + "(" + Name + ")").str());
   }
   return true;
 }
