@@ -288,13 +288,15 @@ static bool takesManager(const FunctionDecl &Callee, unsigned Index) {
 static bool isUnread(const Source &S, const CallExpr &Call,
                      const Expr &Argument,
                      llvm::SmallPtrSetImpl<const Decl *> &Seen) {
-  const FunctionDecl *Callee =
-      Call.getDirectCallee() ? Call.getDirectCallee()->getDefinition() : nullptr;
-  size_t Index = llvm::find_if(Call.arguments(),
-                               [&](const Expr *Each) {
-                                 return Each->IgnoreParenImpCasts() == &Argument;
-                               }) -
-                 Call.arg_begin();
+  const FunctionDecl *Callee = Call.getDirectCallee()
+                                   ? Call.getDirectCallee()->getDefinition()
+                                   : nullptr;
+  size_t Index =
+      llvm::find_if(Call.arguments(),
+                    [&](const Expr *Each) {
+                      return Each->IgnoreParenImpCasts() == &Argument;
+                    }) -
+      Call.arg_begin();
   if (!Callee || !S.has(*Callee) || isa<CXXMethodDecl>(Callee) ||
       Callee->isTemplateInstantiation() || Index >= Callee->getNumParams() ||
       llvm::any_of(S.Skipped, [&](Span Hidden) {
