@@ -143,7 +143,7 @@ void Aligner::joinMisnamed() {
       continue;
     for (auto [J, End] = findGap(I); J != End; ++J)
       if (!Rows[J].New &&
-          spellTwin(Rows[J].Pass) == Made.New[*Rows[I].New].Name) {
+          spellTwin(Rows[J].Pass) == Made.New[Rows[I].New.value_or(0)].Name) {
         Rows[J] = {Rows[J].Pass, Rows[J].Legacy, Rows[I].New};
         Rows.erase(Rows.begin() + ptrdiff_t(I));
         break;

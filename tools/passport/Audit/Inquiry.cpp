@@ -55,10 +55,7 @@ static bool hasSameCode(StringRef Left, StringRef Right) {
 
 /// The function in which \p Left and \p Right first differ.
 static std::string findFunction(StringRef Left, StringRef Right) {
-  size_t At =
-      std::mismatch(Left.begin(), Left.end(), Right.begin(), Right.end())
-          .first -
-      Left.begin();
+  size_t At = llvm::mismatch(Left, Right).first - Left.begin();
   // One side may be at its end, where the other starts one more.
   for (StringRef Code : {Left, Right})
     if (StringRef Name = Assembly::findFunction(Code, At); !Name.empty())
@@ -262,7 +259,7 @@ const Row *Inquiry::findCulprit(const Row &Parting) const {
   // what one more run of a pass does, its other run may do as well.
   bool IsMade = New.Seen.After.empty();
   if (IsMade || (R->Is == Fate::Missing && runsInNew(R->Pass))) {
-    auto Later = std::find_if(R, &Rows.back(), [&](const Row &Each) {
+    const auto *Later = std::find_if(R, &Rows.back(), [&](const Row &Each) {
       return Each.Is != Fate::Same && !runsInNew(Each.Pass) && acts(Each);
     });
     R = Later != &Rows.back() ? Later : IsMade ? nullptr : R;

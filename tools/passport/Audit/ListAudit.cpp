@@ -182,11 +182,11 @@ static void gatherFindings(TargetReport &Report) {
       Seen[{"refused", "", Config.Refusal, {}}].insert(&Config);
       continue;
     }
-    for (const Row &R : Config.Passes->Rows)
+    ArrayRef<Row> Rows = Config.Passes->Rows;
+    for (const Row &R : Rows)
       if (R.Is != Fate::Same)
-        Seen[{nameOf(R.Is), R.Pass, R.Message,
-              countRuns(Config.Passes->Rows, R.Pass)}]
-            .insert(&Config);
+        Seen[{nameOf(R.Is), R.Pass, R.Message, countRuns(Rows, R.Pass)}].insert(
+            &Config);
   }
   for (const auto &[Is, Where] : Seen) {
     auto [Kind, Pass, Message, Runs] = Is;

@@ -190,12 +190,14 @@ Expected<std::set<std::string>> audit::listFindings(const json::Object &JSON) {
                       Entry.map("runs", Runs)))
         return Root.getError();
       if (!Pass.empty() || Tests.empty() || Kind == "no-pipeline") {
-        std::string Line = Target + ": " + Kind;
+        std::string Line = formatv("{0}: {1}", Target, Kind);
         if (!Pass.empty())
           Line += " " + quote(Pass);
         if (!Pass.empty() && Runs.size() == 2)
           Line += formatv(", {0} and {1} runs", Runs[0], Runs[1]);
-        Lines.insert(Where.empty() ? Line : Line + " [" + Where + "]");
+        if (!Where.empty())
+          Line += formatv(" [{0}]", Where);
+        Lines.insert(Line);
         continue;
       }
       // With no pass to go by, one entry must not cover tests that come later.

@@ -172,8 +172,8 @@ static void addLaterReasons(const FilePort &Later, FilePort &First) {
     for (const PassOutcome &Again : Later.Passes)
       if (Again.Class == P.Class && Again.Refused)
         Reason = Again.Refused->Reason;
-    if (P.Refused && !Reason.empty())
-      P.Refused->Reason += "; and with that mended, " + Reason;
+    if (std::optional<Refusal> &Why = P.Refused; Why && !Reason.empty())
+      Why->Reason += "; and with that mended, " + Reason;
   }
 }
 

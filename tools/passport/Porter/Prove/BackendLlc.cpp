@@ -36,6 +36,8 @@ Error BackendProof::buildLlc(const WorkFolder &Work) const {
     Texts[File.Path] = File.getBytes();
 
   std::string Copy = Work.getPath("tree");
+  const std::string Includes[] = {"-I" + Copy + Folder,
+                                  "-I" + Copy + Root.str() + "/include"};
   std::vector<std::vector<std::string>> Commands;
   std::vector<std::string> Objects, Replaced;
   for (const auto &[Path, Text] : Texts) {
@@ -60,8 +62,7 @@ Error BackendProof::buildLlc(const WorkFolder &Work) const {
     auto Options =
         find_if(How->AsBuilt, [](StringRef W) { return W.starts_with('-'); });
     Command.insert(Command.end(), How->AsBuilt.begin(), Options);
-    append_values(Command, "-I" + Copy + Folder,
-                  "-I" + Copy + Root.str() + "/include");
+    append_range(Command, Includes);
     Command.insert(Command.end(), Options, How->AsBuilt.end());
     append_values(Command, "-idirafter", path::parent_path(Path).str(), "-w",
                   "-g0", "-c", Copy + Path, "-o", Objects.back());

@@ -43,7 +43,8 @@ static Error buildPlugin(const ProofSources &Sources, bool IsNew,
 /// Makes an llc in \p Folder as its build does, but with one source replaced.
 static Error buildLlc(const ProofSources &Sources, bool IsNew,
                       const CompileFlags &How, const ProofRequest &Request,
-                      const Toolchain &Tools, const std::string &Folder) {
+                      const LLVMBuild &Build, const Toolchain &Tools,
+                      const std::string &Folder) {
   ScratchFile Text("cpp"), Object("o");
   Text.write(IsNew ? writeLinkedHarness(Sources, Request) : Sources.Old);
   std::vector<std::string> Command = enter(How.Folder);
@@ -63,7 +64,7 @@ static Error buildLlc(const ProofSources &Sources, bool IsNew,
   if (IsNew)
     append_values(First, Tools.Passport, "-Xlinker", "-rpath", "-Xlinker",
                   sys::path::parent_path(Tools.Passport).str());
-  return Request.Relinked->link(First, Folder + "/llc");
+  return Build.link(First, Folder + "/llc");
 }
 
 namespace {
@@ -167,10 +168,11 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
   if (Error E = CompileJob{Tools, {"--version"}}.run().takeError())
     return E;
   if (Error E = runInParallel("building", 2, Request.Jobs, [&](size_t IsNew) {
-        return Request.Relinked ? buildLlc(Sources, IsNew, How, Request, Tools,
-                                           Work->getPath(IsNew ? "new" : "old"))
-                                : buildPlugin(Sources, IsNew, How, Request,
-                                              Tools, IsNew ? New : Old);
+        return Request.Relinked
+                   ? buildLlc(Sources, IsNew, How, Request, *Request.Relinked,
+                              Tools, Work->getPath(IsNew ? "new" : "old"))
+                   : buildPlugin(Sources, IsNew, How, Request, Tools,
+                                 IsNew ? New : Old);
       }))
     return E;
 
