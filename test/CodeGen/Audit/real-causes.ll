@@ -5,11 +5,11 @@
 ; X86: missing 'x86-execution-domain-fix': 1 test (1 with no other cause); only worse code
 ; RUN: %{exits} 1 passport audit %s -- -mtriple=x86_64 -global-isel | grep "^refused 'irtranslator'"
 
-; A name may escape mangling. A function with none cannot be traced, and so blames no pass.
+; A name may escape mangling, and a function may have none.
 ; RUN: sed 's/@clear/@"\\01clear"/' %s > %t.marked.ll
 ; RUN: %{exits} 1 passport audit %t.marked.ll -- -mtriple=x86_64 | FileCheck %s --check-prefix=X86
 ; RUN: sed 's/@clear/@0/' %s > %t.unnamed.ll
-; RUN: %{exits} 1 passport audit %t.unnamed.ll -- -mtriple=x86_64 | grep "^unexplained: 1 test"
+; RUN: %{exits} 1 passport audit %t.unnamed.ll -- -mtriple=x86_64 | FileCheck %s --check-prefix=X86
 
 ; The printer crashes on these whatever code it gets, though a pass is missing too.
 ; RUN: %{exits} 1 passport audit %s -- -mtriple=x86_64 -basic-block-address-map | grep "^crash 'x86-asm-printer'"
