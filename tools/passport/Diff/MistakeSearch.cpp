@@ -55,6 +55,8 @@ public:
 
   Error compileLegacy();
   Error compileNew();
+  /// In an LLVM with assertions, a later pass may die of a false claim.
+  void explainCrash() { consumeError(watch("claims").takeError()); }
 
 private:
   /// Adds the plugin's findings to the report, and returns its last record.
@@ -280,15 +282,18 @@ Error Searcher::compileNew() {
 MistakeReport MistakeSearch::run(const Case &C) const {
   MistakeReport Report;
   Searcher S(*this, C, Report);
-  if (Error E = S.compileLegacy())
+  if (Error E = S.compileLegacy()) {
     Report.Outcome.fail(std::move(E), /*MaySkip=*/C.Line && New.refuses(C));
-  else if (Report.Outcome.Watched.isVacuous())
+    if (Report.Outcome.Is == Verdict::Crash)
+      S.explainCrash();
+  } else if (Report.Outcome.Watched.isVacuous()) {
     Report.Outcome.fail(createStringError("it defines no function"),
                         /*MaySkip=*/true);
-  else if (ForcesTwins && listForced(*this, Report).empty())
+  } else if (ForcesTwins && listForced(*this, Report).empty()) {
     return Report;
-  else if (Error Later = S.compileNew())
+  } else if (Error Later = S.compileNew()) {
     Report.Outcome.fail(std::move(Later));
+  }
 
   // A twin that edits the IR in some function is right to give its analyses up.
   std::set<std::string> Editors;
