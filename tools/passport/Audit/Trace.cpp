@@ -50,8 +50,10 @@ static std::optional<Snapshot> takeSnapshot(StringRef Dump) {
       Made = Snapshot();
     else if (Made && (Line == "}" || Line.starts_with("# End machine code")))
       return Made;
-    else if (Made && !dropSlotIndex(Line).empty()) {
+    else if (Made) {
       Line = dropSlotIndex(Line);
+      if (Line.empty())
+        continue;
       // The order of a block's predecessors is that of a list of uses.
       Line = Made->IsMachine ? Line : Line.split("; preds = ").first;
       // Metadata with no number goes by its address.

@@ -190,29 +190,27 @@ Error BackendPorter::portKeys(ArrayRef<std::string> Keys, StringRef Folder) {
 
 /// Those that the common builder adds, and that would do nothing in silence.
 Error BackendPorter::portPlaceholders() {
-  std::string Registry = Changes.open(Around.Root + MachineRegistry).Text;
   std::string Common =
       Changes.open(Around.Root + "/include/" + BuilderHeader).Text;
-  LexedText Entries(Registry), Uses(Common);
-  for (size_t I : Entries.find({"("})) {
-    StringRef Name = Entries.token(I + 1), Class = Entries.token(I + 3);
-    if (!Entries.token(I - 1).starts_with("DUMMY_") || !Name.starts_with('"') ||
-        Class == compat::GlobalISelPlaceholder ||
+  LexedText Uses(Common);
+  for (const auto &[Name, Class] : Around.listDummies()) {
+    if (Class == compat::GlobalISelPlaceholder ||
         Uses.find({Class, "("}).empty())
       continue;
     PortRequest Request;
-    Request.Only.emplace_back(Name.trim('"'));
+    Request.Only = {Name};
+    std::string Literal = '"' + Name + '"';
     for (const auto &[Path, IsOwn] :
-         Around.search(Name.str(), Around.Root + "/lib/CodeGen", ".cpp"))
+         Around.search(Literal, Around.Root + "/lib/CodeGen", ".cpp"))
       if (StringRef Text = Changes.open(Path).Text;
-          Text.contains("DEBUG_TYPE " + Name.str()) ||
-          Text.contains(", " + Name.str() + ","))
+          Text.contains("DEBUG_TYPE " + Literal) ||
+          Text.contains(", " + Literal + ","))
         if (Error E = portPasses(Path, Request))
           return E;
-    if (!is_contained(Made.Passes, Request.Only.front()))
+    if (!is_contained(Made.Passes, Name))
       leave("the pipeline",
             {"placeholder", Around.Root + MachineRegistry.str(),
-             Class.str() + " would do nothing in it", "port that pass first"});
+             Class + " would do nothing in it", "port that pass first"});
   }
   return Error::success();
 }
@@ -258,9 +256,9 @@ Error BackendPorter::addBuilder() {
            "change what that names, or write the builder by hand"});
     return Error::success();
   }
-  for (auto [Gap, Key] : zip_equal(Written.Gaps, Written.Lacked))
+  for (const auto &[Why, Key] : Written.Gaps)
     if (Key.empty() || Explained.insert(Key).second)
-      leave("a part of the pipeline", Gap);
+      leave("a part of the pipeline", Why);
   if (Written.Gaps.empty())
     Own.addRunLines();
   Made.HasBuilder = true;
@@ -341,7 +339,7 @@ Expected<BackendPort> porter::portBackend(StringRef Folder,
   BackendPorter Porter{Flags, Changes, *Around};
   Porter.Own.SourcePath = Porter.Made.SourcePath = *Path;
   Porter.Made.Root = Around->Root;
-  Porter.Made.Prefix = Around->findPrefix();
+  Porter.Made.Prefix = Around->Prefix;
   Porter.Made.Tests = Porter.Own.findTests();
   if (Error E = Porter.run())
     return E;

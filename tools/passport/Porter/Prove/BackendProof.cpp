@@ -20,7 +20,11 @@ struct Trial {
   enum Result { Unused, NeedsGlobalISel, Same, OldChanged, NewDiffers };
 
   Expected<Result> judge(const Case &C, std::string &Why);
-  Error watch(const Case &C);
+  Error watch(const Case &C, ArrayRef<std::string> Names);
+  std::vector<std::string> listIdle() {
+    std::scoped_lock Held(Lock);
+    return {Idle.begin(), Idle.end()};
+  }
 
   std::string Old, New;
   StringRef Prefix;
@@ -46,32 +50,27 @@ static bool isPartial(const Case &C) {
   });
 }
 
-Error Trial::watch(const Case &C) {
-  std::unique_lock Held(Lock);
-  std::set<std::string> Wanted = Idle;
-  Held.unlock();
-  // A dump names a pass by its class, so they are told apart by halves. Those
-  // of -print-after start with a comment's mark.
-  for (std::vector<std::vector<std::string>> Left = {{Wanted.begin(),
-                                                      Wanted.end()}};
-       !Left.empty() && !Left.back().empty();) {
-    std::vector<std::string> Names = std::move(Left.back());
-    Left.pop_back();
-    Expected<Output> Said = runLlc(New, C,
-                                   {"-enable-new-pm", "-print-changed=quiet",
-                                    "-filter-passes=" + join(Names, ",")});
-    if (!Said)
-      return Said.takeError();
-    if (!StringRef("\n" + Said->Errors).contains("\n*** IR Dump After "))
-      continue;
-    auto Middle = Names.begin() + ptrdiff_t(Names.size() / 2);
-    std::scoped_lock Again(Lock);
-    if (Names.size() == 1)
-      Idle.erase(Names.front());
-    else
-      Left.insert(Left.end(), {{Names.begin(), Middle}, {Middle, Names.end()}});
+/// A dump names a pass by its class, so they are told apart by halves.
+Error Trial::watch(const Case &C, ArrayRef<std::string> Names) {
+  if (Names.empty())
+    return Error::success();
+  Expected<Output> Said = runLlc(New, C,
+                                 {"-enable-new-pm", "-print-changed=quiet",
+                                  "-filter-passes=" + join(Names, ",")});
+  if (!Said)
+    return Said.takeError();
+  // The dumps of -print-after start with a comment's mark.
+  if (!StringRef("\n" + Said->Errors).contains("\n*** IR Dump After "))
+    return Error::success();
+  if (Names.size() == 1) {
+    std::scoped_lock Held(Lock);
+    Idle.erase(Names.front());
+    return Error::success();
   }
-  return Error::success();
+  size_t Half = Names.size() / 2;
+  if (Error E = watch(C, Names.take_front(Half)))
+    return E;
+  return watch(C, Names.drop_front(Half));
 }
 
 Expected<Trial::Result> Trial::judge(const Case &C, std::string &Why) {
@@ -102,7 +101,7 @@ Expected<Trial::Result> Trial::judge(const Case &C, std::string &Why) {
     return E;
   if (!StringRef(Ported.Out).contains_insensitive(Prefix))
     return Unused;
-  if (Error E = watch(C))
+  if (Error E = watch(C, listIdle()))
     return E;
   return Same;
 }

@@ -45,7 +45,7 @@ static void addBesideCreator(ChangeSet &Changes, StringRef Path,
 }
 
 void Backend::addRegistry() const {
-  std::string Name = Around.findPrefix() + "PassRegistry.def";
+  std::string Name = Around.Prefix + "PassRegistry.def";
   if (Changes.exists(Around.TargetFolder + Name))
     return;
   Around.create(Around.TargetFolder + Name,
@@ -120,10 +120,12 @@ void Backend::name(ArrayRef<PortedPass> Passes, StringRef Header) const {
     if (IsPrinter)
       Add(stemOf(P.NewClass) + "EndPass", P.Argument + "-end");
   }
+  if (Lines.empty())
+    return;
   for (const auto &[Path, IsOwn] : Around.search(ReadsRegistry.rtrim().str(),
                                                  Around.TargetFolder, ".cpp")) {
     Draft E(Changes.open(Path).Text);
-    if (Lines.empty() || !IsOwn || !E.Text.contains(ReadsRegistry))
+    if (!IsOwn || !E.Text.contains(ReadsRegistry))
       continue;
     constexpr StringLiteral Test = "  if (PIC) {\n";
     size_t At = E.Text.find(ReadsRegistry) + ReadsRegistry.size();

@@ -52,7 +52,7 @@ static size_t findPlace(const LexedText &Code, const PortedPass &P,
 }
 
 void Tree::declare(const PortedSource &Port) {
-  Header = findPrefix() + ".h";
+  Header = Prefix + ".h";
   std::string Path = TargetFolder + Header;
   if (Target.empty() || !Changes->exists(Path)) {
     StringRef Stem = SourceStem;

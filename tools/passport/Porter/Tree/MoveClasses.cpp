@@ -55,7 +55,7 @@ bool Tree::moveClasses(const Source &S, ArrayRef<LegacyPass> Passes) {
 
   ChangeSet Edited = *Changes;
   StringRef Bytes = S.SM.getBufferData(File);
-  std::string Own, Prefix = findPrefix();
+  std::string Own;
   std::map<StringRef, std::string> Creators;
   for (const auto &[Path, IsOwn] : search(Names)) {
     const TextFile &Other = Edited.open(Path);

@@ -34,11 +34,23 @@ static std::vector<Entry> readEntries(const LexedText &Registry,
   return All;
 }
 
+static std::vector<Entry> readDummies(const LexedText &Registry) {
+  return readEntries(
+      Registry, [](StringRef Macro) { return Macro.starts_with("DUMMY_"); });
+}
+
+std::vector<std::pair<std::string, std::string>> Tree::listDummies() const {
+  std::vector<std::pair<std::string, std::string>> All;
+  for (const Entry &Each :
+       readDummies(LexedText(Changes->open(Root + MachineRegistry).Text)))
+    All.emplace_back(Each.Name, Each.Class);
+  return All;
+}
+
 /// By the pass's name, or else by any of these names for its class.
 static Entry findDummy(const LexedText &Registry, StringRef Name,
                        ArrayRef<StringRef> Classes) {
-  std::vector<Entry> All = readEntries(
-      Registry, [](StringRef Macro) { return Macro.starts_with("DUMMY_"); });
+  std::vector<Entry> All = readDummies(Registry);
   auto Found = find_if(All, [&](const Entry &E) { return E.Name == Name; });
   if (Found == All.end())
     Found = find_if(
@@ -90,7 +102,7 @@ void Tree::enter(const PortedPass &P, StringRef Path) const {
 std::vector<std::string> Tree::getRegistries(Unit On) const {
   std::vector<std::string> Paths = {Root + MachineRegistry.str()};
   if (!Target.empty())
-    Paths = {TargetFolder + findPrefix() + "PassRegistry.def"};
+    Paths = {TargetFolder + Prefix + "PassRegistry.def"};
   else if (On != Unit::MachineFunction)
     Paths.push_back(Root + IRRegistry.str());
   erase_if(Paths, [&](const std::string &P) { return !Changes->exists(P); });
@@ -98,7 +110,7 @@ std::vector<std::string> Tree::getRegistries(Unit On) const {
 }
 
 std::string Tree::findName(const PortedPass &P) const {
-  std::string Prefix = findPrefix(), Usual = P.NewClass;
+  std::string Usual = P.NewClass;
   // The old class may have a name that only its own file knows.
   if (!Target.empty() && StringRef(P.Creator).starts_with("create" + Prefix))
     Usual = stemOf(P.Creator) + "Pass";
@@ -120,7 +132,7 @@ std::string Tree::findName(const PortedPass &P) const {
 void Tree::includeWhereUsed(const PortedPass &P) const {
   if (!Target.empty()) {
     for (const auto &[Path, IsOwn] :
-         search(findPrefix() + "PassRegistry.def\"",
+         search(Prefix + "PassRegistry.def\"",
                 StringRef(TargetFolder).drop_back(), ".cpp"))
       Changes->include(Path, Header);
     return;
@@ -137,7 +149,6 @@ void Tree::includeWhereUsed(const PortedPass &P) const {
 void Tree::connect(PortedSource &Port) const {
   PASSPORT_ASSERT(!Header.empty() && "the classes are declared first");
   // A target's name is one word, whatever its capitals.
-  std::string Prefix = findPrefix();
   for (PortedPass &P : Port.Passes)
     if (StringRef Rest = P.Argument;
         !P.IsRegistered && Rest.consume_front(hyphenate(Prefix)))
@@ -151,9 +162,8 @@ void Tree::connect(PortedSource &Port) const {
     if (Registries.empty() || !P.canBeRegistered()) {
       Changes->Notes.push_back(
           P.NewClass + " is in no registry, so -passes= does not know it: " +
-          (Registries.empty()
-               ? "there is no " + findPrefix() + "PassRegistry.def"
-               : "its constructor needs arguments"));
+          (Registries.empty() ? "there is no " + Prefix + "PassRegistry.def"
+                              : "its constructor needs arguments"));
       continue;
     }
     for (const std::string &Registry : Registries)

@@ -32,6 +32,17 @@ static bool isBuild(StringRef Folder) {
          !fs::exists(Folder + "/CMakeLists.txt");
 }
 
+static std::string findPrefix(StringRef TargetFolder, StringRef Target) {
+  std::vector<std::string> Found;
+  std::error_code EC;
+  for (fs::directory_iterator Entry(TargetFolder, EC), End; !EC && Entry != End;
+       Entry.increment(EC))
+    if (StringRef Name = path::filename(Entry->path());
+        Name.consume_back("TargetMachine.h"))
+      Found.emplace_back(Name);
+  return Found.size() == 1 ? Found.front() : Target.str();
+}
+
 std::optional<Tree> Tree::find(StringRef SourcePath, ChangeSet &Changes) {
   // A backend may be a link into the tree, so the user's name for it comes
   // first.
@@ -53,22 +64,12 @@ std::optional<Tree> Tree::find(StringRef SourcePath, ChangeSet &Changes) {
       if (Rest.consume_front("Target/") && Rest.contains('/')) {
         Found.Target = Rest.split('/').first;
         Found.TargetFolder = Found.Root + "/lib/Target/" + Found.Target + "/";
+        Found.Prefix = findPrefix(Found.TargetFolder, Found.Target);
       }
       return Found;
     }
   }
   return std::nullopt;
-}
-
-std::string Tree::findPrefix() const {
-  std::vector<std::string> Found;
-  std::error_code EC;
-  for (fs::directory_iterator Entry(TargetFolder, EC), End; !EC && Entry != End;
-       Entry.increment(EC))
-    if (StringRef Name = path::filename(Entry->path());
-        Name.consume_back("TargetMachine.h"))
-      Found.emplace_back(Name);
-  return Found.size() == 1 ? Found.front() : Target;
 }
 
 std::string porter::findRoot(StringRef SourcePath) {

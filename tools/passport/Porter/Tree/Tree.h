@@ -19,11 +19,11 @@ public:
   /// Nothing if the file is in no tree.
   static std::optional<Tree> find(StringRef SourcePath, ChangeSet &Changes);
 
-  /// What the names of the target's files and classes start with, as "PPC" in
-  /// the folder "PowerPC".
-  std::string findPrefix() const;
   /// LLVM's pipeline builder may already use a name, for a dummy pass.
   std::string findName(const PortedPass &P) const;
+
+  /// The name and the class of each common pass that is only a dummy.
+  std::vector<std::pair<std::string, std::string>> listDummies() const;
 
   /// Moves the classes of \p Passes from their header to the source, where they
   /// can be ported. A file of the backend's that made one with `new` then calls
@@ -48,6 +48,9 @@ public:
 
   /// The target is that whose folder has the source, if any does.
   std::string Root, Target, TargetFolder;
+  /// What the names of the target's files and classes start with, as "PPC" in
+  /// the folder "PowerPC".
+  std::string Prefix;
   /// The header of the new classes, as #include names it.
   std::string Header;
 

@@ -22,6 +22,8 @@ return $0(*this, Opt, PIC).buildPipeline(MPM, MAM, Out, DwoOut, FileType, Ctx);
 }
 )";
 
+constexpr StringRef HookParameter = "PassManagerWrapper &PMW";
+
 static std::string enclose(StringRef Body) {
   return Body.empty() ? "{}" : "{\n" + Body.str() + "\n}";
 }
@@ -68,11 +70,9 @@ void BuilderWriter::addMethod(const CXXMethodDecl &Method) {
                                      " for a hook");
     std::vector<StringRef> Parameters;
     if (HookWriter::addsPasses(Method))
-      Parameters.emplace_back("PassManagerWrapper &PMW");
-    for (const ParmVarDecl *Each : Method.getFirstDecl()->parameters())
-      Parameters.push_back(
-          S.textOf(S.spanOf(Method.getParamDecl(Each->getFunctionScopeIndex())
-                                ->getSourceRange())));
+      Parameters.emplace_back(HookParameter);
+    for (const ParmVarDecl *Each : Method.parameters())
+      Parameters.push_back(S.textOf(S.spanOf(Each->getSourceRange())));
     return add(S.spell(Method.getReturnType()), Name,
                llvm::join(Parameters, ", "), Hooks.writeBody(Method));
   }
@@ -84,28 +84,27 @@ void BuilderWriter::addMethod(const CXXMethodDecl &Method) {
       Hooks.isOfBuilder("assignsRegisters"))
     return add("bool", "assignsRegisters", "", "return false;");
   if (StringRef Result = Hooks.findResult(Name); !Result.empty())
-    return add(Result, HookWriter::rename(Name), "PassManagerWrapper &PMW",
+    return add(Result, HookWriter::rename(Name), HookParameter,
                Hooks.writeBody(Method));
   Unusable += Hooks.writeGap(Method.getLocation(), Name,
                              "a builder has no hook for " + Name);
 }
 
 void BuilderWriter::addPrinter() {
-  constexpr StringRef Parameter = "PassManagerWrapper &PMW";
   auto Found = Twins.find(PrinterKey.str());
   if (Found == Twins.end())
     return add(
-        "void", "addAsmPrinterBegin", Parameter,
+        "void", "addAsmPrinterBegin", HookParameter,
         Hooks.writeGap(Config.Class->getLocation(), "the assembly printer",
                        "no new-PM pass is known for its assembly printer",
                        PrinterKey));
   ArrayRef<std::string> Passes = Found->second.Passes;
   Made.Headers.insert(Found->second.Header);
-  add("void", "addAsmPrinterBegin", Parameter,
+  add("void", "addAsmPrinterBegin", HookParameter,
       "addModulePass(" + Passes[0] + "(), PMW, /*Force=*/true);");
-  add("void", "addAsmPrinter", Parameter,
+  add("void", "addAsmPrinter", HookParameter,
       "addMachineFunctionPass(" + Passes[1] + "(), PMW);");
-  add("void", "addAsmPrinterEnd", Parameter,
+  add("void", "addAsmPrinterEnd", HookParameter,
       "addModulePass(" + Passes[2] + "(), PMW, /*Force=*/true);");
 }
 

@@ -19,12 +19,16 @@ inline constexpr llvm::StringLiteral BuildParameters =
     "CGPassBuilderOption &Opt, MCContext &Ctx, PassInstrumentationCallbacks "
     "*PIC)";
 
+/// A place at which the builder stops with an error.
+struct Gap {
+  Refusal Why;
+  /// That of the pass which it lacks, if it is for want of one.
+  std::string Key;
+};
+
 struct Builder {
   std::set<std::string> Headers;
-  /// The builder stops with an error at each of these.
-  std::vector<Refusal> Gaps;
-  /// The key of the pass that each gap lacks, if it is for want of one.
-  std::vector<std::string> Lacked;
+  std::vector<Gap> Gaps;
 };
 
 /// Adds the builder, and the definition of buildCodeGenPipeline.

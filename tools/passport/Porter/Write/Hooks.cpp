@@ -51,10 +51,10 @@ bool HookWriter::addsPasses(const CXXMethodDecl &Method) {
 
 std::string HookWriter::writeGap(SourceLocation At, StringRef What,
                                  const Twine &Reason, StringRef Key) {
-  Made.Gaps.emplace_back(
-      "pipeline", S.placeOf(At), Reason.str(),
-      "write that part of the builder by hand, in place of its error");
-  Made.Lacked.emplace_back(Key);
+  Made.Gaps.push_back(
+      {{"pipeline", S.placeOf(At), Reason.str(),
+        "write that part of the builder by hand, in place of its error"},
+       Key.str()});
   return ("reportFatalUsageError(\"" + What +
           " is not ported to the new pass manager\");")
       .str();
