@@ -58,7 +58,7 @@ def check_applies(patches: list[Path], tree: Path) -> None:
 def run_tests(tests: list[str], tree: Path, build: Path) -> subprocess.CompletedProcess[str]:
     """A unit test that does not compile has failed."""
     is_unit = tests[-1].startswith("llvm/unittests/")
-    targets = [Path(UNIT_TESTS).name] if is_unit else ["llc", "FileCheck", "not"]
+    targets = [Path(UNIT_TESTS).name] if is_unit else ["llc", "opt", "FileCheck", "not"]
     built = run("cmake", "--build", build, "--target", *targets)
     if built.returncode:
         return built

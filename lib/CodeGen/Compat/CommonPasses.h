@@ -5,22 +5,26 @@
 #ifndef PASSPORT_COMPAT_COMMONPASSES_H
 #define PASSPORT_COMPAT_COMMONPASSES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace passport::compat {
 
 struct CommonTwin {
-  /// The function or the ID by which a legacy pipeline adds it.
+  /// The function or the ID by which a legacy pipeline adds it. After a "/",
+  /// the number of arguments that it must be given.
   llvm::StringLiteral Maker;
-  /// What a builder adds in its place, with ";" between.
+  /// What a builder adds in its place, with ";" between. "@0" is the maker's
+  /// first argument, and "@*" all that it is given.
   llvm::StringLiteral Passes;
   /// Unless CodeGenPassBuilder.h includes it.
   llvm::StringLiteral Header = "";
-  bool IsOfIR = false;
+  /// The legacy form of a `First` pass acts in doInitialization.
+  enum { Machine, Function, Loop, First } Is = Machine;
 };
 
-/// Analyses, twins that are templates or have another name, and those that are
-/// told what the legacy pass asks its TargetPassConfig.
+/// Analyses, twins that are templates or have another name or constructor, and
+/// those that are told what the legacy pass asks its TargetPassConfig.
 inline constexpr CommonTwin CommonTwins[] = {
     {"BranchFolderPassID", "BranchFolderPass(Opt.EnableTailMerge)"},
     {"DeadMachineInstructionElimID", "DeadMachineInstructionElimPass()"},
@@ -39,11 +43,92 @@ inline constexpr CommonTwin CommonTwins[] = {
     {"MachineSinkingLegacyID", "MachineSinkingPass(Opt.EnableSinkAndFold)"},
     {"PrologEpilogCodeInserterID", "PrologEpilogInserterPass()"},
     {"TailDuplicateLegacyID", "TailDuplicatePass()"},
-    {"createLICMPass",
-     "createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), "
-     "/*UseMemorySSA=*/true)",
-     "llvm/Transforms/Scalar/LICM.h", true},
+    {"createCFGSimplificationPass/0", "SimplifyCFGPass()",
+     "llvm/Transforms/Scalar/SimplifyCFG.h", CommonTwin::Function},
+    {"createCFGSimplificationPass/1", "SimplifyCFGPass(@0)",
+     "llvm/Transforms/Scalar/SimplifyCFG.h", CommonTwin::Function},
+    {"createEarlyCSEPass", "EarlyCSEPass(@*)",
+     "llvm/Transforms/Scalar/EarlyCSE.h", CommonTwin::Function},
+    {"createFastRegisterAllocator/0", "RegAllocFastPass()"},
+    {"createFastRegisterAllocator/2", "RegAllocFastPass({@0, \"own\", @1})"},
+    {"createGVNPass/0", "GVNPass()", "llvm/Transforms/Scalar/GVN.h",
+     CommonTwin::Function},
+    {"createGVNPass/1", "GVNPass(GVNOptions().setScalarPRE(@0))",
+     "llvm/Transforms/Scalar/GVN.h", CommonTwin::Function},
+    {"createGlobalMergePass", "GlobalMergePass(@*)", "", CommonTwin::First},
+    {"createGreedyRegisterAllocator/0", "RAGreedyPass()"},
+    {"createGreedyRegisterAllocator/1", "RAGreedyPass({@0, \"own\"})"},
+    {"createHardwareLoopsLegacyPass", "HardwareLoopsPass()",
+     "llvm/CodeGen/HardwareLoops.h", CommonTwin::Function},
+    {"createLICMPass", "LICMPass(LICMOptions()), /*UseMemorySSA=*/true",
+     "llvm/Transforms/Scalar/LICM.h", CommonTwin::Loop},
+    {"createSROAPass",
+     "SROAPass(SROAOptions(@0 ? SROAOptions::PreserveCFG : "
+     "SROAOptions::ModifyCFG, @1))",
+     "llvm/Transforms/Scalar/SROA.h", CommonTwin::Function},
 };
+
+/// What the legacy manager runs for a pass that requires one of these.
+inline constexpr CommonTwin Prerequisites[] = {
+    {"LoopSimplifyID", "LoopSimplifyPass()",
+     "llvm/Transforms/Utils/LoopSimplify.h", CommonTwin::Function},
+    {"LCSSAID", "LCSSAPass()", "llvm/Transforms/Utils/LCSSA.h",
+     CommonTwin::Function},
+    {"LCSSAWrapperPass", "LCSSAPass()", "llvm/Transforms/Utils/LCSSA.h",
+     CommonTwin::Function},
+    {"UnreachableMachineBlockElimID", "UnreachableMachineBlockElimPass()"},
+};
+
+using NamePair = std::pair<llvm::StringLiteral, llvm::StringLiteral>;
+
+/// Nothing if \p Table lacks \p Name.
+inline llvm::StringRef lookUp(llvm::ArrayRef<NamePair> Table,
+                              llvm::StringRef Name) {
+  for (const auto &[Key, Value] : Table)
+    if (Key == Name)
+      return Value;
+  return "";
+}
+
+/// How a builder learns what these methods of TargetPassConfig say.
+inline constexpr NamePair ConfigQueries[] = {
+    {"getEnableSinkAndFold", "Opt.EnableSinkAndFold"},
+    {"getEnableTailMerge", "Opt.EnableTailMerge"},
+    {"getOptimizeRegAlloc",
+     "(Opt.OptimizeRegAlloc == cl::boolOrDefault::BOU_TRUE)"},
+    {"isCustomizedRegAlloc", "(Opt.RegAlloc > RegAllocType::Default)"}};
+
+/// How a printer gets these under either manager.
+inline constexpr NamePair PrinterGetters[] = {
+    {"MachineDominatorTreeWrapperPass", "GetMDT(*MF)"},
+    {"MachineLoopInfoWrapperPass", "GetMLI(*MF)"},
+    {"MachineModuleInfoWrapperPass", "GetMMI()"},
+    {"MachineOptimizationRemarkEmitterPass", "GetORE(*MF)"}};
+
+/// The members of LoopStandardAnalysisResults, by their analyses.
+inline constexpr NamePair LoopResults[] = {{"AAManager", "AA"},
+                                           {"AssumptionAnalysis", "AC"},
+                                           {"DominatorTreeAnalysis", "DT"},
+                                           {"LoopAnalysis", "LI"},
+                                           {"ScalarEvolutionAnalysis", "SE"},
+                                           {"TargetIRAnalysis", "TTI"},
+                                           {"TargetLibraryAnalysis", "TLI"}};
+
+/// The base of the passes that make thunks. Each of its template's arguments
+/// has `init(M)` and `run(MMI, MF)`, and it only calls those.
+inline constexpr llvm::StringLiteral ThunkBase = "ThunkInserterPass";
+
+/// What llvm-patches adds, for passes that find or make machine functions.
+inline constexpr llvm::StringLiteral Gatherer = "gatherMachineFunctions";
+inline constexpr llvm::StringLiteral GathererHeader =
+    "llvm/CodeGen/MachineFunctionAnalysis.h";
+
+/// Only a backend that calls this runs the outliner.
+inline constexpr llvm::StringLiteral OutlinerSwitch = "setMachineOutliner";
+inline constexpr llvm::StringLiteral OutlinerMaker =
+    "createMachineOutlinerPass";
+inline constexpr llvm::StringLiteral OutlinerPlaceholder =
+    "MachineOutlinerPass";
 
 inline constexpr llvm::StringLiteral BarrierMaker = "createBarrierNoopPass";
 
@@ -55,10 +140,9 @@ inline constexpr llvm::StringLiteral BasicCase =
 inline constexpr llvm::StringLiteral BasicAllocatorMaker = "RABasicID";
 
 /// The builder's names for TargetPassConfig's hooks, where they differ.
-inline constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral>
-    BuilderNames[] = {
-        {"addRegAssignAndRewriteFast", "addRegAssignmentFast"},
-        {"addRegAssignAndRewriteOptimized", "addRegAssignmentOptimized"}};
+inline constexpr NamePair BuilderNames[] = {
+    {"addRegAssignAndRewriteFast", "addRegAssignmentFast"},
+    {"addRegAssignAndRewriteOptimized", "addRegAssignmentOptimized"}};
 
 /// GlobalISel's passes have no twins, and the builder gives an error for it.
 inline constexpr llvm::StringLiteral GlobalISelHooks[] = {

@@ -22,7 +22,11 @@ struct BackendPorter {
   Error portAllocator();
   Error portKeys(ArrayRef<std::string> Keys, StringRef Folder);
   Error portPasses(StringRef Path, const PortRequest &Request);
+  Error portOutliner();
+  Error portAnywhere(ArrayRef<std::string> Keys);
   Error addBuilder();
+  Error mendOwnBuilder();
+  Expected<bool> keepIfCompiles(StringRef Path, ChangeSet &Before);
   void endStep(StringRef Area, const Twine &Subject, StringRef Body = "");
   void leave(const Twine &What, Refusal Why);
 
@@ -34,6 +38,8 @@ struct BackendPorter {
   TwinMap Twins = getKnownTwins();
   /// The keys of the passes that were refused.
   std::set<std::string> Explained{};
+  /// The analyses and base classes that other passes have waited for.
+  std::set<std::string> Awaited{};
 };
 } // namespace
 
@@ -124,6 +130,17 @@ Error BackendPorter::portPasses(StringRef Path, const PortRequest &Request) {
     return Port.takeError();
   if (!Port->Errors.empty())
     return reportUnread(Path, Port->Errors);
+  std::vector<std::string> Needed;
+  for (const PassOutcome &P : Port->Passes)
+    for (const std::string &Name :
+         P.Refused ? ArrayRef(P.Refused->WaitsFor) : ArrayRef<std::string>())
+      if (Awaited.insert(Name).second)
+        Needed.push_back(Name);
+  if (!Needed.empty()) {
+    if (Error E = portAnywhere(Needed))
+      return E;
+    return portPasses(Path, Request);
+  }
   // One pass that is refused must not hold back the others of its file.
   if (Port->hasFailed() && Request.Keys.size() > 1) {
     for (const std::string &Key : Request.Keys) {
@@ -146,7 +163,7 @@ Error BackendPorter::portPasses(StringRef Path, const PortRequest &Request) {
   std::vector<std::string> Names;
   for (const PortedPass &P : Port->Ported) {
     Names.push_back(P.Argument);
-    if (P.Is == Role::Plain)
+    if (P.Is != Role::Selector && P.Is != Role::Printer && !P.IsAnalysis)
       Made.Passes.push_back(P.Argument);
   }
   bool IsOwn = isUnder(Path, resolvePath(Around.TargetFolder));
@@ -157,7 +174,8 @@ Error BackendPorter::portPasses(StringRef Path, const PortRequest &Request) {
   return Error::success();
 }
 
-/// Whether \p Code defines the function, the ID or the class's ID of that name.
+/// Whether \p Code defines the function or the ID of that name, or the ID or
+/// the run method of that class.
 static bool defines(const LexedText &Code, StringRef Key) {
   return any_of(Code.find(Key), [&](size_t I) {
     if (Key == PrinterKey)
@@ -165,7 +183,9 @@ static bool defines(const LexedText &Code, StringRef Key) {
     if (Code.token(I + 1) == "(")
       return Code.token(Code.findClose(I + 1) + 1) == "{";
     return Code.token(I + 1) == "=" ||
-           (Code.token(I - 1) == "char" && Code.token(I + 2) == "ID");
+           (Code.token(I - 1) == "char" && Code.token(I + 2) == "ID") ||
+           (Code.token(I - 1) == "bool" &&
+            Code.token(I + 2).starts_with("runOn"));
   });
 }
 
@@ -179,13 +199,33 @@ Error BackendPorter::portKeys(ArrayRef<std::string> Keys, StringRef Folder) {
     PortRequest Request;
     LexedText Code(Changes.open(Path).Text);
     copy_if(Wanted, std::back_inserter(Request.Keys),
-            [&](StringRef Key) { return defines(Code, Key); });
+            [&](const std::string &Key) { return defines(Code, Key); });
     if (!IsOwn || Request.Keys.empty())
       continue;
     if (Error E = portPasses(Path, Request))
       return E;
   }
   return Error::success();
+}
+
+Error BackendPorter::portAnywhere(ArrayRef<std::string> Keys) {
+  for (const std::string &Folder :
+       {Around.TargetFolder, Around.Root + "/lib/CodeGen",
+        Around.Root + "/lib/Transforms"})
+    if (Error E = portKeys(Keys, Folder))
+      return E;
+  return Error::success();
+}
+
+/// Its placeholder gives an error, so a backend that never outlines can do
+/// without it.
+Error BackendPorter::portOutliner() {
+  if (!is_contained(make_second_range(Around.listDummies()),
+                    compat::OutlinerPlaceholder) ||
+      Around.search(compat::OutlinerSwitch.str(), Around.TargetFolder, ".cpp")
+          .empty())
+    return Error::success();
+  return portKeys(compat::OutlinerMaker.str(), Around.Root + "/lib/CodeGen");
 }
 
 /// Those that the common builder adds, and that would do nothing in silence.
@@ -195,7 +235,7 @@ Error BackendPorter::portPlaceholders() {
   LexedText Uses(Common);
   for (const auto &[Name, Class] : Around.listDummies()) {
     if (Class == compat::GlobalISelPlaceholder ||
-        Uses.find({Class, "("}).empty())
+        Class == compat::OutlinerPlaceholder || Uses.find({Class, "("}).empty())
       continue;
     PortRequest Request;
     Request.Only = {Name};
@@ -237,25 +277,70 @@ Error BackendPorter::portAllocator() {
   return Error::success();
 }
 
+/// Goes back to \p Before if the builder in \p Path does not.
+Expected<bool> BackendPorter::keepIfCompiles(StringRef Path,
+                                             ChangeSet &Before) {
+  std::string Errors;
+  if (Error E = compileWith(Path, nullptr, Errors))
+    return E;
+  if (Errors.empty())
+    return true;
+  Changes = std::move(Before);
+  leave("the pipeline",
+        {"does-not-compile", Path.str(),
+         "its builder would not compile: " + findFirstError(Errors),
+         "change what that names, or write the builder by hand"});
+  return false;
+}
+
+Error BackendPorter::mendOwnBuilder() {
+  std::string Path;
+  for (const auto &[Each, IsOwn] :
+       Around.search({"CodeGenPassBuilder<"}, Around.TargetFolder, ".cpp"))
+    if (IsOwn && !LexedText(Changes.open(Each).Text)
+                      .find({"public", "CodeGenPassBuilder", "<"})
+                      .empty())
+      Path = Path.empty() ? Each : "several";
+  if (!Changes.exists(Path)) {
+    Changes.Notes.emplace_back(
+        "the backend's builder is left as it was, as not exactly one source "
+        "defines one; 'passport audit' says what it lacks");
+    return Error::success();
+  }
+  ChangeSet Before = Changes;
+  std::vector<std::string> Names;
+  Builder Wanted;
+  if (Error E = readPipeline([&](const Source &S, const PassConfig &Config) {
+        Wanted = draftBuilder(S, Config, Twins);
+        Names = mendBuilder(S, Wanted, Path, Changes);
+      }))
+    return E;
+  if (Names.empty())
+    return Error::success();
+  Expected<bool> IsKept = keepIfCompiles(Path, Before);
+  if (!IsKept || !*IsKept)
+    return IsKept.takeError();
+  Own.link(Wanted);
+  endStep(Around.Target,
+          "Make the CodeGenPassBuilder follow the legacy pipeline",
+          "These differed from the TargetPassConfig's:\n\n  " +
+              join(Names, "\n  "));
+  return Error::success();
+}
+
 Error BackendPorter::addBuilder() {
   ChangeSet Before = Changes;
   Builder Written;
   if (Error E = readPipeline([&](const Source &S, const PassConfig &Config) {
-        Written = writeBuilder(S, Config, Twins, Changes);
+        Written = draftBuilder(S, Config, Twins);
+        writeBuilder(S, Config, Written, Changes);
       }))
     return E;
-  Own.connect(Written);
-  std::string Errors;
-  if (Error E = compileWith(Own.SourcePath, nullptr, Errors))
-    return E;
-  if (!Errors.empty()) {
-    Changes = std::move(Before);
-    leave("the pipeline",
-          {"does-not-compile", Own.SourcePath,
-           "its builder would not compile: " + findFirstError(Errors),
-           "change what that names, or write the builder by hand"});
-    return Error::success();
-  }
+  Own.declareBuilder();
+  Expected<bool> IsKept = keepIfCompiles(Own.SourcePath, Before);
+  if (!IsKept || !*IsKept)
+    return IsKept.takeError();
+  Own.link(Written);
   for (const auto &[Why, Key] : Written.Gaps)
     if (Key.empty() || Explained.insert(Key).second)
       leave("a part of the pipeline", Why);
@@ -289,18 +374,16 @@ Error BackendPorter::run() {
   bool IsCommonWhole = Made.Left.size() == Unfit;
   if (Error E = portAllocator())
     return E;
+  if (Error E = portOutliner())
+    return E;
   Own.addRegistry();
   endStep(Around.Target, "Add a pass registry",
           "The backend's passes are entered there as they are ported.");
-  for (const std::string &Folder :
-       {Around.TargetFolder, Around.Root + "/lib/CodeGen",
-        Around.Root + "/lib/Transforms"})
-    if (Error E = portKeys(Keys, Folder))
-      return E;
-  if (Made.HasBuilder && !Made.Steps.empty())
-    Changes.Notes.emplace_back("the backend's builder is left as it was; "
-                               "'passport audit' says what that lacks");
-  return Made.HasBuilder || !IsCommonWhole ? Changes.getError() : addBuilder();
+  if (Error E = portAnywhere(Keys))
+    return E;
+  return Made.HasBuilder ? mendOwnBuilder()
+         : IsCommonWhole ? addBuilder()
+                         : Changes.getError();
 }
 
 /// The source of the backend's createPassConfig.

@@ -56,6 +56,7 @@ add_executable(passport-port
   Tree/Headers.cpp
   Tree/MoveClasses.cpp
   Tree/Registry.cpp
+  Tree/SharedClasses.cpp
   Tree/TestTwins.cpp
   Tree/Transaction.cpp
   Tree/Tree.cpp
@@ -65,6 +66,8 @@ add_executable(passport-port
   Write/Draft.cpp
   Write/Hooks.cpp
   Write/ImplClass.cpp
+  Write/MendBuilder.cpp
+  Write/PassCalls.cpp
   Write/Preparations.cpp
   Write/Renames.cpp
   Write/Rendering.cpp

@@ -38,13 +38,17 @@ struct FilePorter {
 void FilePorter::prepare(const Source &S, ArrayRef<LegacyPass> InHeader,
                          ArrayRef<LegacyPass> Misshapen) {
   if (!InHeader.empty()) {
-    MustReadAgain = Around && Around->moveClasses(S, InHeader);
+    const LegacyPass &P = InHeader.front();
+    MustReadAgain =
+        Around && ((!P.IsAnalysis && Around->moveClasses(S, InHeader)) ||
+                   Around->borrowHeader(S, P));
     return;
   }
   Draft Edits(S.Text);
   for (const LegacyPass &P : Misshapen)
     MustReadAgain |=
-        separateVariants(S, P, Edits) || keepBaseArguments(S, P, Edits);
+        separateVariants(S, P, Edits) || keepBaseArguments(S, P, Edits) ||
+        passLateSetting(S, P, Edits) || usePrinterGetters(S, P, Edits);
   Changes.edit(S.Path, Edits);
 }
 
@@ -76,10 +80,12 @@ std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
       Plans.push_back(std::move(*Plan));
     else
       handleAllErrors(Plan.takeError(), [&](const Refusal &R) { Refused = R; });
-    if (Refused && Refused->Kind == "header")
+    if (Refused && !S.has(*P.Class) &&
+        llvm::is_contained({"header", "analysis"}, Refused->Kind))
       InHeader.push_back(P);
     if (Refused &&
-        llvm::is_contained({"inheritance", "constructor"}, Refused->Kind))
+        llvm::is_contained({"inheritance", "constructor", "legacy-call"},
+                           Refused->Kind))
       Misshapen.push_back(P);
     for (const LegacyPass &Face : P.getFaces())
       Made.Passes.push_back({Face.getName().str(), Face.Argument,
@@ -120,7 +126,8 @@ PortedSource FilePorter::write(const Source &S, FilePort &Made) {
   const PortedPass *Next = Port.Passes.data();
   for (const PortPlan &Plan : Plans)
     for (const LegacyPass &Face : Plan.Pass.getFaces())
-      addNewTwin(S, Face, *Next++, Port.Renames, Around->Header, Made.Twins);
+      addNewTwin(S, Plan, Face, *Next++, Port.Renames, Around->Header,
+                 Made.Twins);
   return Port;
 }
 
@@ -160,8 +167,10 @@ Expected<FilePort> FilePorter::run() {
       P.Refused.emplace("does-not-compile", P.Place,
                         "its port would not compile: " + findFirstError(Faults),
                         "change what that names, or port this pass by hand");
-  if (Around && !Port.Passes.empty() && Faults.empty() && !Request.IsSurvey)
+  if (Around && !Port.Passes.empty() && Faults.empty() && !Request.IsSurvey) {
+    Around->returnHeader(Port);
     Around->connect(Port);
+  }
   Made.Ported = std::move(Port.Passes);
   return Made;
 }
@@ -170,8 +179,10 @@ static void addLaterReasons(const FilePort &Later, FilePort &First) {
   for (PassOutcome &P : First.Passes) {
     std::string Reason = findFirstError(Later.Errors);
     for (const PassOutcome &Again : Later.Passes)
-      if (Again.Class == P.Class && Again.Refused)
+      if (Again.Class == P.Class && Again.Refused && P.Refused) {
         Reason = Again.Refused->Reason;
+        P.Refused->WaitsFor = Again.Refused->WaitsFor;
+      }
     if (std::optional<Refusal> &Why = P.Refused; Why && !Reason.empty())
       Why->Reason += "; and with that mended, " + Reason;
   }

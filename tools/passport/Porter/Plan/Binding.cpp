@@ -16,6 +16,8 @@ static std::vector<std::string> suggestNames(const Input &I) {
     return {I.Of.Getter.substr(3), "Config" + I.Of.Getter.substr(3)};
   if (I.Is == Input::Skipped)
     return {"Skip", "IsSkipped"};
+  if (I.Is == Input::KeepsLCSSA)
+    return {"PreserveLCSSA", "MustKeepLCSSA"};
   if (I.Is == Input::ThePass)
     return {"LegacyPass"};
   if (I.Is == Input::TheManager)
@@ -28,7 +30,7 @@ static std::vector<std::string> suggestNames(const Input &I) {
     Initials = "LIS";
   if (Type == "AAResults")
     Initials = "AA";
-  if (I.Is == Input::OnDemand)
+  if (I.isCalled())
     return {"Get" + Initials};
   Type.consume_front("Machine");
   return {Initials, "The" + Initials, "The" + Type.str()};
@@ -53,10 +55,13 @@ static void setType(const Source &S, Binding &B, bool IsPointer,
   if (IsConst && !StringRef(Result).starts_with("const "))
     Result = "const " + Result;
   B.IsPointer = IsPointer;
-  if (B.Is == Input::Skipped || B.Is == Input::Configured)
+  std::string Subject =
+      (B.hasConstSubject() ? "const " : "") + S.Prefix + "Function &";
+  if (B.isCalled())
+    B.Type = S.Prefix + "function_ref<" + Result + " &(" +
+             (B.Is == Input::PerFunction ? Subject : "") + ")> ";
+  else if (B.isValue())
     B.Type = Result + " ";
-  else if (B.Is == Input::OnDemand)
-    B.Type = S.Prefix + "function_ref<" + Result + " &()> ";
   else
     B.Type = Result + (IsPointer ? " *" : " &");
 }
@@ -111,8 +116,7 @@ static void bind(const Source &S, PortPlan &Plan, Input I) {
   Binding B(std::move(I));
   if (!reuseVariable(S, Plan, B)) {
     bool IsAnalysis = B.Is == Input::Required || B.Is == Input::IfAvailable;
-    bool IsValue = llvm::is_contained(
-        {Input::Skipped, Input::OnDemand, Input::Configured}, B.Is);
+    bool IsValue = B.isValue();
     B.Name = pickName(S, Plan, B);
     B.AddsMember = (!IsAnalysis && !IsValue) ||
                    !llvm::all_of(B.Sites, std::mem_fn(&Input::Site::IsInRun));
@@ -137,6 +141,8 @@ void porter::bindInputs(const Source &S, PortPlan &Plan) {
   };
   if (!Plan.In.Skips.empty() && !Plan.Guard)
     Add(Input::Skipped, "bool", Plan.In.Skips);
+  if (!Plan.In.LCSSATests.empty())
+    Add(Input::KeepsLCSSA, "bool", Plan.In.LCSSATests);
   if (!Plan.In.PassArguments.empty())
     Add(Input::ThePass, S.Prefix + "Pass");
   if (llvm::any_of(Plan.In.PassArguments,

@@ -84,6 +84,13 @@ Error porter::planDeclaration(const Source &S, PortPlan &Plan) {
                     "it hands itself to " +
                         nameOf(Use.Call->getDirectCallee()) +
                         ", and a declared pass has no manager to hand over");
+  if (!Plan.Uses.Prerequisites.empty() || !Plan.In.LCSSATests.empty())
+    return Refuse(P.Class->getLocation(), "it depends on the form of loops, or "
+                                          "on a transform that it requires");
+  for (const Input &I : Plan.In.List)
+    if (I.Is == Input::PerFunction)
+      return Refuse(I.Sites.front().Node->getExprLoc(),
+                    "it may ask for " + I.Of.Result + " of another function");
   for (const Input &I : Plan.In.List)
     if (findDeclarable(S, I.Of).empty())
       return Refuse(P.Class->getLocation(),

@@ -20,6 +20,13 @@ bool PortPlan::isRequired(const LegacyPass &Face) const {
                             findMethod(Face, "getClearedProperties")));
 }
 
+bool PortPlan::preserves(StringRef Analysis, bool IsOfCFG) const {
+  return Uses.PreservesAll == "" || (IsOfCFG && Uses.PreservesCFG == "") ||
+         llvm::any_of(Uses.Preserved, [&](const Claim &C) {
+           return C.When.empty() && C.Of.New == Analysis;
+         });
+}
+
 std::string porter::nameClass(const Source &S, const LegacyPass &P,
                               StringRef Suffix, StringRef Spare) {
   std::string Name = P.Stem + Suffix.str();
@@ -29,6 +36,8 @@ std::string porter::nameClass(const Source &S, const LegacyPass &P,
 
 static std::string explainKeeping(const Source &S, const PortPlan &Plan) {
   const LegacyPass &P = Plan.Pass;
+  if (P.IsAnalysis)
+    return "other passes read it";
   if (P.hasModuleHooks())
     return "it has work to do for each module";
   if (const CXXDestructorDecl *End = P.Class->getDestructor();
@@ -60,10 +69,10 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
   PortPlan Plan;
   Plan.Pass = P;
   Plan.As = As;
-  if (Plan.isDeclared() && (P.Is != Role::Plain || P.On == Unit::Module))
+  if (Plan.isDeclared() &&
+      (P.Is != Role::Plain || P.On == Unit::Module || P.On == Unit::Loop))
     return S.refuse(P.Class->getLocation(), "declared",
-                    "it is a module pass, a selector or a printer",
-                    "use --style=upstream");
+                    "it is no plain pass of functions", "use --style=upstream");
   if (P.Is != Role::Plain) {
     if (Error E = checkRole(S, P))
       return E;
@@ -87,8 +96,9 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
   Plan.WhyKept = explainKeeping(S, Plan);
   if (Plan.In.Skips.size() == 1)
     Plan.Guard = findSkipGuard(S, P, *Plan.In.Skips[0].Node, Plan.isKept());
-  Plan.ImplName = Plan.isDeclared() ? P.getName().str()
-                                    : nameClass(S, P, "Impl", "PassImpl");
+  Plan.ImplName = Plan.isDeclared() || P.IsAnalysis
+                      ? P.getName().str()
+                      : nameClass(S, P, "Impl", "PassImpl");
   Plan.RunName =
       P.Class->lookup(&S.Context.Idents.get("run")).empty() ? "run" : "runPass";
   // An Impl that lasts for one function empties its members by dying.
@@ -101,5 +111,16 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
           Plan.isDeclared() ? planDeclaration(S, Plan) : checkUpstream(S, Plan))
     return E;
   bindInputs(S, Plan);
+  // The new manager may drop what it would point to, and keep the result.
+  for (const Binding &B : Plan.Bindings)
+    if (P.IsAnalysis && (B.AddsMember || B.OldMember) && !B.Of.IsImmutable)
+      return S.refuse(P.Class->getLocation(), "analysis",
+                      "it is an analysis that may hold on to " + B.Of.Result,
+                      "have only its run method use that, or port it by hand");
+  for (const compat::CommonTwin *Before : Plan.Uses.Prerequisites)
+    if (P.On != Unit::Loop)
+      Plan.Notes.push_back(("a new pipeline must run " + Before->Passes +
+                            " before the port of " + P.getName())
+                               .str());
   return Plan;
 }

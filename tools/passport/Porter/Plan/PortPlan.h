@@ -52,6 +52,14 @@ struct PortPlan {
 
   bool isKept() const { return !WhyKept.empty(); }
   bool isDeclared() const { return As == Style::Declared; }
+  /// Whether it is a module pass that reaches machine functions.
+  bool gathersMachineCode() const {
+    return Pass.On == Unit::Module && llvm::any_of(In.List, [](const Input &I) {
+             return I.Of.Getter == "getMMI";
+           });
+  }
+  /// Whether the legacy pass keeps that new-PM analysis, if it is of the CFG.
+  bool preserves(StringRef Analysis, bool IsOfCFG) const;
   /// Whether each function gets a new object.
   bool makesImpl() const { return !isDeclared() && !isKept(); }
   /// A variant's own override, or else its base's; or null.
@@ -70,8 +78,8 @@ std::string nameClass(const Source &S, const LegacyPass &P, StringRef Suffix,
 
 // The steps of planPort. Each may rely on those above it.
 
-/// Refuses a selector or a printer that LLVM's pattern does not fit. Their
-/// plans need no other step.
+/// Refuses a pass that is not plain, if the pattern of its role does not fit.
+/// Its plan needs no other step.
 Error checkRole(const Source &S, const LegacyPass &P);
 
 /// Refuses a pass that needs an analysis with no new-PM form.

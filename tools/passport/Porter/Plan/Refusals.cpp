@@ -108,34 +108,17 @@ static Error checkVariant(const Source &S, const LegacyPass &Variant) {
   return Error::success();
 }
 
-/// This file fetches it; or others can, and it says that it never changes code.
-static bool isAnalysis(const Source &S, const LegacyPass &P) {
-  for (const auto *Call : S.findAll<CallExpr>())
-    if (nameOf(Call->getDirectCallee()).starts_with("getAnalysis") &&
-        classArgument(*Call) == P.Class)
-      return true;
-  const CXXMethodDecl *Usage = P.findOverride("getAnalysisUsage");
-  return !S.has(*P.Class) && Usage && P.Run &&
-         anyIn<CallExpr>(Usage->getBody(),
-                         [](const CallExpr &Call) {
-                           return nameOf(Call.getDirectCallee()) ==
-                                  "setPreservesAll";
-                         }) &&
-         !anyIn<ReturnStmt>(P.Run->getBody(), [](const ReturnStmt &R) {
-           return !returnsFalse(&R);
-         });
-}
-
 Error porter::checkShape(const Source &S, const LegacyPass &P) {
   SourceLocation At = P.Class->getLocation();
   if (P.On == Unit::Other || isKindOf(P.Class, "ImmutablePass"))
-    return S.refuse(At, "unit", "it runs on neither a function nor a module",
+    return S.refuse(At, "unit", "it runs on no function, loop or module",
                     "port it by hand");
-  if (isAnalysis(S, P))
+  if (P.IsAnalysis && (!P.IsShared || P.On > Unit::Function))
     return S.refuse(
         At, "analysis", "it is an analysis",
+        "one of functions is ported if a header of its tree declares it; or "
         "split it by hand into a result, a legacy wrapper with a getter, and a "
-        "new-PM analysis; its users can then be ported");
+        "new-PM analysis");
   if (!S.has(*P.Class))
     return S.refuse(At, "header",
                     "its class is declared in a header, so other files may "
@@ -150,8 +133,7 @@ Error porter::checkShape(const Source &S, const LegacyPass &P) {
                     "make it a plain class in a namespace");
   for (const CXXBaseSpecifier &B : P.Class->bases())
     if (const CXXRecordDecl *Base = B.getType()->getAsCXXRecordDecl();
-        isKindOf(Base, "Pass") && !isLLVM(Base, "MachineFunctionPass") &&
-        !isLLVM(Base, "FunctionPass") && !isLLVM(Base, "ModulePass"))
+        isKindOf(Base, "Pass") && !isRootPass(Base))
       return S.refuse(B.getBeginLoc(), "inheritance",
                       "it derives from the pass " + Base->getName() +
                           ", whose code is in another file",
@@ -162,12 +144,53 @@ Error porter::checkShape(const Source &S, const LegacyPass &P) {
   if (!P.Run || !S.has(*P.Run))
     return S.refuse(At, "elsewhere", "its run method is not in this file",
                     "port the file that defines it");
+  if (P.On == Unit::Loop && P.Run->getParamDecl(1)->isReferenced())
+    return S.refuse(P.Run->getLocation(), "legacy-call",
+                    "it uses its LPPassManager", "port it by hand");
+  if (const Stmt *Set = findLateSetting(S, P))
+    return S.refuse(Set->getBeginLoc(), "constructor",
+                    "the function that creates it then sets a member",
+                    "make that an argument of the constructor");
   if (Error E = checkMembers(S, P))
     return E;
   return checkHiddenCode(S, P);
 }
 
+static Error checkGatherer(const Source &S, const LegacyPass &P) {
+  if (S.readHeader(compat::GathererHeader).contains(compat::Gatherer))
+    return Error::success();
+  return S.refuse(P.Class->getLocation(), "unit",
+                  "it may find or make machine functions by MachineModuleInfo, "
+                  "which has none under the new manager",
+                  "apply the patches for LLVM 23 in llvm-patches first");
+}
+
+static Error checkDerived(const Source &S, const LegacyPass &P) {
+  StringRef Base = P.getBase()->getName();
+  std::string Reason = ("it derives from the pass " + Base).str();
+  SourceLocation At = P.Class->getLocation();
+  if (errorToBool(checkVariant(S, P)) || !P.Variants.empty() ||
+      P.Class->getNumBases() != 1 || P.Constructors.size() != 1 ||
+      !P.Constructors.front()->hasTrivialBody() ||
+      llvm::any_of(PropertyGetters,
+                   [&](StringRef Name) { return P.findOverride(Name); }))
+    return S.refuse(At, "inheritance",
+                    Reason + ", and does more than configure it",
+                    "port that class and this one together, by hand");
+  if (P.Is == Role::Thunks)
+    return checkGatherer(S, P);
+  if (findBaseTwin(S, P))
+    return Error::success();
+  auto Made = std::make_unique<Refusal>("inheritance", S.placeOf(At),
+                                        Reason + ", which has no port",
+                                        "port that first");
+  Made->WaitsFor = {Base.str()};
+  return Error(std::move(Made));
+}
+
 Error porter::checkRole(const Source &S, const LegacyPass &P) {
+  if (P.Is == Role::Derived || P.Is == Role::Thunks)
+    return checkDerived(S, P);
   if (P.Is == Role::Printer) {
     for (const auto *Call : S.findAll<CXXMemberCallExpr>())
       if (isFetch(*Call) &&
@@ -197,28 +220,64 @@ Error porter::checkRole(const Source &S, const LegacyPass &P) {
                   "derive from SelectionDAGISelPass by hand");
 }
 
-/// Under the new manager, machine functions belong to another owner than
-/// MachineModuleInfo, and a function's analyses to another manager.
 static Error checkModulePass(const Source &S, const PortPlan &Plan) {
   const LegacyPass &P = Plan.Pass;
   auto Refuse = [&](const Twine &Reason) {
     return S.refuse(P.Class->getLocation(), "unit",
                     "it is a module pass that " + Reason, "port it by hand");
   };
-  for (const Claim &C : Plan.Uses.Required)
-    if (!C.Of.IsTarget)
-      return Refuse("needs " + C.Of.Wrapper);
-  for (const Input &I : Plan.In.List)
-    if (!I.Of.IsTarget && I.Is != Input::Configured)
+  unsigned Remade = 0;
+  for (const Input &I : Plan.In.List) {
+    if (!I.Sites.empty() && I.Of.On < Unit::Module &&
+        I.Is != Input::PerFunction)
       return Refuse("needs " + I.Of.Wrapper);
-  return P.hasModuleHooks() ? Refuse("acts before or after all other passes")
-                            : Error::success();
+    // To make one anew is to drop the others, which the pass may still hold.
+    if (I.Is == Input::PerFunction && !I.Of.IsImmutable && ++Remade > 1)
+      return Refuse("needs several analyses of functions that it may change");
+  }
+  if (P.hasModuleHooks())
+    return Refuse("acts before or after all other passes");
+  return Plan.gathersMachineCode() ? checkGatherer(S, P) : Error::success();
+}
+
+/// The new manager gives a loop pass a fixed set of analyses, and it must keep
+/// those up to date.
+static Error checkLoopPass(const Source &S, const PortPlan &Plan) {
+  auto Refuse = [&](const Twine &Reason) {
+    return S.refuse(Plan.Pass.Class->getLocation(), "unit",
+                    "it is a loop pass that " + Reason,
+                    "make it a function pass, or port it by hand");
+  };
+  for (const Input &I : Plan.In.List)
+    if (StringRef New = I.Of.New;
+        I.Is == Input::PerFunction ||
+        (!I.Of.IsTarget && !New.empty() &&
+         compat::lookUp(compat::LoopResults, New.substr(S.Prefix.size()))
+             .empty()))
+      return Refuse("needs " + I.Of.Wrapper);
+  for (const char *Kept : {"DominatorTreeAnalysis", "LoopAnalysis"})
+    if (!Plan.Uses.IsUsualLoop &&
+        !Plan.preserves(S.Prefix + Kept, /*IsOfCFG=*/true))
+      return Refuse("does not preserve " + Twine(Kept));
+  return Error::success();
 }
 
 Error porter::checkUpstream(const Source &S, const PortPlan &Plan) {
-  if (Plan.Pass.On == Unit::Module)
-    if (Error E = checkModulePass(S, Plan))
-      return E;
+  const LegacyPass &P = Plan.Pass;
+  if (Error E = P.On == Unit::Module ? checkModulePass(S, Plan)
+                : P.On == Unit::Loop ? checkLoopPass(S, Plan)
+                                     : Error::success())
+    return E;
+  if (P.IsAnalysis && (!Plan.Settings.empty() || !Plan.In.Skips.empty() ||
+                       P.hasModuleHooks() || !P.Variants.empty()))
+    return S.refuse(P.Class->getLocation(), "analysis",
+                    "it is an analysis that depends on more than its function",
+                    "port it by hand");
+  for (const CXXMethodDecl *M : P.Class->methods())
+    if (P.IsShared && M->isVirtual() && !M->size_overridden_methods())
+      return S.refuse(M->getLocation(), "inheritance",
+                      "other files may override " + nameOf(M),
+                      "port it and its subclasses together, by hand");
   if (auto Lost = findBaseArguments(Plan.Pass); !Lost.empty())
     return S.refuse(Lost.front()->getLocation(), "constructor",
                     "only a base class gets this argument",

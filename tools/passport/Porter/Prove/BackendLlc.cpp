@@ -46,7 +46,7 @@ Error BackendProof::buildLlc(const WorkFolder &Work) const {
       return E;
     if (Error E = writeFile(Copy + Path, Text))
       return E;
-    // The changes to headers move no member, so other objects stay good.
+    // Only passes' own classes change shape, so other objects stay good.
     std::optional<CompileFlags> How = expectedToOptional(Flags.find(Path));
     bool IsChanged =
         is_contained(map_range(Changed, std::mem_fn(&TextFile::Path)), Path);

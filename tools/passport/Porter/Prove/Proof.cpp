@@ -152,9 +152,11 @@ Expected<ProofResult> porter::prove(const ProofSources &Sources,
                                     const ProofRequest &Request,
                                     const Toolchain &Tools) {
   for (const PortedPass &P : Sources.Passes)
-    if (P.Is != Role::Plain || P.On == Unit::Module)
-      return createStringError("a module pass, a selector or a printer is "
-                               "proven only with its backend; give --backend");
+    if (P.Is != Role::Plain || P.On >= Unit::Module || P.IsShared)
+      return createStringError("only a plain pass of functions is proven "
+                               "alone, and " +
+                               P.OldClass +
+                               " with its backend; give --backend");
   for (const PortedPass &P : Sources.Passes)
     if (P.NeedsArguments && Request.Arguments.empty())
       return createStringError(P.OldClass +

@@ -1,4 +1,5 @@
 #include "Porter/Read/Analyses.h"
+#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 using namespace passport;
@@ -8,7 +9,7 @@ using namespace passport::porter;
 static std::pair<Unit, const CXXRecordDecl *>
 readRun(const CXXRecordDecl &New) {
   for (const CXXMethodDecl *M : New.methods())
-    if (Unit On = findUnit(*M); On != Unit::Other)
+    if (Unit On = findUnit(*M); On < Unit::Loop)
       return {On, M->getReturnType()->getAsCXXRecordDecl()};
   return {Unit::Other, nullptr};
 }
@@ -46,6 +47,16 @@ Analysis porter::describeAnalysis(const Source &S,
     return A;
   }
 
+  if (isLLVM(&Wrapper, "ImmutableModuleSummaryIndexWrapperPass") &&
+      S.knows("ImmutableModuleSummaryIndexAnalysis")) {
+    A.Getter = "getIndex";
+    A.Result = "const " + S.Prefix + "ModuleSummaryIndex";
+    A.New = S.Prefix + "ImmutableModuleSummaryIndexAnalysis";
+    A.On = Unit::Module;
+    A.GivesPointer = true;
+    return A;
+  }
+
   if (isLLVM(&Wrapper, "GCModuleInfo"))
     A.Defect = "the assembly printer never reads its new-PM form";
   if (isLLVM(&Wrapper, "BasicBlockSectionsProfileReaderWrapperPass"))
@@ -57,9 +68,14 @@ Analysis porter::describeAnalysis(const Source &S,
     if (!Result || !Wrapper.hasDefinition() ||
         (!A.IsLazy && S.fileOf(*New) != S.fileOf(*Wrapper.getDefinition())))
       continue;
+    const auto *Box = dyn_cast<ClassTemplateSpecializationDecl>(Result);
+    bool IsBoxed = nameOf(Box) == "unique_ptr";
+    if (IsBoxed)
+      Result = Box->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl();
     const CXXMethodDecl *Getter = findGetter(*Wrapper.getDefinition(), Result);
     if (!Getter)
       continue;
+    A.IsBoxed = IsBoxed;
     A.Getter = Getter->getName();
     A.ResultClass = Result;
     A.TakesFunction = Getter->getNumParams();
@@ -126,6 +142,8 @@ static bool readCall(const Source &S, const CallExpr &Call,
   if ((Member && Name == "getAnalysisUsage") ||
       Name == "getSelectionDAGFallbackAnalysisUsage")
     return true;
+  if (Name == "getLoopAnalysisUsage" && When.empty())
+    return Found.IsUsualLoop = true;
   if (!Member || !isLLVM(Member->getRecordDecl(), "AnalysisUsage"))
     return false;
   if (const auto *Earlier = dyn_cast<CallExpr>(
@@ -148,6 +166,12 @@ static bool readCall(const Source &S, const CallExpr &Call,
     Wrapper = dyn_cast<CXXRecordDecl>(ID->getDeclContext());
   if (!Wrapper && !ID)
     return false;
+  for (const compat::CommonTwin &Row : compat::Prerequisites)
+    if (Row.Maker == (Wrapper ? nameOf(Wrapper) : nameOf(ID)) &&
+        Name.starts_with("addRequired") && When.empty()) {
+      Found.Prerequisites.push_back(&Row);
+      return true;
+    }
   addClaim(Name.starts_with("addRequired") ? Found.Required : Found.Preserved,
            {Wrapper ? describeAnalysis(S, *Wrapper)
                     : describeAnalysisID(S, nameOf(ID)),
@@ -190,7 +214,10 @@ Usage porter::readUsage(const Source &S, const LegacyPass &P) {
   // What has no new form cannot be kept, and a lazy result is its own copy.
   llvm::erase_if(Found.Preserved, [&](const Claim &C) {
     return C.Of.New.empty() || C.Of.IsLazy || C.Of.IsImmutable ||
-           C.Of.On != P.On;
+           C.Of.On != (P.On == Unit::Loop ? Unit::Function : P.On);
   });
+  // No analysis of a function outlives a legacy module pass, whatever it says.
+  if (P.On == Unit::Module)
+    Found.PreservesAll = Found.PreservesCFG = std::nullopt;
   return Found;
 }

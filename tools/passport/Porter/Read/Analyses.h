@@ -4,6 +4,7 @@
 #ifndef PASSPORT_PORTER_READ_ANALYSES_H
 #define PASSPORT_PORTER_READ_ANALYSES_H
 
+#include "Compat/CommonPasses.h"
 #include "Porter/Read/LegacyPass.h"
 
 namespace passport::porter {
@@ -18,6 +19,11 @@ struct Analysis {
   Unit On = Unit::Other;
   /// The getter takes the function.
   bool TakesFunction = false;
+  /// The new-PM result is a unique_ptr to it.
+  bool IsBoxed = false;
+  /// The getter gives a pointer that may be null, and the new-PM result has the
+  /// same getter.
+  bool GivesPointer = false;
   /// The legacy manager computes it only when the getter is called.
   bool IsLazy = false;
   /// It lasts for the whole compilation, so no pass need preserve it.
@@ -48,6 +54,10 @@ struct Claim {
 struct Usage {
   std::vector<Claim> Required, Preserved;
   std::optional<Condition> PreservesCFG, PreservesAll;
+  /// The transforms that it requires.
+  std::vector<const compat::CommonTwin *> Prerequisites;
+  /// It calls getLoopAnalysisUsage, so it keeps what a loop pass must.
+  bool IsUsualLoop = false;
   /// The first statement that is not understood, if any.
   const clang::Stmt *Unread = nullptr;
 };

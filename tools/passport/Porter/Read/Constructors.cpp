@@ -70,6 +70,16 @@ porter::findBaseArguments(const LegacyPass &P) {
   return Found;
 }
 
+const BinaryOperator *porter::findLateSetting(const Source &S,
+                                              const LegacyPass &P) {
+  for (const auto *Set : S.findAll<BinaryOperator>())
+    if (const auto *Member = dyn_cast<MemberExpr>(Set->getLHS());
+        Member && Set->isAssignmentOp() && P.owns(*Member->getMemberDecl()) &&
+        P.isMadeBy(S.functionOf(*Set)))
+      return Set;
+  return nullptr;
+}
+
 static bool isRegistry(const Expr &E) {
   return isLLVM(E.getType()->getPointeeCXXRecordDecl(), "PassRegistry") ||
          isLLVM(E.getType()->getAsCXXRecordDecl(), "PassRegistry");

@@ -20,6 +20,11 @@ bool usesParameter(const clang::Stmt *Node);
 /// no pass. No wrapper could hand them on, as no member has them.
 std::vector<const clang::ParmVarDecl *> findBaseArguments(const LegacyPass &P);
 
+/// The first assignment to a member in a function that creates the pass, or
+/// null.
+const clang::BinaryOperator *findLateSetting(const Source &S,
+                                             const LegacyPass &P);
+
 enum Owner { OfLegacy = 1, OfNew = 2, OfImpl = 4, OfAny = 7 };
 
 /// What a constructor's text has for any of some owners.

@@ -181,6 +181,12 @@ bool EffectFinder::isCallNoticed(const FunctionDecl *Callee, const Expr *Object,
   if (Method && Method->isVirtual() && !S.has(*Method) &&
       llvm::is_contained(ModuleHooks, nameOf(Method)))
     return false;
+  // Only a pass that runs long before code generation describes probes.
+  if (!IsLast && nameOf(Method) == "getNamedMetadata" &&
+      anyIn<DeclRefExpr>(Arguments[0], [](const DeclRefExpr &Use) {
+        return isLLVM(Use.getDecl(), "PseudoProbeDescMetadataName");
+      }))
+    return false;
   if (Object && isOfIR(Object->getType()))
     return IsLast || !isLLVM(Method->getParent(), "Module") ||
            !llvm::is_contained(SettledFacts, nameOf(Method));

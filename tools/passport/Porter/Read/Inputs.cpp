@@ -12,10 +12,7 @@ using namespace passport;
 using namespace passport::porter;
 
 static bool isOfPass(const CXXMethodDecl *M) {
-  return M && (isLLVM(M->getParent(), "Pass") ||
-               isLLVM(M->getParent(), "ModulePass") ||
-               isLLVM(M->getParent(), "FunctionPass") ||
-               isLLVM(M->getParent(), "MachineFunctionPass"));
+  return M && isRootPass(M->getParent());
 }
 
 bool porter::isFetch(const CallExpr &Call) {
@@ -74,6 +71,8 @@ struct InputFinder {
   Error followMethod(const Expr &Wrapper, const MemberExpr &Method, Input &I);
   Error followVariable(const DeclStmt &Declaration, Input &I);
   void addResult(const Expr &Result, Input &I, std::string Cast);
+  void addResultFor(const Expr &Subject, const Expr &Result,
+                    const Analysis &Of);
   Input::Site makeSite(const Expr &Node, bool WantsPointer = false,
                        std::string Cast = "") const {
     return {S.spanOf(Node), WantsPointer,
@@ -123,6 +122,13 @@ void InputFinder::addResult(const Expr &Result, Input &I, std::string Cast) {
   I.Sites.back() = makeSite(*Choice, /*WantsPointer=*/true);
 }
 
+void InputFinder::addResultFor(const Expr &Subject, const Expr &Result,
+                               const Analysis &Of) {
+  Input &I = findInput({Input::PerFunction, Of, "", {}});
+  addResult(Result, I, "");
+  I.Sites.back().Subject = Subject.IgnoreImpCasts();
+}
+
 /// Whether the result has the same method as its wrapper.
 static bool isForwarded(const Source &S, const CXXMethodDecl &Method,
                         const Analysis &A) {
@@ -164,11 +170,20 @@ Error InputFinder::followMethod(const Expr &Wrapper, const MemberExpr &Method,
   }
   if (!Call || Name != I.Of.Getter)
     return refuseUse(Method, I);
-  if (I.Of.TakesFunction && !isOfCurrentFunction(*Call))
-    return S.refuse(Call->getExprLoc(), "other-function",
-                    "it may ask for " + I.Of.Result + " of another function",
-                    "name the function that the pass runs on, or port this "
-                    "pass by hand");
+  if (I.Of.GivesPointer) {
+    I.Sites.push_back(makeSite(*Call, /*WantsPointer=*/true));
+    return Error::success();
+  }
+  if (I.Of.TakesFunction &&
+      (P.On == Unit::Module || !isOfCurrentFunction(*Call))) {
+    if (I.Is == Input::IfAvailable || !I.Of.IsImmutable)
+      return S.refuse(Call->getExprLoc(), "other-function",
+                      "it may ask for " + I.Of.Result + " of another function",
+                      "name the function that the pass runs on, or port this "
+                      "pass by hand");
+    addResultFor(*Call->getArg(0), *Call, I.Of);
+    return Error::success();
+  }
   const CXXRecordDecl *Wanted = I.Of.IsTarget ? classArgument(*Call) : nullptr;
   addResult(*Call, I,
             Wanted && !isLLVM(Wanted, "TargetMachine") ? S.spell(*Wanted) : "");
@@ -233,7 +248,17 @@ Error InputFinder::readFetch(const CXXMemberCallExpr &Call) {
     New.Is = Input::OnDemand;
   else if (IsPromised)
     New.When = Promise->When;
-  if (Call.getNumArgs() || (New.Of.IsLazy && New.Is == Input::IfAvailable) ||
+  // A module pass has a function's analysis made each time that it asks.
+  const auto *Getter = dyn_cast_or_null<MemberExpr>(S.parentOf(Call));
+  if (Call.getNumArgs() && New.Of.On == Unit::Function && Getter &&
+      nameOf(Getter->getMemberDecl()) == New.Of.Getter &&
+      isa<CXXDefaultArgExpr>(Call.getArg(Call.getNumArgs() - 1))) {
+    addResultFor(*Call.getArg(0), *cast<Expr>(S.parentOf(*Getter)), New.Of);
+    return Error::success();
+  }
+  bool IsOptional = New.Is == Input::IfAvailable;
+  if (Call.getNumArgs() ||
+      (IsOptional ? New.Of.IsLazy || New.Of.IsBoxed : New.Of.GivesPointer) ||
       (P.On == Unit::Function && New.Of.On == Unit::MachineFunction))
     return refuseUse(Call, New);
 
@@ -255,9 +280,12 @@ Error InputFinder::readCall(const CXXMemberCallExpr &Call) {
                     "fetch that in the pass, and hand it to this code");
   if (isFetch(Call))
     return readFetch(Call);
-  if ((Name == "skipFunction" || Name == "skipModule") &&
+  if (llvm::is_contained({"skipFunction", "skipModule", "skipLoop"}, Name) &&
       isOfCurrentFunction(Call))
     Found.Skips.push_back(makeSite(Call));
+  else if (Name == "mustPreserveAnalysisID" &&
+           nameOf(referent(Call.getArg(0))) == "LCSSAID")
+    Found.LCSSATests.push_back(makeSite(Call));
   else if (Name == "dump" && P.findOverride("print"))
     Found.DumpCalls.push_back(&Call);
   else if (Name == nameOf(&S.functionOf(Call)))

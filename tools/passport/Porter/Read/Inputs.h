@@ -15,11 +15,15 @@ struct Input {
     IfAvailable,
     /// Computed where the algorithm asks, and not before it starts.
     OnDemand,
+    /// The same, for whichever function it names there.
+    PerFunction,
     /// A plain value from TargetPassConfig. The new pass is constructed with
     /// it.
     Configured,
     /// The answer of skipFunction.
     Skipped,
+    /// Whether it must keep loops in LCSSA form.
+    KeepsLCSSA,
     /// Either of these is null; they stand in for `this` as an argument.
     ThePass,
     TheManager,
@@ -34,6 +38,8 @@ struct Input {
     const clang::Expr *Node = nullptr;
     /// The class to cast it to, if any.
     std::string Cast;
+    /// The function whose analysis it asks for, if that may be any.
+    const clang::Expr *Subject = nullptr;
   };
 
   Kind Is = Required;
@@ -42,7 +48,18 @@ struct Input {
   std::vector<Site> Sites;
 
   bool mayBeNull() const {
-    return Is == Required ? !When.empty() : Is != OnDemand;
+    return Is == Required ? !When.empty() : !isCalled();
+  }
+  bool isCalled() const { return Is == OnDemand || Is == PerFunction; }
+  bool isValue() const {
+    return isCalled() ||
+           llvm::is_contained({Configured, Skipped, KeepsLCSSA}, Is);
+  }
+  /// Whether it names a function that is const.
+  bool hasConstSubject() const {
+    return llvm::any_of(Sites, [](const Site &At) {
+      return At.Subject && At.Subject->getType().isConstQualified();
+    });
   }
 };
 
@@ -63,6 +80,8 @@ struct Inputs {
   std::vector<const clang::Expr *> UnreadArguments;
   /// The calls of skipFunction.
   std::vector<Input::Site> Skips;
+  /// Those of mustPreserveAnalysisID(LCSSAID).
+  std::vector<Input::Site> LCSSATests;
   /// A hook's calls of its base class's hook.
   std::vector<const clang::CallExpr *> BaseCalls;
   /// Calls of Pass::dump, which calls the pass's own print.

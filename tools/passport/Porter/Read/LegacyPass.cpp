@@ -1,4 +1,5 @@
 #include "Porter/Read/LegacyPass.h"
+#include "Compat/CommonPasses.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -10,6 +11,31 @@ const CXXMethodDecl *LegacyPass::findOverride(StringRef Name) const {
   for (const CXXMethodDecl *M : Class->methods())
     if (nameOf(M) == Name && M->size_overridden_methods())
       return M;
+  return nullptr;
+}
+
+const CXXRecordDecl *LegacyPass::getBase() const {
+  for (const CXXBaseSpecifier &B : Class->bases())
+    if (isKindOf(B.getType()->getAsCXXRecordDecl(), "Pass"))
+      return B.getType()->getAsCXXRecordDecl();
+  return nullptr;
+}
+
+bool porter::isRootPass(const CXXRecordDecl *Class) {
+  return llvm::any_of(std::array{"Pass", "ModulePass", "FunctionPass",
+                                 "LoopPass", "MachineFunctionPass"},
+                      [&](const char *Name) { return isLLVM(Class, Name); });
+}
+
+const CXXRecordDecl *porter::findBaseTwin(const Source &S,
+                                          const LegacyPass &P) {
+  const CXXRecordDecl *Base = P.getBase();
+  for (const NamedDecl *D : Base->getDeclContext()->lookup(
+           &S.Context.Idents.get(stemOf(Base->getName()) + "Pass")))
+    if (const auto *Twin = dyn_cast<CXXRecordDecl>(D);
+        Twin && Twin->hasDefinition() && !isKindOf(Twin, "Pass") &&
+        S.fileOf(*Twin) == S.fileOf(*Base))
+      return Twin;
   return nullptr;
 }
 
@@ -33,10 +59,17 @@ bool LegacyPass::hasKey(StringRef Key) const {
              : llvm::is_contained(llvm::map_range(Makers, nameOf), Key);
 }
 
+bool LegacyPass::isAlwaysIdle() const {
+  return Run && !anyIn<ReturnStmt>(Run->getBody(), [](const ReturnStmt &R) {
+           return !returnsFalse(&R);
+         });
+}
+
 Unit porter::findUnit(const CXXMethodDecl &Run) {
   for (auto [Name, On] : {std::pair("MachineFunction", Unit::MachineFunction),
                           {"Function", Unit::Function},
-                          {"Module", Unit::Module}})
+                          {"Module", Unit::Module},
+                          {"Loop", Unit::Loop}})
     if (nameOf(&Run) == "run" && Run.getNumParams() &&
         isLLVM(Run.getParamDecl(0)->getType()->getPointeeCXXRecordDecl(), Name))
       return On;
@@ -98,15 +131,35 @@ static std::vector<const NamedDecl *> findMakers(const Source &S,
   return Found;
 }
 
-static Role findRole(const Source &S, const CXXRecordDecl *Class) {
+static Role findRole(const Source &S, const LegacyPass &P) {
   auto Extends = [&](StringRef Base) {
-    return isKindOf(Class, Base) && !isLLVM(Class, Base);
+    return isKindOf(P.Class, Base) && !isLLVM(P.Class, Base);
   };
   if (Extends("SelectionDAGISelLegacy") && S.knows("SelectionDAGISelPass"))
     return Role::Selector;
-  return Extends("AsmPrinter") && S.knows("setupModuleAsmPrinter")
-             ? Role::Printer
-             : Role::Plain;
+  if (Extends("AsmPrinter") && S.knows("setupModuleAsmPrinter"))
+    return Role::Printer;
+  const CXXRecordDecl *Base = P.getBase();
+  if (!Base || P.On == Unit::Other || isKindOf(Base, "ImmutablePass") ||
+      isRootPass(Base) || S.has(*Base) || !S.has(*P.Class))
+    return Role::Plain;
+  return isLLVM(Base, compat::ThunkBase) ? Role::Thunks : Role::Derived;
+}
+
+/// This file fetches it; or others can, and it says that it never changes code.
+static bool isAnalysis(const Source &S, const LegacyPass &P) {
+  for (const auto *Call : S.findAll<CallExpr>())
+    if (nameOf(Call->getDirectCallee()).starts_with("getAnalysis") &&
+        classArgument(*Call) == P.Class)
+      return true;
+  const CXXMethodDecl *Usage = P.findOverride("getAnalysisUsage");
+  return (P.IsShared || !S.has(*P.Class)) && P.IsRegistered && Usage &&
+         anyIn<CallExpr>(Usage->getBody(),
+                         [](const CallExpr &Call) {
+                           return nameOf(Call.getDirectCallee()) ==
+                                  "setPreservesAll";
+                         }) &&
+         P.isAlwaysIdle();
 }
 
 static LegacyPass readPass(const Source &S, const CXXRecordDecl *Class) {
@@ -119,6 +172,11 @@ static LegacyPass readPass(const Source &S, const CXXRecordDecl *Class) {
     P.On = Unit::Function;
   else if (isKindOf(Class, "ModulePass"))
     P.On = Unit::Module;
+  else if (isKindOf(Class, "LoopPass"))
+    P.On = Unit::Loop;
+  if (size_t Begin = S.Text.find(BorrowedBegin); S.has(*Class))
+    P.IsShared =
+        Span{Begin, S.Text.find(BorrowedEnd)}.contains(S.spanOf(*Class).Begin);
   for (StringRef Name : {"runOnMachineFunction", "runOnFunction", "runOnModule",
                          "runOnLoop", "runOnSCC", "runOnRegion"})
     if (const CXXMethodDecl *M = P.findOverride(Name); M && !P.Run)
@@ -130,10 +188,11 @@ static LegacyPass readPass(const Source &S, const CXXRecordDecl *Class) {
     if (nameOf(Call->getDirectCallee()) == "addLegacyPass" &&
         classArgument(*Call) == Class)
       P.Registrations.push_back(Call);
-  P.Is = findRole(S, Class);
+  P.Is = findRole(S, P);
   P.Makers = findMakers(S, P);
   P.Argument = findArgument(S, P);
   P.IsRegistered = !P.Argument.empty();
+  P.IsAnalysis = isAnalysis(S, P);
   // Its class may be private, and users know the function that creates it.
   if (StringRef Maker = nameOf(P.Makers.front()); !P.IsRegistered)
     P.Argument =
@@ -151,9 +210,28 @@ static std::set<const Decl *> findOwnUses(const Source &S, const Stmt *Body) {
   return Used;
 }
 
+/// Whether all it does is to offer a target's alias analysis, which the file's
+/// headers have for the new manager too.
+static bool offersAliases(const Source &S, const LegacyPass &P) {
+  auto GivesAliases = [](const CXXRecordDecl *Class) {
+    return llvm::any_of(Class->methods(), [](const CXXMethodDecl *M) {
+      return isKindOf(
+          M->getReturnType().getNonReferenceType()->getAsCXXRecordDecl(),
+          "AAResultBase");
+    });
+  };
+  return isKindOf(P.Class, "ImmutablePass") &&
+         (isKindOf(P.Class, "ExternalAAWrapperPass") ||
+          GivesAliases(P.Class)) &&
+         llvm::any_of(S.NewAnalyses, [&](const CXXRecordDecl *New) {
+           return S.fileOf(*New) == S.fileOf(*P.Class) && GivesAliases(New);
+         });
+}
+
 /// A new-PM pass belongs to the legacy pass with its name, or else to the one
 /// that calls the same code.
 static void markPorted(const Source &S, std::vector<LegacyPass> &Passes) {
+  std::vector<const CXXMethodDecl *> Runs;
   for (const FunctionDecl *F : S.Functions) {
     const auto *Run = dyn_cast<CXXMethodDecl>(F);
     // A selector inherits its run method.
@@ -163,16 +241,22 @@ static void markPorted(const Source &S, std::vector<LegacyPass> &Passes) {
         P.IsPorted = true;
         P.Twin = Run->getParent();
       }
-    if (nameOf(Run) != "run" || Run->getNumParams() < 2 ||
-        !isLLVM(Run->getParamDecl(1)->getType()->getPointeeCXXRecordDecl(),
-                "AnalysisManager"))
-      continue;
+    if (nameOf(Run) == "run" && Run->getNumParams() >= 2 &&
+        isLLVM(Run->getParamDecl(1)->getType()->getPointeeCXXRecordDecl(),
+               "AnalysisManager"))
+      Runs.push_back(Run);
+  }
+  for (const CXXMethodDecl *Run : Runs) {
     StringRef Twin = Run->getParent()->getName();
-    Twin.consume_back("Analysis");
-    auto Owner = llvm::find_if(
-        Passes, [&](const LegacyPass &P) { return P.Stem == stemOf(Twin); });
-    if (Owner != Passes.end() && Run->getParent()->getName() == Twin)
-      Owner->Twin = Run->getParent();
+    bool IsPass = !Twin.consume_back("Analysis");
+    std::string Stem = stemOf(Twin);
+    auto Owner = llvm::find_if(Passes, [&](const LegacyPass &P) {
+      return P.Stem == Stem || llvm::any_of(P.Makers, [&](const Decl *Maker) {
+               return stemOf(nameOf(Maker)) == Stem;
+             });
+    });
+    bool IsSure =
+        Owner != Passes.end() || (Runs.size() == 1 && Passes.size() == 1);
     std::set<const Decl *> Shared = findOwnUses(S, Run->getBody());
     if (Owner == Passes.end())
       Owner = llvm::find_if(Passes, [&](const LegacyPass &P) {
@@ -183,8 +267,15 @@ static void markPorted(const Source &S, std::vector<LegacyPass> &Passes) {
                 llvm::any_of(findOwnUses(S, P.Run->getBody()),
                              [&](const Decl *D) { return Shared.count(D); }));
       });
-    if (Owner != Passes.end())
-      Owner->IsPorted = true;
+    if (Owner == Passes.end())
+      continue;
+    Owner->IsPorted = true;
+    if (IsSure && IsPass)
+      Owner->Twin = Run->getParent();
+  }
+  for (LegacyPass &P : Passes) {
+    P.OffersAliases = offersAliases(S, P);
+    P.IsPorted |= P.OffersAliases;
   }
 }
 

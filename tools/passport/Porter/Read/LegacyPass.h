@@ -7,11 +7,17 @@
 
 namespace passport::porter {
 
-enum class Unit { MachineFunction, Function, Module, Other };
+enum class Unit { MachineFunction, Function, Module, Loop, Other };
 
-/// LLVM's headers may have their own pattern for a backend's instruction
-/// selector, and for its assembly printer.
-enum class Role { Plain, Selector, Printer };
+/// Only a plain pass has an algorithm in its class. LLVM's headers have the
+/// code of the others: a backend's instruction selector and assembly printer,
+/// a pass that configures a common one, and one that makes thunks.
+enum class Role { Plain, Selector, Printer, Derived, Thunks };
+
+/// While a header's class is ported, the header's text is in the source,
+/// between these lines.
+inline constexpr llvm::StringLiteral BorrowedBegin = "// borrowed {\n";
+inline constexpr llvm::StringLiteral BorrowedEnd = "// } borrowed\n";
 
 /// No pipeline names a printer, so it is known by what registers it.
 inline constexpr llvm::StringLiteral PrinterKey = "RegisterAsmPrinter";
@@ -23,12 +29,17 @@ struct LegacyPass {
   /// What -run-pass calls it; or a name made for it, if it is not registered.
   std::string Argument;
   bool IsRegistered = false;
+  bool IsAnalysis = false;
+  /// Its class is of a borrowed header, as other code needs it there.
+  bool IsShared = false;
   /// The class's name, less "Pass" and "Legacy".
   std::string Stem;
   /// Whether the file has its new-PM form already.
   bool IsPorted = false;
   /// That form, unless there is a doubt which it is.
   const clang::CXXRecordDecl *Twin = nullptr;
+  /// It is an alias analysis, which the new manager has with no pass.
+  bool OffersAliases = false;
   /// What a pipeline may add it by: the functions that make it, the references
   /// to its ID, and its class.
   std::vector<const clang::NamedDecl *> Makers;
@@ -42,6 +53,8 @@ struct LegacyPass {
   std::vector<const clang::CallExpr *> Registrations;
 
   StringRef getName() const { return Class->getName(); }
+  /// The first of its bases that is a pass.
+  const clang::CXXRecordDecl *getBase() const;
   /// The passes that run its code: its variants, or else itself.
   ArrayRef<LegacyPass> getFaces() const {
     return Variants.empty() ? ArrayRef(*this) : ArrayRef(Variants);
@@ -55,6 +68,8 @@ struct LegacyPass {
   bool isMadeBy(const clang::FunctionDecl &F) const;
   /// Whether one of its makers has this name.
   bool hasKey(StringRef Key) const;
+  /// Whether its run method never says that it changed anything.
+  bool isAlwaysIdle() const;
   bool hasModuleHooks() const {
     return findOverride("doInitialization") || findOverride("doFinalization");
   }
@@ -70,6 +85,12 @@ inline bool isDescription(StringRef Method) {
   return Method == "getAnalysisUsage" || Method == "getPassName" ||
          llvm::is_contained(PropertyGetters, Method);
 }
+
+/// Whether it is one of the classes from which a pass usually derives.
+bool isRootPass(const clang::CXXRecordDecl *Class);
+
+/// The new-PM pass that is declared beside the base of \p P, or null.
+const clang::CXXRecordDecl *findBaseTwin(const Source &S, const LegacyPass &P);
 
 /// What a run method of the new manager's takes.
 Unit findUnit(const clang::CXXMethodDecl &Run);

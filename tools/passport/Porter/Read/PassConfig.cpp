@@ -19,19 +19,40 @@ bool porter::takesPasses(const CXXMethodDecl &Method) {
              nameOf(&Method));
 }
 
-/// Past casts, and the IdentifyingPassPtr that may hold it.
-static const Expr *unwrap(const Expr *E) {
+bool porter::makesPass(const CXXMethodDecl &Method) {
+  return isKindOf(Method.getReturnType()->getPointeeCXXRecordDecl(), "Pass");
+}
+
+const Expr *porter::findReturned(const FunctionDecl &F) {
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(F.getBody());
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  return Return ? Return->getRetValue() : nullptr;
+}
+
+const Expr *porter::unwrapPass(const Expr *E) {
   E = E->IgnoreParenCasts()->IgnoreImplicit();
-  const auto *Holder = dyn_cast<CXXConstructExpr>(E);
-  return Holder && Holder->getNumArgs() == 1 ? unwrap(Holder->getArg(0)) : E;
+  // An IdentifyingPassPtr may hold it.
+  if (const auto *Holder = dyn_cast<CXXConstructExpr>(E);
+      Holder && Holder->getNumArgs() == 1)
+    return unwrapPass(Holder->getArg(0));
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  const Expr *Value = Callee && !Callee->getNumParams() &&
+                              !isa<CXXMethodDecl>(Callee) &&
+                              !Callee->isExternallyVisible()
+                          ? findReturned(*Callee)
+                          : nullptr;
+  return Value ? unwrapPass(Value) : E;
 }
 
 const ConditionalOperator *porter::asChoice(const Expr &Argument) {
-  return dyn_cast<ConditionalOperator>(unwrap(&Argument));
+  return dyn_cast<ConditionalOperator>(unwrapPass(&Argument));
 }
 
 PassName porter::readPassName(const Expr &Argument) {
-  const Expr *E = unwrap(&Argument);
+  const Expr *E = unwrapPass(&Argument);
   if (const auto *New = dyn_cast<CXXNewExpr>(E); New && New->getConstructExpr())
     return {nameOf(New->getAllocatedType()->getAsCXXRecordDecl()),
             {New->getConstructExpr()->arg_begin(),
@@ -61,15 +82,34 @@ std::vector<std::string> PassConfig::findKeys() const {
   std::vector<std::string> Keys;
   std::vector<const CXXMethodDecl *> All = Methods;
   All.push_back(Constructor);
-  for (const CXXMethodDecl *Method : All)
+  for (const CXXMethodDecl *Method : All) {
     for (const auto *Call : nodesIn<CXXMemberCallExpr>(Method->getBody()))
       if (isOwnCall(*Call) && takesPasses(*Call->getMethodDecl()))
         for (const Expr *Argument : Call->arguments())
           addKeys(*Argument, Keys);
+    if (makesPass(*Method))
+      for (const auto *Return : nodesIn<ReturnStmt>(Method->getBody()))
+        addKeys(*Return->getRetValue(), Keys);
+  }
+  for (const FunctionDecl *Allocator : Allocators)
+    addKeys(*findReturned(*Allocator), Keys);
   return Keys;
 }
 
-/// A helper that makes a legacy pass is of no use to a builder.
+static std::vector<const FunctionDecl *> findAllocators(const Source &S) {
+  std::vector<const FunctionDecl *> Found;
+  for (const Decl *D : S.TopLevel)
+    if (const auto *Entry = dyn_cast<VarDecl>(D);
+        Entry && isKindOf(Entry->getType()->getAsCXXRecordDecl(),
+                          "RegisterRegAllocBase"))
+      for (const auto *Use : nodesIn<DeclRefExpr>(Entry->getInit()))
+        if (const auto *F = dyn_cast<FunctionDecl>(Use->getDecl());
+            F && findReturned(*F) &&
+            !isa<CXXNullPtrLiteralExpr>(unwrapPass(findReturned(*F))))
+          Found.push_back(F);
+  return Found;
+}
+
 static Error findMethods(const Source &S, PassConfig &Config) {
   llvm::SetVector<const CXXMethodDecl *> Reached;
   Reached.insert(Config.Constructor);
@@ -88,8 +128,7 @@ static Error findMethods(const Source &S, PassConfig &Config) {
       Config.Methods.push_back(Defined);
     for (const auto *Call : nodesIn<CXXMemberCallExpr>(Defined->getBody()))
       if (isOwnCall(*Call) &&
-          Call->getMethodDecl()->getParent() == Config.Class &&
-          !isKindOf(Call->getType()->getPointeeCXXRecordDecl(), "Pass"))
+          Call->getMethodDecl()->getParent() == Config.Class)
         Reached.insert(Call->getMethodDecl()->getCanonicalDecl());
   }
   llvm::sort(Config.Methods, [&](const Decl *A, const Decl *B) {
@@ -126,5 +165,6 @@ Expected<PassConfig> porter::readPassConfig(const Source &S) {
                                 "unusual constructor");
   if (Error E = findMethods(S, Config))
     return E;
+  Config.Allocators = findAllocators(S);
   return Config;
 }

@@ -16,6 +16,8 @@ struct PassConfig {
   /// Those of its hooks but for GlobalISel's, and of the helpers that they
   /// call. In the file's order.
   std::vector<const clang::CXXMethodDecl *> Methods = {};
+  /// The functions that the file enters in its registries of allocators.
+  std::vector<const clang::FunctionDecl *> Allocators = {};
 
   const clang::CXXRecordDecl &getMachine() const {
     return *Creator->getParent();
@@ -32,7 +34,23 @@ struct PassName {
   /// Empty if it does so in some other way.
   StringRef Key;
   std::vector<const clang::Expr *> Arguments = {};
+
+  /// How many of those are written out.
+  size_t countWritten() const {
+    return llvm::count_if(Arguments, [](const clang::Expr *Value) {
+      return !llvm::isa<clang::CXXDefaultArgExpr>(Value);
+    });
+  }
 };
+
+/// Past casts, and past the file's own functions that only return a pass.
+const clang::Expr *unwrapPass(const clang::Expr *E);
+
+/// The expression, if all that \p F does is to return one; or null.
+const clang::Expr *findReturned(const clang::FunctionDecl &F);
+
+/// Whether it returns a legacy pass. The builder's form of it adds the port.
+bool makesPass(const clang::CXXMethodDecl &Method);
 
 PassName readPassName(const clang::Expr &Argument);
 

@@ -7,6 +7,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessingRecord.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace passport;
@@ -233,6 +234,14 @@ const FunctionDecl &Source::functionOf(const Stmt &S) const {
 bool Source::isInLambda(const Stmt &S) const {
   const Stmt *Parent = parentOf(S);
   return Parent && (isa<LambdaExpr>(Parent) || isInLambda(*Parent));
+}
+
+std::string Source::includeOf(const Decl &D) const {
+  std::string Full = pathOf(D);
+  StringRef Header = StringRef(Full).rsplit("/include/").second;
+  return (Header.starts_with("llvm/") ? Header
+                                      : llvm::sys::path::filename(Full))
+      .str();
 }
 
 bool Source::knows(StringRef Identifier) const {

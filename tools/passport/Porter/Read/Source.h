@@ -121,6 +121,8 @@ public:
   /// The file that declares \p D, as the compiler calls it, and resolved.
   StringRef fileOf(const clang::Decl &D) const;
   std::string pathOf(const clang::Decl &D) const;
+  /// The same file, as #include names it in an LLVM tree.
+  std::string includeOf(const clang::Decl &D) const;
 
   /// Whether the file or one of its headers has this identifier.
   bool knows(StringRef Identifier) const;

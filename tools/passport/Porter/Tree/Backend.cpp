@@ -138,10 +138,13 @@ void Backend::name(ArrayRef<PortedPass> Passes, StringRef Header) const {
   }
 }
 
-void Backend::connect(const Builder &Made) const {
+void Backend::declareBuilder() const {
   addBesideCreator(Changes, HeaderPath,
                    "  Error buildCodeGenPipeline" + BuildParameters.str() +
                        " override;\n");
+}
+
+void Backend::link(const Builder &Made) const {
   std::string &List = Changes.open(Around.TargetFolder + "CMakeLists.txt").Text;
   for (StringRef Component : compat::BuilderComponents)
     if (!addComponent(List, Component))

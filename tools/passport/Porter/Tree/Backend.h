@@ -11,9 +11,10 @@ namespace passport::porter {
 struct Backend {
   /// Makes the pass registry, and has the TargetMachine's callbacks read it.
   void addRegistry() const;
-  /// Declares buildCodeGenPipeline, and adds the components that the builder
-  /// needs to link.
-  void connect(const Builder &Made) const;
+  /// Declares buildCodeGenPipeline.
+  void declareBuilder() const;
+  /// Adds the components that the builder needs to link.
+  void link(const Builder &Made) const;
   /// Names the new passes that a registry cannot make, for -stop-after and its
   /// like. \p Header declares them.
   void name(ArrayRef<PortedPass> Passes, StringRef Header) const;

@@ -52,6 +52,10 @@ static size_t findPlace(const LexedText &Code, const PortedPass &P,
 }
 
 void Tree::declare(const PortedSource &Port) {
+  if (all_of(Port.Passes, std::mem_fn(&PortedPass::IsShared))) {
+    Header = Borrowed;
+    return;
+  }
   Header = Prefix + ".h";
   std::string Path = TargetFolder + Header;
   if (Target.empty() || !Changes->exists(Path)) {
@@ -65,7 +69,8 @@ void Tree::declare(const PortedSource &Port) {
     bool HasPrivate =
         Target.empty() && Changes->exists(Root + "/lib/" + Stem + ".h");
     Header +=
-        HasPrivate || (Changes->exists(Usual) && resolvePath(Usual) != Vacated)
+        HasPrivate || (Changes->exists(Usual) &&
+                       (resolvePath(Usual) != Vacated || !Borrowed.empty()))
             ? "Pass.h"
             : ".h";
     Path = Base + Header;

@@ -40,6 +40,13 @@ static bool callCreator(const LexedText &Code, StringRef Name,
   return Uses.size() == Code.find(Name).size();
 }
 
+bool Tree::isHeaderOf(const Source &S, const clang::Decl &D,
+                      StringRef Path) const {
+  StringRef Bytes = S.SM.getBufferData(S.SM.getFileID(D.getBeginLoc()));
+  const TextFile &File = Changes->open(Path);
+  return File.Original == Bytes || File.Text == Bytes;
+}
+
 bool Tree::moveClasses(const Source &S, ArrayRef<LegacyPass> Passes) {
   SetVector<const CXXRecordDecl *> Classes;
   for (const LegacyPass &P : Passes)
@@ -59,8 +66,7 @@ bool Tree::moveClasses(const Source &S, ArrayRef<LegacyPass> Passes) {
   std::map<StringRef, std::string> Creators;
   for (const auto &[Path, IsOwn] : search(Names)) {
     const TextFile &Other = Edited.open(Path);
-    if (IsOwn && Own.empty() &&
-        (Other.Original == Bytes || Other.Text == Bytes))
+    if (IsOwn && Own.empty() && isHeaderOf(S, *Classes.front(), Path))
       Own = Path;
     // A subtarget's feature may be named after the pass that serves it.
     bool IsTable = StringRef(Path).ends_with(".td") ||

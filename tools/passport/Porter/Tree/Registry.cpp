@@ -58,6 +58,13 @@ static Entry findDummy(const LexedText &Registry, StringRef Name,
   return Found == All.end() ? Entry() : *Found;
 }
 
+/// Before the conditionals that are only for the entry at \p At.
+static size_t findStart(StringRef Text, size_t At) {
+  size_t Above = At ? startOfLine(Text, At - 1) : 0;
+  return At && Text.substr(Above).starts_with("#if") ? findStart(Text, Above)
+                                                     : At;
+}
+
 /// Adds the pass to its list, and takes its dummy out.
 void Tree::enter(const PortedPass &P, StringRef Path) const {
   std::string &Text = Changes->open(Path).Text;
@@ -71,13 +78,17 @@ void Tree::enter(const PortedPass &P, StringRef Path) const {
     E.replace(Dummy.Lines, "");
   else if (IsOfIR && Path.ends_with(MachineRegistry))
     return;
-  std::string Macro = P.On == Unit::Module ? "MODULE_PASS"
-                      : IsOfIR             ? "FUNCTION_PASS"
-                                           : "MACHINE_FUNCTION_PASS",
+  std::string Macro = (P.On == Unit::Module ? "MODULE"
+                       : P.On == Unit::Loop ? "LOOP"
+                       : IsOfIR             ? "FUNCTION"
+                                            : "MACHINE_FUNCTION") +
+                      std::string(P.IsAnalysis ? "_ANALYSIS" : "_PASS"),
               Machine = Target.empty() ? "*TM" : "*this";
   std::string Line =
       absl::Substitute("$0(\"$1\", $2($3))\n", Macro, P.Argument, P.NewClass,
                        P.TakesTarget ? Machine : P.SelectorArguments);
+  for (const std::string &Condition : reverse(P.Conditions))
+    Line = absl::Substitute("$0$1#endif\n", Condition, Line);
 
   std::vector<Entry> All =
       readEntries(Registry, [&](StringRef Each) { return Each == Macro; });
@@ -88,7 +99,7 @@ void Tree::enter(const PortedPass &P, StringRef Path) const {
               }).base();
   std::vector<size_t> Ends = Registry.find({"#", "undef", Macro});
   if (Next != All.end())
-    E.insert(Next->Lines.Begin, Line);
+    E.insert(findStart(Text, Next->Lines.Begin), Line);
   else if (!Ends.empty())
     E.insert(Registry.Tokens[Ends.front()].Begin, Line);
   else
@@ -120,6 +131,9 @@ std::string Tree::findName(const PortedPass &P) const {
     StringRef Dummy = findDummy(LexedText(Changes->open(Path).Text), P.Argument,
                                 {Usual, P.OldClass})
                           .Class;
+    // A target's dummy may bear the name of the legacy class.
+    if (!Dummy.ends_with("Pass"))
+      continue;
     // The dummy stays until a person registers the pass.
     if (!Dummy.empty() && P.canBeRegistered())
       return Dummy.str();
@@ -137,6 +151,11 @@ void Tree::includeWhereUsed(const PortedPass &P) const {
       Changes->include(Path, Header);
     return;
   }
+  // A backend's builder may have been adding the dummy.
+  for (const auto &[Path, IsOwn] :
+       search("(" + P.NewClass + "(", Root + "/lib/Target", ".cpp"))
+    if (IsOwn)
+      Changes->include(Path, Header);
   if (std::string Path = Root + "/lib/Passes/PassBuilder.cpp";
       sys::fs::exists(Path))
     Changes->include(Path, Header);
@@ -169,7 +188,8 @@ void Tree::connect(PortedSource &Port) const {
     for (const std::string &Registry : Registries)
       enter(P, Registry);
     includeWhereUsed(P);
-    if (P.On == Unit::MachineFunction && P.Is == Role::Plain)
+    if (P.On == Unit::MachineFunction && P.Is != Role::Selector &&
+        !P.IsAnalysis)
       addTestTwins(P);
   }
 }

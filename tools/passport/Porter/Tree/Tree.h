@@ -30,6 +30,13 @@ public:
   /// a function. Returns false, and changes nothing, if other code needs them.
   bool moveClasses(const Source &S, ArrayRef<LegacyPass> Passes);
 
+  /// For a class that must stay in its header. Puts the header's text in the
+  /// source, where it can be ported. Returns false, and changes nothing, if
+  /// other files use the class in a way that a port would break.
+  bool borrowHeader(const Source &S, const LegacyPass &P);
+  /// Puts that text back, and has the users of an analysis name its wrapper.
+  void returnHeader(const PortedSource &Port);
+
   /// Puts the new classes in a header, and includes that in the source.
   void declare(const PortedSource &Port);
   /// The files as the compiler must see them, with a flag that is added to \p
@@ -57,6 +64,8 @@ public:
 private:
   explicit Tree(ChangeSet &Changes) : Changes(&Changes) {}
 
+  /// Whether \p Path is the tree's copy of the header that declares \p D.
+  bool isHeaderOf(const Source &S, const clang::Decl &D, StringRef Path) const;
   std::vector<std::string> getRegistries(Unit On) const;
   void enter(const PortedPass &P, StringRef Registry) const;
   void includeWhereUsed(const PortedPass &P) const;
@@ -70,6 +79,8 @@ private:
   std::string SourcePath, SourceStem;
   /// The header that a class has left, and the copy of it that the flags name.
   std::string Vacated, VacatedAsRead;
+  /// How #include names that header, if all its text is in the source.
+  std::string Borrowed;
 };
 
 /// Strings stay as they are. With \p OnlyQualified, so does a name that has no

@@ -24,14 +24,13 @@ return $0(*this, Opt, PIC).buildPipeline(MPM, MAM, Out, DwoOut, FileType, Ctx);
 
 constexpr StringRef HookParameter = "PassManagerWrapper &PMW";
 
-static std::string enclose(StringRef Body) {
-  return Body.empty() ? "{}" : "{\n" + Body.str() + "\n}";
-}
-
 namespace {
 struct BuilderWriter {
   void add(StringRef Type, StringRef Name, StringRef Parameters,
-           StringRef Body);
+           StringRef Body) {
+    Made.Hooks.push_back(
+        {Type.str(), Name.str(), Parameters.str(), Body.str()});
+  }
   void addMethod(const CXXMethodDecl &Method);
   void addPrinter();
 
@@ -40,31 +39,24 @@ struct BuilderWriter {
   const TwinMap &Twins;
   Builder Made{};
   HookWriter Hooks{S, Config, Twins, Made};
-  std::string Class = StringRef(Config.getMachine().getName())
-                          .rsplit("TargetMachine")
-                          .first.str() +
-                      "CodeGenPassBuilder";
-  std::string Declarations{}, Definitions{};
   /// The errors for hooks that a builder would never call.
   std::string Unusable{};
 };
 } // namespace
-
-void BuilderWriter::add(StringRef Type, StringRef Name, StringRef Parameters,
-                        StringRef Body) {
-  std::string Rest = (Name + "(" + Parameters + ") const").str();
-  Declarations += Type.str() + " " + Rest + ";\n";
-  Definitions += absl::Substitute("\n$0 $1::$2 $3\n", Type.str(), Class, Rest,
-                                  enclose(Body));
-}
 
 void BuilderWriter::addMethod(const CXXMethodDecl &Method) {
   StringRef Name = nameOf(&Method);
   const auto *Body = cast<CompoundStmt>(Method.getBody());
   if (Hooks.givesMachine(Method))
     return;
-  if (!Method.size_overridden_methods()) {
-    if (Hooks.isOfBuilder(Name))
+  // This is how a target says that it keeps its virtual registers.
+  if (const Expr *Value = findReturned(Method);
+      Name == "createTargetRegisterAllocator" && Value &&
+      isa<CXXNullPtrLiteralExpr>(unwrapPass(Value)))
+    return;
+  bool Overrides = Method.size_overridden_methods();
+  if (!Overrides || Name == "createTargetRegisterAllocator") {
+    if (!Overrides && Hooks.isOfBuilder(HookWriter::rename(Method)))
       Unusable += Hooks.writeGap(Method.getLocation(), Name,
                                  "a builder would take the helper " + Name +
                                      " for a hook");
@@ -73,13 +65,10 @@ void BuilderWriter::addMethod(const CXXMethodDecl &Method) {
       Parameters.emplace_back(HookParameter);
     for (const ParmVarDecl *Each : Method.parameters())
       Parameters.push_back(S.textOf(S.spanOf(Each->getSourceRange())));
-    return add(S.spell(Method.getReturnType()), Name,
-               llvm::join(Parameters, ", "), Hooks.writeBody(Method));
+    return add(makesPass(Method) ? "void" : S.spell(Method.getReturnType()),
+               HookWriter::rename(Method), llvm::join(Parameters, ", "),
+               Hooks.writeBody(Method));
   }
-  // These are how a target says that it keeps its virtual registers.
-  if (Name == "createTargetRegisterAllocator" && Body->size() == 1 &&
-      anyIn<CXXNullPtrLiteralExpr>(Body) && !anyIn<CallExpr>(Body))
-    return;
   if (Name == "addRegAssignAndRewriteOptimized" && returnsFalse(Body) &&
       Hooks.isOfBuilder("assignsRegisters"))
     return add("bool", "assignsRegisters", "", "return false;");
@@ -108,31 +97,66 @@ void BuilderWriter::addPrinter() {
       "addModulePass(" + Passes[2] + "(), PMW, /*Force=*/true);");
 }
 
-Builder porter::writeBuilder(const Source &S, const PassConfig &Config,
-                             const TwinMap &Twins, ChangeSet &Changes) {
+Builder porter::draftBuilder(const Source &S, const PassConfig &Config,
+                             const TwinMap &Twins) {
   BuilderWriter W{S, Config, Twins};
-  std::string Setup = W.Hooks.writeBody(*Config.Constructor);
-  size_t At = findEnd(S, Config.Creator);
-  for (const CXXMethodDecl *Method : Config.Methods)
+  Builder &Made = W.Made;
+  Made.Constructor.Body = W.Hooks.writeBody(*Config.Constructor);
+  Made.Constructor.From = Config.Constructor;
+  Made.Constructor.HasGap = !Made.Gaps.empty();
+  for (const CXXMethodDecl *Method : Config.Methods) {
+    size_t Hooks = Made.Hooks.size(), Gaps = Made.Gaps.size();
     W.addMethod(*Method);
+    if (Made.Hooks.size() == Hooks)
+      continue;
+    Made.Hooks.back().From = Method;
+    Made.Hooks.back().HasGap = Made.Gaps.size() != Gaps;
+  }
+  if (!W.Hooks.First.empty())
+    W.add("void", "addGlobalMergePass", HookParameter,
+          StringRef(W.Hooks.First).trim());
+  size_t Gaps = Made.Gaps.size();
+  W.addPrinter();
+  Made.Hooks.back().HasGap = Made.Gaps.size() != Gaps;
+  Made.Constructor.Body += W.Unusable;
+  Made.Constructor.HasGap |= !W.Unusable.empty();
+  return std::move(Made);
+}
+
+void porter::includeForBuilder(const Source &S,
+                               const std::set<std::string> &Headers,
+                               StringRef Path, ChangeSet &Changes) {
+  StringRef Included = S.readHeader(BuilderHeader);
+  for (const std::string &Header : Headers)
+    if (!Included.contains('"' + Header + '"'))
+      Changes.include(Path, Header);
+}
+
+void porter::writeBuilder(const Source &S, const PassConfig &Config,
+                          const Builder &Made, ChangeSet &Changes) {
+  StringRef Machine = Config.getMachine().getName();
+  std::string Class =
+      Machine.rsplit("TargetMachine").first.str() + "CodeGenPassBuilder";
+  std::string Declarations, Definitions;
+  for (const Hook &Each : Made.Hooks) {
+    Declarations += Each.declare() + ";\n";
+    Definitions +=
+        "\n" + Each.declare(Class + "::") + " " + Each.getBlock() + "\n";
+  }
+  size_t At = findEnd(S, Config.Creator);
   for (const FunctionDecl *F : S.Functions)
     if (F->getDeclContext() == Config.Class)
       At = std::max(At, findEnd(S, F));
-  W.addPrinter();
 
   Draft E(S.Text);
   E.insert(At, absl::Substitute(
-                   Form, W.Class, Config.getMachine().getNameAsString(),
+                   Form, Class, Machine.str(),
                    Config.Constructor->getParamDecl(0)->getNameAsString(),
-                   enclose(Setup + W.Unusable), W.Declarations, W.Definitions,
+                   Made.Constructor.getBlock(), Declarations, Definitions,
                    BuildParameters.str()));
   Changes.edit(S.Path, E);
-  StringRef Included = S.readHeader(BuilderHeader);
-  // The builder's header needs it, and does not include it.
-  W.Made.Headers.emplace("llvm/MC/MCStreamer.h");
   Changes.include(S.Path, BuilderHeader);
-  for (const std::string &Header : W.Made.Headers)
-    if (!Included.contains('"' + Header + '"'))
-      Changes.include(S.Path, Header);
-  return std::move(W.Made);
+  // The builder's header needs it, and does not include it.
+  includeForBuilder(S, {"llvm/MC/MCStreamer.h"}, S.Path, Changes);
+  includeForBuilder(S, Made.Headers, S.Path, Changes);
 }

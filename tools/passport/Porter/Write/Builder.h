@@ -26,14 +26,43 @@ struct Gap {
   std::string Key;
 };
 
+/// A method of a builder. Its constructor has no name.
+struct Hook {
+  std::string Type, Name, Parameters, Body;
+  /// The legacy method, or null.
+  const clang::CXXMethodDecl *From = nullptr;
+  bool HasGap = false;
+
+  std::string declare(StringRef Scope = "") const {
+    return Type + " " + Scope.str() + Name + "(" + Parameters + ") const";
+  }
+  std::string getBlock() const {
+    return Body.empty() ? "{}" : "{\n" + Body + "\n}";
+  }
+};
+
 struct Builder {
+  Hook Constructor;
+  std::vector<Hook> Hooks;
   std::set<std::string> Headers;
   std::vector<Gap> Gaps;
 };
 
+Builder draftBuilder(const Source &S, const PassConfig &Config,
+                     const TwinMap &Twins);
+
 /// Adds the builder, and the definition of buildCodeGenPipeline.
-Builder writeBuilder(const Source &S, const PassConfig &Config,
-                     const TwinMap &Twins, ChangeSet &Changes);
+void writeBuilder(const Source &S, const PassConfig &Config,
+                  const Builder &Made, ChangeSet &Changes);
+
+/// Gives the builder that people wrote in \p Path each hook of \p Made that it
+/// lacks, or that says anything else. Returns the names of those.
+std::vector<std::string> mendBuilder(const Source &S, const Builder &Made,
+                                     StringRef Path, ChangeSet &Changes);
+
+/// Includes in \p Path those of \p Headers that the common builder does not.
+void includeForBuilder(const Source &S, const std::set<std::string> &Headers,
+                       StringRef Path, ChangeSet &Changes);
 
 /// Rewrites the bodies of the hooks, one at a time.
 class HookWriter {
@@ -43,6 +72,7 @@ public:
 
   /// What the builder calls it.
   static StringRef rename(StringRef Name);
+  static std::string rename(const clang::CXXMethodDecl &Method);
   /// "void" or "Error"; or nothing, if the builder has no such hook.
   StringRef findResult(StringRef Name) const;
   /// Whether the common builder has a method of that name.
@@ -57,14 +87,24 @@ public:
   std::string writeGap(clang::SourceLocation At, StringRef What,
                        const llvm::Twine &Reason, StringRef Key = "");
 
+  /// The statements that add a pass which must come before all others.
+  std::string First;
+
 private:
   void rewriteField(const clang::MemberExpr &Use);
   void rewriteCall(const clang::CXXMemberCallExpr &Call);
   void rewriteHookCall(const clang::CXXMemberCallExpr &Call);
   void rewriteReturn(const clang::ReturnStmt &Return);
+  void rewriteCapture(const clang::LambdaExpr &Lambda);
+  std::string writeAllocatorChoice(const clang::CallExpr &Call);
+  const clang::Stmt *findMovable(const clang::Expr &Argument) const;
+  bool isAlike(StringRef Method, const clang::Expr &Argument,
+               const Twin &Of) const;
+  std::vector<std::string> writeAdding(const Twin &Of);
   std::vector<std::string>
   writePassCall(StringRef Method, std::vector<const clang::Expr *> Passes);
   std::string copyArgument(const clang::Expr &Value) const;
+  const Twin *lookUp(const clang::Expr &Argument) const;
   std::optional<Twin> findTwin(const clang::Expr &Argument);
   const clang::Stmt *findStatement(const clang::Expr &Call) const;
   void replace(const clang::Stmt &Old, ArrayRef<std::string> New);
@@ -82,6 +122,8 @@ private:
   const clang::CXXMethodDecl *Current = nullptr;
   /// How that names the builder's TargetMachine.
   std::string Machine;
+  /// Its statements that go to `First`, and those that an error has replaced.
+  std::vector<const clang::Stmt *> Moved, LeftOut;
 };
 
 } // namespace passport::porter

@@ -3,8 +3,6 @@
 
 #include "Compat/CommonPasses.h"
 #include "Porter/Write/Builder.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/substitute.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -17,10 +15,14 @@ HookWriter::HookWriter(const Source &S, const PassConfig &Config,
       Header(S.readHeader(BuilderHeader)), E(S.Text) {}
 
 StringRef HookWriter::rename(StringRef Name) {
-  for (auto [Old, New] : compat::BuilderNames)
-    if (Name == Old)
-      return New;
-  return Name;
+  StringRef New = compat::lookUp(compat::BuilderNames, Name);
+  return New.empty() ? Name : New;
+}
+
+std::string HookWriter::rename(const CXXMethodDecl &Method) {
+  StringRef Name = nameOf(&Method);
+  return makesPass(Method) && Name.consume_front("create") ? "add" + Name.str()
+                                                           : rename(Name).str();
 }
 
 StringRef HookWriter::findResult(StringRef Name) const {
@@ -45,8 +47,9 @@ bool HookWriter::givesMachine(const CXXMethodDecl &Method) const {
 }
 
 bool HookWriter::addsPasses(const CXXMethodDecl &Method) {
-  return !Method.isConst() && (Method.getReturnType()->isVoidType() ||
-                               Method.getReturnType()->isBooleanType());
+  return makesPass(Method) ||
+         (!Method.isConst() && (Method.getReturnType()->isVoidType() ||
+                                Method.getReturnType()->isBooleanType()));
 }
 
 std::string HookWriter::writeGap(SourceLocation At, StringRef What,
@@ -102,6 +105,8 @@ bool HookWriter::isLast(const Stmt &Statement) const {
 }
 
 void HookWriter::replace(const Stmt &Old, ArrayRef<std::string> New) {
+  if (llvm::is_contained(LeftOut, &Old))
+    return;
   std::string Text = llvm::join(New, "\n");
   bool IsInBlock = isa<CompoundStmt>(S.parentOf(Old));
   if (New.empty() && IsInBlock)
@@ -117,131 +122,7 @@ void HookWriter::leaveOut(const Stmt &Part, StringRef What) {
     Whole = S.parentOf(*Whole);
   replace(*Whole, writeGap(Part.getBeginLoc(), What,
                            "a builder has nothing for this use of " + What));
-}
-
-/// With the comment that may name it.
-std::string HookWriter::copyArgument(const Expr &Value) const {
-  Span Text = S.spanOf(Value);
-  Text.Begin = S.Tokens[S.tokenAt(Text.Begin) - 1].End;
-  return StringRef(E.textOf(Text)).ltrim().str();
-}
-
-std::optional<Twin> HookWriter::findTwin(const Expr &Argument) {
-  PassName Name = readPassName(Argument);
-  auto Found = Twins.find(Name.Key.str());
-  if (Found == Twins.end())
-    return std::nullopt;
-  std::vector<std::pair<std::string, std::string>> Values;
-  for (auto [Index, Value] : llvm::enumerate(Name.Arguments)) {
-    const auto *Default = dyn_cast<CXXDefaultArgExpr>(Value);
-    Values.emplace_back("@" + llvm::utostr(Index),
-                        Default ? printDefault(*Default->getParam())
-                                : copyArgument(*Value));
-  }
-  Twin Filled = Found->second;
-  for (std::string &Pass : Filled.Passes)
-    Pass = absl::StrReplaceAll(Pass, Values);
-  if (!Filled.Header.empty())
-    Made.Headers.insert(Filled.Header);
-  return Filled;
-}
-
-/// Whether no machine pass can have been added when \p Place is reached. An IR
-/// pass that came later would be run too early, or free the machine code.
-bool HookWriter::isBeforeSelection(const Expr &Place) const {
-  const auto &Method = cast<CXXMethodDecl>(S.functionOf(Place));
-  StringRef Name = nameOf(&Method);
-  bool AddsMachinePass = anyIn<CXXMemberCallExpr>(
-      Method.getBody(), [&](const CXXMemberCallExpr &Call) {
-        if (Name != "addInstSelector" || !isOwnCall(Call) ||
-            S.spanOf(Call).End > S.spanOf(Place).Begin)
-          return false;
-        if (nameOf(Call.getMethodDecl()) != "addPass")
-          return Call.getMethodDecl()->getParent() == Config.Class &&
-                 addsPasses(*Call.getMethodDecl());
-        auto Found = Twins.find(readPassName(*Call.getArg(0)).Key.str());
-        return Found != Twins.end() &&
-               Found->second.On == Unit::MachineFunction;
-      });
-  if (Method.size_overridden_methods())
-    return !AddsMachinePass &&
-           llvm::is_contained({"addIRPasses", "addCodeGenPrepare", "addPreISel",
-                               "addISelPrepare", "addInstSelector"},
-                              Name);
-  return llvm::all_of(S.usesOf(Method), [&](const Expr *Use) {
-    return &S.functionOf(*Use) != &Method && isBeforeSelection(*Use);
-  });
-}
-
-static StringRef classOf(const Twin &Of) {
-  return Of.Passes.empty() ? "" : StringRef(Of.Passes[0]).split('(').first;
-}
-
-/// A TargetPassConfig disables or substitutes only the passes that are added by
-/// their ID, and a builder all of that class.
-bool HookWriter::isCaughtByClass(const Expr &Argument, const Twin &Of) const {
-  return (anyIn<CallExpr>(&Argument) || anyIn<CXXNewExpr>(&Argument)) &&
-         llvm::any_of(
-             S.findAll<CXXMemberCallExpr>(),
-             [&](const CXXMemberCallExpr *Call) {
-               if (!llvm::is_contained({"disablePass", "substitutePass"},
-                                       nameOf(Call->getMethodDecl())) ||
-                   !Call->getNumArgs())
-                 return false;
-               auto Found =
-                   Twins.find(readPassName(*Call->getArg(0)).Key.str());
-               return Found != Twins.end() &&
-                      classOf(Found->second) == classOf(Of);
-             });
-}
-
-std::vector<std::string>
-HookWriter::writePassCall(StringRef Method, std::vector<const Expr *> Passes) {
-  std::vector<Twin> All;
-  for (const Expr *&Each : Passes) {
-    if (const ConditionalOperator *Choice = asChoice(*Each)) {
-      auto Branch = [&](const Expr *Taken) {
-        Each = Taken;
-        std::vector<std::string> Lines = writePassCall(Method, Passes);
-        return Lines.size() == 1 ? Lines.front()
-                                 : "{\n" + llvm::join(Lines, "\n") + "\n}";
-      };
-      std::string Then = Branch(Choice->getTrueExpr());
-      return {"if (" + E.textOf(S.spanOf(*Choice->getCond())) + ")\n" + Then +
-              "\nelse\n" + Branch(Choice->getFalseExpr())};
-    }
-    std::optional<Twin> Own = findTwin(*Each);
-    StringRef Key = readPassName(*Each).Key;
-    std::string What = Key.empty()
-                           ? "a pass of " + Config.Class->getNameAsString()
-                           : Key.str();
-    if (!Own)
-      return {writeGap(Each->getBeginLoc(), What,
-                       "no new-PM pass is known for " + What, Key)};
-    bool IsOfMachine = Own->On == Unit::MachineFunction;
-    if (Method != "addPass" ? !IsOfMachine || Own->Passes.size() != 1
-        : IsOfMachine       ? isCaughtByClass(*Each, *Own)
-                            : !Own->Passes.empty() && !isBeforeSelection(*Each))
-      return {writeGap(Each->getBeginLoc(), What,
-                       "a builder would not treat " + What + " alike here")};
-    All.push_back(std::move(*Own));
-  }
-
-  if (Method != "addPass")
-    return {absl::Substitute("$0<$1>($2);", Method.str(),
-                             classOf(All.front()).str(),
-                             All.size() > 1 ? All.back().Passes.front() : "")};
-  std::vector<std::string> Lines;
-  Unit On = All.front().On;
-  if (On == Unit::Module)
-    Lines.emplace_back("flushFPMsToMPM(PMW);");
-  for (const std::string &Pass : All.front().Passes)
-    Lines.push_back(absl::Substitute("add$0Pass($1, PMW);",
-                                     On == Unit::Module     ? "Module"
-                                     : On == Unit::Function ? "Function"
-                                                            : "MachineFunction",
-                                     Pass));
-  return Lines;
+  LeftOut.push_back(Whole);
 }
 
 void HookWriter::rewriteHookCall(const CXXMemberCallExpr &Call) {
@@ -256,8 +137,8 @@ void HookWriter::rewriteHookCall(const CXXMemberCallExpr &Call) {
     if (!isa<CXXDefaultArgExpr>(Value))
       Arguments += ", " + copyArgument(*Value);
   std::string New =
-      ((IsOfBase ? "Base::" : "") + rename(Name) + "(" + Arguments + ")").str();
-  if (IsHelper)
+      (IsOfBase ? "Base::" : "") + rename(Callee) + "(" + Arguments + ")";
+  if (IsHelper || makesPass(Callee))
     return E.replace(S.spanOf(Call), New);
 
   StringRef Result = findResult(Name), Own = findResult(nameOf(Current));
@@ -281,6 +162,9 @@ void HookWriter::rewriteCall(const CXXMemberCallExpr &Call) {
   bool IsOwn = Callee.getParent() == Config.Class;
   if (givesMachine(Callee))
     return E.replace(S.spanOf(Call), Machine);
+  if (StringRef Query = compat::lookUp(compat::ConfigQueries, Name);
+      !IsOwn && !Query.empty())
+    return E.replace(S.spanOf(Call), Query);
   if (IsOwn ? !addsPasses(Callee)
             : llvm::is_contained(
                   {"getOptLevel", "getTM", "isGlobalISelAbortEnabled"}, Name))
@@ -321,7 +205,34 @@ void HookWriter::rewriteField(const MemberExpr &Use) {
   E.replace(S.spanOf(Use), "&" + Machine);
 }
 
+/// A pass outlives the builder that made it, as it does not a TargetPassConfig.
+void HookWriter::rewriteCapture(const LambdaExpr &Lambda) {
+  const LambdaCapture *This = llvm::find_if(
+      Lambda.captures(), std::mem_fn(&LambdaCapture::capturesThis));
+  if (This == Lambda.capture_end())
+    return;
+  for (const auto *Use : nodesIn<CXXThisExpr>(Lambda.getBody())) {
+    const auto *Member = dyn_cast<MemberExpr>(S.parentOf(*Use));
+    const ValueDecl *Named = Member ? Member->getMemberDecl() : nullptr;
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Named);
+    if (Machine != "TM" ||
+        !(nameOf(Named) == "TM" || (Method && givesMachine(*Method))))
+      return leaveOut(Lambda, "a lambda that holds the pass configuration");
+  }
+  if (This->isExplicit())
+    E.replace(S.spanOf(This->getLocation()), "&TM = TM");
+  else
+    E.insert(S.spanOf(Lambda.getIntroducerRange()).End - 1, ", &TM = TM");
+}
+
 void HookWriter::rewriteReturn(const ReturnStmt &Return) {
+  if (makesPass(*Current)) {
+    std::vector<std::string> Lines =
+        writePassCall("addPass", {Return.getRetValue()});
+    if (!isLast(Return))
+      Lines.emplace_back("return;");
+    return replace(Return, Lines);
+  }
   StringRef Name = nameOf(Current), Result = findResult(Name);
   const Expr *Value =
       Return.getRetValue() ? Return.getRetValue()->IgnoreImplicit() : nullptr;
@@ -369,6 +280,13 @@ std::string HookWriter::writeBody(const CXXMethodDecl &Method) {
     else if (const auto *Return = dyn_cast<ReturnStmt>(Node);
              Return && !S.isInLambda(*Return))
       rewriteReturn(*Return);
+    else if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
+      rewriteCapture(*Lambda);
+  }
+  for (; !Moved.empty(); Moved.pop_back()) {
+    Span Text = withComments(S.Text, S.spanOfStatement(*Moved.back()));
+    First += E.textOf(Text) + "\n";
+    E.remove(Text);
   }
   Span Inside = S.spanOf(*Body);
   std::string Text =

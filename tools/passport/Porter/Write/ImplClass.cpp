@@ -146,7 +146,8 @@ std::string ClassRewriter::removeLegacyMembers(Draft Moved) {
   for (const Decl *D : P.Class->decls()) {
     StringRef Name = nameOf(D);
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
-    bool IsConstructor = isa<CXXConstructorDecl>(D) && !Plan.isDeclared();
+    bool IsConstructor = isa<CXXConstructorDecl>(D) && !Plan.isDeclared() &&
+                         !Method->isDeleted();
     // It names a member of the base class that is going.
     if (const auto *Using = dyn_cast<UsingDecl>(D);
         Using && isKindOf(Using->getQualifier().getAsRecordDecl(), "Pass"))
@@ -199,6 +200,11 @@ void ClassRewriter::rewriteRun() {
 
   for (const FunctionDecl *Each : P.Run->redecls()) {
     E.replace(S.spanOf(Each->getLocation()), Plan.RunName);
+    // A loop pass's manager.
+    if (Each->getNumParams() > 1)
+      E.replace({S.spanOf(Each->getParamDecl(0)->getSourceRange()).End,
+                 S.spanOf(Each->getParamDecl(1)->getSourceRange()).End},
+                "");
     E.insert(S.spanOf(Each->getFunctionTypeLoc().getRParenLoc()).Begin,
              Parameters);
   }
@@ -265,7 +271,13 @@ std::string ClassRewriter::makeConstructor() const {
       AddOwn(Field);
 
   if (Initializers.empty() && Body.empty())
-    return "";
+    return llvm::any_of(P.Class->ctors(),
+                        [](const CXXConstructorDecl *Ctor) {
+                          return Ctor->isDeletedAsWritten() &&
+                                 !Ctor->isImplicit();
+                        })
+               ? Plan.ImplName + "() = default;\n"
+               : "";
   return writeSignature(Plan.ImplName, Parameters) +
          writeDefinition(Initializers, Body) + "\n";
 }

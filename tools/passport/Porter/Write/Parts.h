@@ -26,6 +26,8 @@ void renderDeclared(const PortPlan &Plan, Rendering &Out);
 /// These add the new passes, and leave the legacy one as it is.
 void renderSelector(const PortPlan &Plan, Rendering &Out);
 void renderPrinter(const PortPlan &Plan, Rendering &Out);
+void renderDerived(const PortPlan &Plan, Rendering &Out);
+void renderThunks(const PortPlan &Plan, Rendering &Out);
 
 /// What speaks of the algorithm gets \p Impl, and the rest \p Legacy. An empty
 /// \p Impl leaves all to \p Legacy.
@@ -62,7 +64,8 @@ std::string writeDefinition(ArrayRef<std::string> Initializers, StringRef Body);
 /// Fills in templates of a wrapper's code. In one, "@" is LLVM's namespace,
 /// "%U" what the pass runs on, "%F" its IR function and "%M" its analysis
 /// manager. "%u" and "%m" are the types of those, "%K" asks the legacy manager
-/// whether to skip, and "%S" lists the settings.
+/// whether to skip, and "%S" lists the settings. "%P" and "%N" are the
+/// parameters of the legacy run method and of the new one.
 struct Templates {
   template <typename... Ts>
   std::string format(StringRef Template, const Ts &...Values) const {
@@ -74,12 +77,16 @@ struct Templates {
   const PortPlan &Plan;
   bool IsMachine = Plan.Pass.On == Unit::MachineFunction;
   bool IsModule = Plan.Pass.On == Unit::Module;
+  bool IsLoop = Plan.Pass.On == Unit::Loop;
 };
 
 std::string writeLegacyRun(const Templates &T, StringRef Class);
 /// For \p Face, which is the plan's pass or one of its variants.
 std::string writeNewRun(const Templates &T, const LegacyPass &Face,
                         StringRef Class);
+
+/// The definitions of the new-PM analysis \p Class.
+std::string writeAnalysisRun(const Templates &T, StringRef Class);
 
 } // namespace passport::porter
 

@@ -2,6 +2,7 @@
 // can be ported.
 
 #include "Porter/Write/Rendering.h"
+#include "absl/strings/substitute.h"
 
 using namespace clang;
 using namespace passport;
@@ -70,4 +71,62 @@ bool porter::keepBaseArguments(const Source &S, const LegacyPass &P, Draft &E) {
     E.insert(AfterBases, (", " + Name + "(" + Name + ")").str());
   }
   return true;
+}
+
+bool porter::passLateSetting(const Source &S, const LegacyPass &P, Draft &E) {
+  const BinaryOperator *Set = findLateSetting(S, P);
+  if (!Set || Set->getOpcode() != BO_Assign || P.Constructors.size() != 1)
+    return false;
+  const auto *Body = cast<CompoundStmt>(S.functionOf(*Set).getBody());
+  const auto *Field =
+      dyn_cast<FieldDecl>(cast<MemberExpr>(Set->getLHS())->getMemberDecl());
+  const CXXConstructorDecl &Ctor = *P.Constructors.front();
+  auto Written = llvm::make_filter_range(
+      Ctor.inits(), std::mem_fn(&CXXCtorInitializer::isWritten));
+  if (Body->size() != 3 || !isa<DeclStmt>(Body->body_front()) ||
+      !isa_and_nonnull<ParmVarDecl>(referent(Set->getRHS())) || !Field ||
+      !Field->hasInClassInitializer() || Ctor.getNumParams() ||
+      Ctor.isOutOfLine() || !S.has(Ctor) || !Ctor.hasTrivialBody() ||
+      !llvm::hasSingleElement(Written))
+    return false;
+
+  std::string Name = Field->getNameAsString();
+  E.insert(S.spanOf(Ctor).Begin, Ctor.isExplicit() ? "" : "explicit ");
+  E.insert(S.spanOf(Ctor.getFunctionTypeLoc().getRParenLoc()).Begin,
+           absl::Substitute("$0 $1 = $2", S.spell(Field->getType()), Name,
+                            S.textOf(*Field->getInClassInitializer()).str()));
+  E.insert(S.spanOf((*Written.begin())->getSourceRange()).End,
+           absl::Substitute(", $0($0)", Name));
+  E.replace(S.spanOf(*Body),
+            absl::Substitute("{\nreturn new $0($1);\n}", P.getName().str(),
+                             S.textOf(*Set->getRHS()).str()));
+  return true;
+}
+
+bool porter::usePrinterGetters(const Source &S, const LegacyPass &P, Draft &E) {
+  bool Found = false;
+  for (const auto *Call : S.findAll<CXXMemberCallExpr>()) {
+    const auto *Fetch = dyn_cast<CXXMemberCallExpr>(
+        Call->getImplicitObjectArgument()->IgnoreImpCasts());
+    if (P.Is != Role::Printer || !Fetch || !isFetch(*Fetch) ||
+        nameOf(Fetch->getMethodDecl()) != "getAnalysis" ||
+        !P.owns(S.functionOf(*Call)) ||
+        nameOf(Call->getMethodDecl()) !=
+            describeAnalysis(S, *classArgument(*Fetch)).Getter)
+      continue;
+    std::string Getter =
+        compat::lookUp(compat::PrinterGetters, nameOf(classArgument(*Fetch)))
+            .str();
+    if (Getter.empty())
+      continue;
+    // The function may have a variable that hides the printer's.
+    if (size_t At = Getter.find("*MF");
+        At != std::string::npos &&
+        S.hasToken(S.spanOf(S.functionOf(*Call)), "MF"))
+      Getter.insert(At + 1, "this->");
+    bool IsOperand = isa_and_nonnull<MemberExpr>(S.parentOf(*Call));
+    E.replace(S.spanOf(*Call), IsOperand ? "(*" + Getter + ")" : "*" + Getter);
+    Found = true;
+  }
+  return Found;
 }

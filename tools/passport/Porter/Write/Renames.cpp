@@ -18,7 +18,8 @@ static bool meansLegacy(const Source &S, const LegacyPass &P, size_t Token) {
   size_t At = S.Tokens[Token].Begin;
   for (const CXXConstructorDecl *Ctor : P.Class->ctors())
     for (const FunctionDecl *Each : Ctor->redecls())
-      if (!Each->isImplicit() && After == "(" && S.spanOf(*Each).contains(At))
+      if (!Each->isImplicit() && !Each->isDeleted() && After == "(" &&
+          S.spanOf(*Each).contains(At))
         return true;
   bool IsInside = P.findMethodAt(S, At) || S.spanOf(*P.Class).contains(At);
   return !IsInside && After != "*" && After != "&" &&

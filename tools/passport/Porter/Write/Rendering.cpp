@@ -6,10 +6,36 @@ using namespace passport::porter;
 
 PortedPass::PortedPass(const LegacyPass &Face)
     : Argument(Face.Argument), On(Face.On), Is(Face.Is),
-      IsRegistered(Face.IsRegistered), OldClass(Face.getName()),
+      IsRegistered(Face.IsRegistered), IsAnalysis(Face.IsAnalysis),
+      IsShared(Face.IsShared), OldClass(Face.getName()),
       NeedsArguments(llvm::none_of(
           Face.Constructors,
           std::mem_fn(&CXXConstructorDecl::isDefaultConstructor))) {}
+
+StringRef porter::getManagerHeader(Unit On) {
+  return On == Unit::MachineFunction ? "llvm/CodeGen/MachinePassManager.h"
+         : On == Unit::Loop ? "llvm/Transforms/Scalar/LoopPassManager.h"
+                            : "llvm/IR/PassManager.h";
+}
+
+/// The lines of each conditional that is open at \p At.
+static std::vector<std::string> findConditions(const Source &S, size_t At) {
+  std::vector<std::string> Open;
+  for (size_t I : S.find({"#"})) {
+    size_t Begin = S.Tokens[I].Begin;
+    if (Begin > At)
+      break;
+    StringRef Word = S.token(I + 1);
+    StringRef Line = S.Text.slice(Begin, endOfLine(S.Text, Begin));
+    if (llvm::is_contained({"if", "ifdef", "ifndef"}, Word))
+      Open.emplace_back(Line);
+    else if (!Open.empty() && Word == "endif")
+      Open.pop_back();
+    else if (!Open.empty() && llvm::is_contained({"else", "elif"}, Word))
+      Open.back() += Line;
+  }
+  return Open;
+}
 
 size_t porter::findEnd(const Source &S, const Decl *D) {
   for (const DeclContext *Scope = D->getLexicalDeclContext();
@@ -23,6 +49,8 @@ size_t porter::findEnd(const Source &S, const Decl *D) {
 void Rendering::add(PortedPass Made, const PortPlan &Plan,
                     const LegacyPass &Face) {
   Made.OldClass = S.spell(*Face.Class);
+  if (!Face.IsShared && S.has(*Face.Class))
+    Made.Conditions = findConditions(S, S.spanOf(*Face.Class).Begin);
   if (Plan.isRequired(Face) && !Plan.In.Skips.empty())
     Notes.push_back(
         Made.NewClass +
@@ -36,11 +64,23 @@ PortedSource porter::writePort(const Source &S, ArrayRef<PortPlan> Plans,
   Rendering Out{{}, S, InTree, Draft(S.Text), {}, Changes.Notes};
   for (const PortPlan &Plan : Plans) {
     llvm::append_range(Out.Notes, Plan.Notes);
-    if (Plan.Pass.Is == Role::Plain)
+    switch (Plan.Pass.Is) {
+    case Role::Plain:
       (Plan.isDeclared() ? renderDeclared : renderUpstream)(Plan, Out);
-    else
-      (Plan.Pass.Is == Role::Selector ? renderSelector : renderPrinter)(Plan,
-                                                                        Out);
+      break;
+    case Role::Selector:
+      renderSelector(Plan, Out);
+      break;
+    case Role::Printer:
+      renderPrinter(Plan, Out);
+      break;
+    case Role::Derived:
+      renderDerived(Plan, Out);
+      break;
+    case Role::Thunks:
+      renderThunks(Plan, Out);
+      break;
+    }
     if (llvm::any_of(Plan.Bindings,
                      [](const Binding &B) { return B.Of.IsTarget; }))
       Out.Includes.emplace_back("llvm/Target/TargetMachine.h");

@@ -8,6 +8,12 @@
 
 namespace passport::porter {
 
+/// By which the legacy wrapper of a ported analysis gives its result.
+inline constexpr llvm::StringLiteral ResultGetter = "getResult";
+
+/// What the declaration of a new-PM pass needs.
+StringRef getManagerHeader(Unit On);
+
 /// One pass after the port.
 struct PortedPass {
   explicit PortedPass(const LegacyPass &Face);
@@ -16,7 +22,9 @@ struct PortedPass {
   std::string Argument;
   Unit On;
   Role Is;
-  bool IsRegistered;
+  bool IsRegistered, IsAnalysis, IsShared;
+  /// The directives, such as `#ifndef NDEBUG`, under which it exists.
+  std::vector<std::string> Conditions;
   /// Its classes, as code at the end of the file names them. A declared pass
   /// has no LegacyClass.
   std::string OldClass, LegacyClass, NewClass;
@@ -61,6 +69,14 @@ bool separateVariants(const Source &S, const LegacyPass &Base, Draft &E);
 /// Has members keep what the constructor gives only to a base class. Returns
 /// false if there is no such argument.
 bool keepBaseArguments(const Source &S, const LegacyPass &P, Draft &E);
+
+/// Has the constructor take the value that its creator assigns to a member.
+/// Returns false if that is not all that the creator does.
+bool passLateSetting(const Source &S, const LegacyPass &P, Draft &E);
+
+/// Has a printer fetch its analyses as it can under either manager. Returns
+/// false if it has no such fetch.
+bool usePrinterGetters(const Source &S, const LegacyPass &P, Draft &E);
 
 /// The line after \p D, and after any anonymous namespace that holds it.
 size_t findEnd(const Source &S, const clang::Decl *D);

@@ -1,8 +1,9 @@
-// A selector and a printer have their algorithm in a class that serves both
+// A pass that is not plain has its algorithm in a class that serves both
 // managers already, so the new passes only make or call that.
 
 #include "Porter/Write/Parts.h"
 #include "absl/strings/str_replace.h"
+#include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -19,6 +20,21 @@ static void add(PortedPass Made, const PortPlan &Plan, size_t At,
   Out.add(std::move(Made), Plan, Plan.Pass);
 }
 
+/// With no default values.
+static std::vector<StringRef> listParameters(const Source &S,
+                                             const CXXConstructorDecl &Ctor) {
+  std::vector<StringRef> All;
+  for (const ParmVarDecl *Each : Ctor.parameters())
+    All.push_back(S.textOf(
+        S.spanOf(SourceRange(Each->getBeginLoc(), Each->getLocation()))));
+  return All;
+}
+
+static const CXXConstructExpr &getBaseCall(const CXXConstructorDecl &Ctor) {
+  return *cast<CXXConstructExpr>(
+      (*Ctor.init_begin())->getInit()->IgnoreImplicit());
+}
+
 void porter::renderSelector(const PortPlan &Plan, Rendering &Out) {
   const Source &S = Out.S;
   const LegacyPass &P = Plan.Pass;
@@ -29,11 +45,9 @@ void porter::renderSelector(const PortPlan &Plan, Rendering &Out) {
   Made.Creator = nameOf(P.Makers.front());
   Made.Headers = {"llvm/CodeGen/SelectionDAGISel.h"};
 
-  std::vector<StringRef> Parameters, Arguments;
+  std::vector<StringRef> Parameters = listParameters(S, Ctor), Arguments;
   for (const ParmVarDecl *Each : Ctor.parameters()) {
     QualType Type = Each->getType();
-    Parameters.push_back(S.textOf(
-        S.spanOf(SourceRange(Each->getBeginLoc(), Each->getLocation()))));
     if (isKindOf(Type->getPointeeCXXRecordDecl(), "TargetMachine"))
       Arguments.emplace_back(Type->isPointerType() ? "this" : "*this");
     else if (isLLVM(Type->getAsTagDecl(), "CodeGenOptLevel"))
@@ -42,8 +56,6 @@ void porter::renderSelector(const PortPlan &Plan, Rendering &Out) {
   Made.NeedsArguments = Arguments.size() != Parameters.size();
   Made.SelectorArguments = llvm::join(Arguments, ", ");
 
-  const auto *ToBase =
-      cast<CXXConstructExpr>((*Ctor.init_begin())->getInit()->IgnoreImplicit());
   Templates T{S, Plan};
   std::string List = llvm::join(Parameters, ", ");
   Made.Declaration = T.format(
@@ -52,7 +64,7 @@ void porter::renderSelector(const PortPlan &Plan, Rendering &Out) {
   std::string Definition =
       T.format("$0$1::$1($2) : SelectionDAGISelPass($3) {}\n",
                Out.InTree ? S.Prefix : "", Made.NewClass, List,
-               S.textOf(*ToBase->getArg(1)));
+               S.textOf(*getBaseCall(Ctor).getArg(1)));
   add(std::move(Made), Plan, findEnd(S, &Ctor), Definition, Out);
 }
 
@@ -101,4 +113,95 @@ void porter::renderPrinter(const PortPlan &Plan, Rendering &Out) {
           T.format(PrinterFunctionRun, Named + "Pass") +
           T.format(PrinterModuleRun, Named + "EndPass", "doFinalization"),
       Out);
+}
+
+static PortedPass nameNewPass(const LegacyPass &P, const Rendering &Out) {
+  PortedPass Made(P);
+  Made.NewClass = nameClass(Out.S, P, "Pass", "NewPMPass");
+  Made.Creator = isa<FunctionDecl>(P.Makers.front()) ? nameOf(P.Makers.front())
+                                                     : StringRef();
+  Made.Headers = {getManagerHeader(P.On).str()};
+  if (Out.InTree)
+    Made.NewClass = Out.InTree(Made);
+  return Made;
+}
+
+/// It holds its base's port, and does not derive from that, so as to have a
+/// name of its own.
+void porter::renderDerived(const PortPlan &Plan, Rendering &Out) {
+  const Source &S = Out.S;
+  const LegacyPass &P = Plan.Pass;
+  const CXXConstructorDecl &Ctor = *P.Constructors.front();
+  const CXXRecordDecl &Base = *findBaseTwin(S, P);
+  PortedPass Made = nameNewPass(P, Out);
+  Made.Headers.push_back(S.includeOf(Base));
+  Made.NeedsArguments = Ctor.getNumParams();
+
+  std::vector<StringRef> Arguments;
+  for (const Expr *Value : getBaseCall(Ctor).arguments())
+    if (!isa<CXXDefaultArgExpr>(Value) && nameOf(referent(Value)) != "ID")
+      Arguments.push_back(S.textOf(*Value));
+  Templates T{S, Plan};
+  std::string Parameters = llvm::join(listParameters(S, Ctor), ", ");
+  Made.Declaration = T.format(
+      "class $0 : public @$1<$0> {\n$2 Common;\n\npublic:\n$3$0($4);\n\n"
+      "@PreservedAnalyses run(%N);\n};\n",
+      Made.NewClass,
+      nameOf(Base.bases_begin()->getType()->getAsCXXRecordDecl()),
+      S.spell(Base), Ctor.getNumParams() == 1 ? "explicit " : "", Parameters);
+  std::string Definition = T.format(
+      "$0$1::$1($2) : Common($3) {}\n\n"
+      "@PreservedAnalyses $0$1::run(%N) {\nreturn Common.run(%U, %M);\n}\n",
+      Out.InTree ? S.Prefix : "", Made.NewClass, Parameters,
+      llvm::join(Arguments, ", "));
+  add(std::move(Made), Plan, findEnd(S, &Ctor), Definition, Out);
+}
+
+constexpr char ThunksClass[] = R"(class $0 : public @RequiredPassInfoMixin<$0> {
+struct State;
+std::shared_ptr<State> Inserters;
+
+public:
+@PreservedAnalyses run(%N);
+};
+)";
+
+constexpr char ThunksRun[] = R"(struct $0::State {
+$1const @Module *Owner = nullptr;
+};
+
+@PreservedAnalyses $0::run(%N) {
+@Module &M = *MF.getFunction().getParent();
+@MachineModuleInfo &MMI = MFAM.getResult<@ModuleAnalysisManagerMachineFunctionProxy>(MF).getCachedResult<@MachineModuleAnalysis>(M)->getMMI();
+if (!Inserters)
+Inserters = std::make_shared<State>();
+if (std::exchange(Inserters->Owner, &M) != &M) {
+$2}
+
+bool Changed = false;
+$3return Changed ? @getMachineFunctionPassPreservedAnalyses() : @PreservedAnalyses::all();
+}
+)";
+
+void porter::renderThunks(const PortPlan &Plan, Rendering &Out) {
+  const Source &S = Out.S;
+  const LegacyPass &P = Plan.Pass;
+  Templates T{S, Plan};
+  std::string Members, Starts, Runs;
+  for (const TemplateArgument &Each :
+       cast<ClassTemplateSpecializationDecl>(P.getBase())
+           ->getTemplateArgs()[0]
+           .pack_elements()) {
+    std::string Name =
+        "The" + nameOf(Each.getAsType()->getAsCXXRecordDecl()).str();
+    Members += S.spell(Each.getAsType()) + " " + Name + ";\n";
+    Starts += "Inserters->" + Name + ".init(M);\n";
+    Runs += "Changed |= Inserters->" + Name + ".run(MMI, MF);\n";
+  }
+  PortedPass Made = nameNewPass(P, Out);
+  Made.Declaration = T.format(ThunksClass, Made.NewClass);
+  std::string Definition =
+      T.format(ThunksRun, (Out.InTree ? S.Prefix : "") + Made.NewClass, Members,
+               Starts, Runs);
+  add(std::move(Made), Plan, findEnd(S, P.Class), Definition, Out);
 }

@@ -10,20 +10,28 @@ using namespace passport;
 using namespace passport::porter;
 
 std::string Templates::expand(StringRef Template) const {
-  StringRef Type = IsMachine  ? "MachineFunction"
-                   : IsModule ? "Module"
-                              : "Function";
-  std::string Name = IsMachine ? "MF" : IsModule ? "M" : "F";
+  std::string Type = IsMachine  ? "MachineFunction"
+                     : IsModule ? "Module"
+                     : IsLoop   ? "Loop"
+                                : "Function";
+  std::string Name = IsMachine ? "MF" : Type.substr(0, 1);
   std::string Function = IsMachine ? "MF.getFunction()" : "F";
-  return absl::StrReplaceAll(
+  std::string Filled = absl::StrReplaceAll(
       Template.str(),
+      {{"%P", IsLoop ? "@Loop *L, @LPPassManager &" : "%u &%U"},
+       {"%N", IsLoop ? "@Loop &L, %m &, @LoopStandardAnalysisResults &AR, "
+                       "@LPMUpdater &"
+                     : "%u &%U, %m &%M"}});
+  return absl::StrReplaceAll(
+      Filled,
       {{"@", S.Prefix},
        {"%U", Name},
        {"%F", Function},
-       {"%K", IsModule ? "skipModule(M)" : "skipFunction(" + Function + ")"},
+       {"%K", IsModule || IsLoop ? "skip" + Type + "(" + Name + ")"
+                                 : "skipFunction(" + Function + ")"},
        {"%M", Name + "AM"},
-       {"%u", S.Prefix + Type.str()},
-       {"%m", S.Prefix + Type.str() + "AnalysisManager"},
+       {"%u", S.Prefix + Type},
+       {"%m", S.Prefix + Type + "AnalysisManager"},
        {"%S", llvm::join(llvm::map_range(Plan.Settings, nameOf), ", ")}});
 }
 
@@ -37,6 +45,12 @@ struct Method : Templates {
   void fetchLegacy(const Binding &B);
   void fetchNew(const Binding &B, StringRef Class);
   std::string getResult(const Analysis &A, bool IfCached);
+  /// The manager of IR functions' analyses.
+  std::string getIRManager();
+  void fetchAll(StringRef Class);
+  /// Declares a loop's function, if the text needs it. \p Loop ends in "." or
+  /// "->".
+  void nameFunction(StringRef Loop);
   /// Declares the input as \p Value, which is a reference to its result.
   void declare(const Binding &B, const std::string &Value);
   /// The call of the algorithm, after any statements that it needs.
@@ -62,8 +76,13 @@ static std::string unwrap(const Condition &When) {
 void Method::declare(const Binding &B, const std::string &Value) {
   if (B.Is == Input::OnDemand)
     add("auto $0 = [&]() -> $1 & { return $2; };", B.Name, B.Of.Result, Value);
+  else if (B.Is == Input::PerFunction)
+    add("auto $0 = [&]($1@Function &Fn) -> $2 & { $3; };", B.Name,
+        B.hasConstSubject() ? "const " : "", B.Of.Result, Value);
   else if (!B.When.empty())
     add("auto *$0 = $1 ? &$2 : nullptr;", B.Name, B.When, Value);
+  else if (B.IsPointer && Value.front() == '*' && !B.Of.IsBoxed)
+    add("auto *$0 = $1;", B.Name, Value.substr(1));
   else
     add(B.IsPointer ? "auto *$0 = &$1;" : "auto &$0 = $1;", B.Name, Value);
 }
@@ -76,39 +95,69 @@ void Method::fetchLegacy(const Binding &B) {
                            A.Getter);
   if (B.Is == Input::Required || B.Is == Input::OnDemand)
     declare(B, format("getAnalysis<$0>().$1", A.Wrapper, Get));
+  else if (B.Is == Input::PerFunction)
+    declare(B, format(A.TakesFunction ? "return getAnalysis<$0>().$1(Fn)"
+                                      : "return getAnalysis<$0>(Fn).$1()",
+                      A.Wrapper, A.Getter));
   else if (B.Is == Input::Configured)
     add("$0 = getAnalysis<$1>().$2;", B.declare(), A.Wrapper, Get);
   else if (B.Is == Input::IfAvailable)
     add("auto *$0Wrapper = getAnalysisIfAvailable<$1>();\n"
-        "auto *$0 = $0Wrapper ? &$0Wrapper->$2 : nullptr;",
-        B.Name, A.Wrapper, Get);
+        "auto *$0 = $0Wrapper ? $3$0Wrapper->$2 : nullptr;",
+        B.Name, A.Wrapper, Get, A.GivesPointer ? "" : "&");
+}
+
+std::string Method::getIRManager() {
+  if ((IsMachine || IsModule) && !std::exchange(HasIRManager, true))
+    add("auto &FAM = %M.getResult<@FunctionAnalysisManager$0Proxy>(%U)."
+        "getManager();",
+        IsMachine ? "MachineFunction" : "Module");
+  return "FAM";
 }
 
 std::string Method::getResult(const Analysis &A, bool IfCached) {
+  if (Plan.gathersMachineCode() && (A.IsTarget || A.Getter == "getMMI"))
+    return A.IsTarget ? "Gathered.getTarget()" : "Gathered";
   if (A.IsTarget)
     return IsMachine ? "MF.getTarget()" : "*Target";
-  if (A.On == Unit::Module)
+  if (IsLoop)
+    return format(IfCached ? "&AR.$0" : "AR.$0",
+                  compat::lookUp(compat::LoopResults,
+                                 StringRef(A.New).substr(S.Prefix.size())));
+  if (A.On == Unit::Module && !IsModule)
     return format("%M.getResult<@ModuleAnalysisManager$0FunctionProxy>(%U)"
                   ".getCachedResult<$1>(*%F.getParent())",
                   IsMachine ? "Machine" : "", A.New);
   bool IsOwn = A.On == Plan.Pass.On;
-  if (!IsOwn && !std::exchange(HasIRManager, true))
-    add("auto &FAM = "
-        "MFAM.getResult<@FunctionAnalysisManagerMachineFunctionProxy>(MF)."
-        "getManager();");
-  return format(IsOwn ? "%M.$0<$1>(%U)" : "FAM.$0<$1>(%F)",
+  return format(IsOwn ? "$0$1.$2<$3>(%U)" : "$0$1.$2<$3>(%F)",
+                A.IsBoxed ? "*" : "", IsOwn ? expand("%M") : getIRManager(),
                 IfCached ? "getCachedResult" : "getResult", A.New);
 }
 
 void Method::fetchNew(const Binding &B, StringRef Class) {
   const Analysis &A = B.Of;
-  if (!A.hasNewForm())
+  if (!A.hasNewForm() || B.Is == Input::Configured)
     return;
+  if (B.Is == Input::PerFunction) {
+    // The pass may have changed the function since it last asked.
+    return declare(
+        B, format(A.IsImmutable
+                      ? "return $0.getResult<$1>($2)"
+                      : "$0.invalidate($2, @PreservedAnalyses::none());\n"
+                        "return $0.getResult<$1>($2)",
+                  getIRManager(), A.New,
+                  expand(B.hasConstSubject() ? "const_cast<@Function &>(Fn)"
+                                             : "Fn")));
+  }
+  if (A.GivesPointer)
+    return add("auto *$0Result = $1;\n"
+               "auto *$0 = $0Result ? $0Result->$2() : nullptr;",
+               B.Name, getResult(A, /*IfCached=*/true), A.Getter);
   bool IsOptional = B.Is == Input::IfAvailable;
   // What lasts for a whole compilation is always at hand in the legacy manager.
   bool IsCached = IsOptional && !A.IsImmutable;
   std::string Value = getResult(A, IsCached);
-  if (A.On == Unit::Module && !IsCached) {
+  if (A.On == Unit::Module && !IsModule && !IsCached) {
     add("auto *$0Result = $1;\nif (!$0Result)\n"
         "@report_fatal_error(\"$2 needs $3\", false);",
         B.Name, Value, Class, A.New);
@@ -119,17 +168,21 @@ void Method::fetchNew(const Binding &B, StringRef Class) {
     add("auto *$0 = $1;", B.Name, Value);
   else
     declare(B, Value);
-  Text = absl::StrReplaceAll(Text, {{" = &*", " = "}});
 }
 
 std::string Method::callImpl(StringRef Kept, bool IsLegacy) {
-  std::vector<std::string> ToConstructor, ToRun = {format("%U")};
+  std::vector<std::string> ToConstructor,
+      ToRun = {format(IsLoop && !IsLegacy ? "&L" : "%U")};
   if (!Plan.Settings.empty())
     ToConstructor.push_back(expand("%S"));
   for (const Binding &B : Plan.Bindings) {
     std::string Value = B.Name;
     if (B.Is == Input::Skipped)
       Value = format(IsLegacy ? "%K" : IsModule ? "false" : "%F.hasOptNone()");
+    else if (B.Is == Input::KeepsLCSSA)
+      Value = format(IsLegacy ? "mustPreserveAnalysisID(@LCSSAID)"
+                     : IsLoop ? "true"
+                              : "false");
     else if (B.Is == Input::ThePass)
       Value = IsLegacy ? "this" : "nullptr";
     else if (B.Is == Input::TheManager)
@@ -147,7 +200,7 @@ std::string Method::callImpl(StringRef Kept, bool IsLegacy) {
   }
   std::string Call =
       format("$0$1($2)", Object, Plan.RunName, llvm::join(ToRun, ", "));
-  if (!Plan.Releases)
+  if (!Plan.Releases || Plan.Pass.IsAnalysis)
     return Call;
   add("bool Changed = $0;\n$1releaseMemory();", Call, Object);
   return "Changed";
@@ -155,13 +208,24 @@ std::string Method::callImpl(StringRef Kept, bool IsLegacy) {
 
 void Method::returnPreserved(const std::string &Changed) {
   const Usage &Uses = Plan.Uses;
+  // The legacy manager drops analyses whatever a pass returns, so some passes
+  // change code and always return false.
+  if (Uses.PreservesAll == "" ||
+      (Plan.Pass.isAlwaysIdle() && !Uses.PreservesAll))
+    add(Changed == "Changed" ? "(void)$0;" : "$0;", Changed);
+  else if (Plan.Pass.isAlwaysIdle())
+    add("(void)$0;\nif ($1)\nreturn @PreservedAnalyses::all();", Changed,
+        unwrap(*Uses.PreservesAll));
+  else
+    add("if (!$0$1)\nreturn @PreservedAnalyses::all();", Changed,
+        Uses.PreservesAll ? " || " + *Uses.PreservesAll : "");
   if (Uses.PreservesAll == "")
-    return add(Changed == "Changed"
-                   ? "(void)$0;\nreturn @PreservedAnalyses::all();"
-                   : "$0;\nreturn @PreservedAnalyses::all();",
-               Changed);
-  add("if (!$0$1)\nreturn @PreservedAnalyses::all();", Changed,
-      Uses.PreservesAll ? " || " + *Uses.PreservesAll : "");
+    return add("return @PreservedAnalyses::all();");
+  if (IsLoop && !Uses.IsUsualLoop &&
+      !Plan.preserves(S.Prefix + "ScalarEvolutionAnalysis", /*IsOfCFG=*/false))
+    add("AR.SE.forgetAllLoops();");
+  if (IsLoop)
+    return add("return @getLoopPassPreservedAnalyses();");
 
   std::string Base =
       format(IsMachine ? "@getMachineFunctionPassPreservedAnalyses()"
@@ -179,17 +243,51 @@ void Method::returnPreserved(const std::string &Changed) {
   add("return PA;");
 }
 
+void Method::nameFunction(StringRef Loop) {
+  if (IsLoop && !LexedText(Text).find({"F"}).empty())
+    Text.insert(0,
+                format("@Function &F = *$0getHeader()->getParent();\n", Loop));
+}
+
 std::string porter::writeLegacyRun(const Templates &T, StringRef Class) {
   Method M{T};
   const PortPlan &Plan = T.Plan;
-  M.add("bool $0::$1(%u &%U) {", Class, Plan.Pass.Run->getName());
   if (Plan.Guard)
     M.add("if (%K)\nreturn false;\n");
   for (const Binding &B : Plan.Bindings)
     M.fetchLegacy(B);
   std::string Call = M.callImpl("Impl.", /*IsLegacy=*/true);
-  M.add("return $0;\n}", Call);
-  return M.Text;
+  M.add("return $0;", Call);
+  M.nameFunction("L->");
+  return M.format("bool $0::$1(%P) {\n$2}\n", Class, Plan.Pass.Run->getName(),
+                  M.Text);
+}
+
+void Method::fetchAll(StringRef Class) {
+  if (Plan.gathersMachineCode())
+    add("@MachineModuleInfo &Gathered = $0(M, MAM);", compat::Gatherer);
+  // Code that is handed the manager finds these there, and some mark the code.
+  for (const Claim &C : Plan.Uses.Required)
+    if (!IsModule && !IsLoop && !C.Of.IsLazy && !C.Of.IsImmutable &&
+        llvm::none_of(Plan.Bindings, [&](const Binding &B) {
+          return B.Is == Input::Required && B.Of.New == C.Of.New;
+        })) {
+      std::string Value = getResult(C.Of, /*IfCached=*/false);
+      add(C.When.empty() ? "$1;" : "if ($0)\n$1;", unwrap(C.When),
+          StringRef(Value).ltrim('*'));
+    }
+  for (const Binding &B : Plan.Bindings)
+    fetchNew(B, Class);
+}
+
+std::string porter::writeAnalysisRun(const Templates &T, StringRef Class) {
+  Method M{T};
+  M.fetchAll(Class);
+  M.add("auto Made = std::make_unique<$0>();", T.Plan.ImplName);
+  std::string Call = M.callImpl("Made->", /*IsLegacy=*/false);
+  return M.format("@AnalysisKey $0::Key;\n\n$0::Result $0::run(%N) {\n"
+                  "$1$2;\nreturn Made;\n}\n",
+                  Class, M.Text, Call);
 }
 
 /// The class that holds the algorithm between functions.
@@ -225,20 +323,15 @@ std::string porter::writeNewRun(const Templates &T, const LegacyPass &Face,
   if (Plan.Guard && Plan.isRequired(Face))
     M.add("if (%F.hasOptNone())\nreturn @PreservedAnalyses::all();\n");
 
-  // Code that is handed the manager finds these there, and some mark the code.
-  for (const Claim &C : Plan.Uses.Required)
-    if (!C.Of.IsLazy && !C.Of.IsImmutable &&
-        llvm::none_of(Plan.Bindings, [&](const Binding &B) {
-          return B.Is == Input::Required && B.Of.New == C.Of.New;
-        }))
-      M.add(C.When.empty() ? "$1;" : "if ($0)\n$1;", unwrap(C.When),
-            M.getResult(C.Of, /*IfCached=*/false));
-  for (const Binding &B : Plan.Bindings)
-    M.fetchNew(B, Class);
+  M.fetchAll(Class);
   M.returnPreserved(M.callImpl("Impl->", /*IsLegacy=*/false));
 
-  bool UsesManager = StringRef(M.Text).contains(T.IsModule ? "MAM" : "FAM");
+  M.nameFunction("L.");
+
+  std::string Parameters = M.expand("%N"), Manager = M.expand("%M");
+  if (!T.IsLoop && !StringRef(M.Text).contains(Manager))
+    Parameters.resize(Parameters.size() - Manager.size());
   return (Plan.isKept() ? writeState(Method{T}, Class) : "") +
-         M.format("@PreservedAnalyses $0::run(%u &%U, %m &$1) {\n$2}\n", Class,
-                  UsesManager ? M.expand("%M") : "", M.Text);
+         M.format("@PreservedAnalyses $0::run($1) {\n$2}\n", Class, Parameters,
+                  M.Text);
 }

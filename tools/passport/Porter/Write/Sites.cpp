@@ -7,8 +7,9 @@ using namespace passport::porter;
 
 static void rewriteSite(const Source &S, const Binding &B,
                         const Input::Site &At, Draft &E) {
-  std::string Value =
-      (B.IsPointer ? "*" : "") + B.Name + (B.Is == Input::OnDemand ? "()" : "");
+  std::string Value = (B.IsPointer ? "*" : "") + B.Name;
+  if (B.isCalled())
+    Value += "(" + (At.Subject ? E.textOf(S.spanOf(*At.Subject)) : "") + ")";
   if (!At.Cast.empty())
     return E.replace(At.Text,
                      "static_cast<const " + At.Cast + " &>(" + Value + ")");

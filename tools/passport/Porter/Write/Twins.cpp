@@ -1,21 +1,38 @@
 #include "Porter/Write/Twins.h"
-#include "Compat/CommonPasses.h"
+#include "Porter/Read/PassConfig.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace passport;
 using namespace passport::porter;
 
+Twin::Twin(const compat::CommonTwin &Row)
+    : On(Row.Is == compat::CommonTwin::Machine    ? Unit::MachineFunction
+         : Row.Is == compat::CommonTwin::Function ? Unit::Function
+         : Row.Is == compat::CommonTwin::Loop     ? Unit::Loop
+                                                  : Unit::Module),
+      Header(Row.Header), IsFirst(Row.Is == compat::CommonTwin::First) {
+  for (StringRef Pass : llvm::split(Row.Passes, ';'))
+    Passes.emplace_back(Pass);
+}
+
+static void enter(StringRef Key, Twin Made, TwinMap &Twins) {
+  Twins.try_emplace(Key.str(), std::move(Made));
+  Twins.try_emplace(Key.split('/').first.str());
+}
+
+/// What tells \p Maker from its overloads.
+static std::string findSuffix(const LegacyPass &P, const NamedDecl &Maker) {
+  const auto *F = dyn_cast<FunctionDecl>(&Maker);
+  return F && llvm::count(llvm::map_range(P.Makers, nameOf), nameOf(F)) > 1
+             ? "/" + llvm::utostr(F->getNumParams())
+             : "";
+}
+
 TwinMap porter::getKnownTwins() {
   TwinMap Known;
-  for (const compat::CommonTwin &Row : compat::CommonTwins) {
-    Twin &Made = Known[Row.Maker.str()];
-    Made.On = Row.IsOfIR ? Unit::Function : Unit::MachineFunction;
-    for (StringRef Pass : llvm::split(Row.Passes, ';'))
-      Made.Passes.emplace_back(Pass);
-    Made.Header = Row.Header;
-  }
+  for (const compat::CommonTwin &Row : compat::CommonTwins)
+    enter(Row.Maker, Twin(Row), Known);
   // It only makes all functions wait for each other, as a module pass does.
   Known[compat::BarrierMaker.str()].On = Unit::Module;
   return Known;
@@ -33,13 +50,9 @@ struct Construction {
 /// Nothing if a builder in another file could not do the same.
 static std::optional<Construction> readCreator(const Source &S,
                                                const FunctionDecl &F) {
-  const auto *Body = dyn_cast<CompoundStmt>(F.getBody());
-  const auto *Return = Body && Body->size() == 1
-                           ? dyn_cast<ReturnStmt>(Body->body_front())
-                           : nullptr;
+  const Expr *Value = findReturned(F);
   const auto *New =
-      Return ? dyn_cast<CXXNewExpr>(Return->getRetValue()->IgnoreImplicit())
-             : nullptr;
+      Value ? dyn_cast<CXXNewExpr>(Value->IgnoreImplicit()) : nullptr;
   if (!New)
     return std::nullopt;
   Construction Made{New->getConstructExpr()->getConstructor()};
@@ -64,10 +77,14 @@ static std::optional<Construction> readCreator(const Source &S,
 
 static std::optional<Construction>
 readMaker(const Source &S, const LegacyPass &P, const NamedDecl &Maker) {
-  if (const auto *F = dyn_cast<FunctionDecl>(&Maker))
-    return llvm::count(llvm::map_range(P.Makers, nameOf), nameOf(F)) == 1
-               ? readCreator(S, *F)
-               : std::nullopt;
+  if (const auto *F = dyn_cast<FunctionDecl>(&Maker)) {
+    auto IsAlike = [&](const NamedDecl *Other) {
+      return nameOf(Other) == nameOf(F) &&
+             findSuffix(P, *Other) == findSuffix(P, *F);
+    };
+    return llvm::count_if(P.Makers, IsAlike) == 1 ? readCreator(S, *F)
+                                                  : std::nullopt;
+  }
   if (&Maker == P.Class && P.Constructors.size() == 1) {
     Construction Made{P.Constructors.front()};
     for (unsigned I : llvm::seq(Made.Ctor->getNumParams()))
@@ -88,12 +105,13 @@ static std::string construct(StringRef Class, ArrayRef<std::string> Arguments) {
 static Twin describePrinter(const LegacyPass &P, StringRef Header) {
   return {Unit::MachineFunction,
           {P.Stem + "BeginPass", P.Stem + "Pass", P.Stem + "EndPass"},
-          Header.str()};
+          Header};
 }
 
-void porter::addNewTwin(const Source &S, const LegacyPass &P,
-                        const PortedPass &Made, const RenameMap &Renames,
-                        StringRef Header, TwinMap &Twins) {
+void porter::addNewTwin(const Source &S, const PortPlan &Plan,
+                        const LegacyPass &P, const PortedPass &Made,
+                        const RenameMap &Renames, StringRef Header,
+                        TwinMap &Twins) {
   if (P.Is == Role::Printer) {
     Twins[PrinterKey.str()] = describePrinter(P, Header);
     return;
@@ -114,9 +132,11 @@ void porter::addNewTwin(const Source &S, const LegacyPass &P,
       Keys.push_back(New->second);
     if (Maker == P.Class && !Made.LegacyClass.empty())
       Keys.push_back(Made.LegacyClass.substr(Made.LegacyClass.rfind(':') + 1));
+    Twin New(P.On, {construct(Made.NewClass, Arguments)}, Header);
+    New.Prerequisites = Plan.Uses.Prerequisites;
+    New.GathersMachineCode = Plan.gathersMachineCode();
     for (const std::string &Key : Keys)
-      Twins.try_emplace(
-          Key, Twin{P.On, {construct(Made.NewClass, Arguments)}, Header.str()});
+      enter(Key + findSuffix(P, *Maker), New, Twins);
   }
 }
 
@@ -161,16 +181,23 @@ handOn(const Construction &Old, ArrayRef<ParmVarDecl *> New) {
              printDefault(*Old.Ctor->getFirstDecl()->getParamDecl(I)))
       return std::nullopt;
   }
+  // The target knows the level too.
+  if (Left.size() == 1 && llvm::any_of(New, isTarget) &&
+      isLLVM(Left.front()->getType()->getAsTagDecl(), "CodeGenOptLevel"))
+    return Arguments;
   return Left.empty() ? std::optional(Arguments) : std::nullopt;
 }
 
 void porter::addOldTwin(const Source &S, const LegacyPass &P, TwinMap &Twins) {
+  if (P.OffersAliases) {
+    Twin None(Unit::Function, {}, "");
+    None.OffersAliases = true;
+    for (const NamedDecl *Maker : P.Makers)
+      enter(nameOf(Maker), None, Twins);
+  }
   if (!P.Twin || S.has(*P.Twin))
     return;
-  std::string Path = S.pathOf(*P.Twin);
-  StringRef Header = StringRef(Path).rsplit("/include/").second;
-  if (!Header.starts_with("llvm/"))
-    Header = llvm::sys::path::filename(Path);
+  std::string Header = S.includeOf(*P.Twin);
   if (P.Is == Role::Printer) {
     Twins[PrinterKey.str()] = describePrinter(P, Header);
     return;
@@ -185,12 +212,15 @@ void porter::addOldTwin(const Source &S, const LegacyPass &P, TwinMap &Twins) {
   for (const CXXConstructorDecl *Ctor : P.Twin->ctors())
     if (Ctor->getAccess() == AS_public)
       Forms.push_back(Ctor->parameters());
+  Twin Old(On, {}, Header);
+  Old.Prerequisites = readUsage(S, P).Prerequisites;
+  Old.GathersMachineCode = !S.find({compat::Gatherer, "("}).empty();
   for (const NamedDecl *Maker : P.Makers)
     if (std::optional<Construction> How = readMaker(S, P, *Maker))
       for (ArrayRef<ParmVarDecl *> Form : Forms)
-        if (auto Arguments = handOn(*How, Form); Arguments && On != Unit::Other)
-          Twins.try_emplace(Maker->getNameAsString(),
-                            Twin{On,
-                                 {construct(P.Twin->getName(), *Arguments)},
-                                 Header.str()});
+        if (auto Arguments = handOn(*How, Form);
+            Arguments && On != Unit::Other) {
+          Old.Passes = {construct(P.Twin->getName(), *Arguments)};
+          enter(nameOf(Maker).str() + findSuffix(P, *Maker), Old, Twins);
+        }
 }

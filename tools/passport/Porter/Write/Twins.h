@@ -8,14 +8,30 @@
 namespace passport::porter {
 
 struct Twin {
+  Twin() = default;
+  Twin(Unit On, std::vector<std::string> Passes, StringRef Header)
+      : On(On), Passes(std::move(Passes)), Header(Header) {}
+  explicit Twin(const compat::CommonTwin &Row);
+
+  /// With `Other`, the number of the maker's arguments decides.
   Unit On = Unit::Other;
   /// The expressions that make it. In them, "@0" is the first argument of what
-  /// made the legacy pass. A printer has its three passes here.
+  /// made the legacy pass, and "@*" all that are written. A printer has its
+  /// three passes here.
   std::vector<std::string> Passes;
-  std::string Header = "";
+  std::string Header;
+  /// The transforms that the legacy manager would run for it.
+  std::vector<const compat::CommonTwin *> Prerequisites;
+  /// It must come before all other passes.
+  bool IsFirst = false;
+  /// It is a module pass that may run after instruction selection.
+  bool GathersMachineCode = false;
+  /// There is no pass to add, if the TargetMachine registers the analysis.
+  bool OffersAliases = false;
 };
 
-/// By the name of one of the legacy pass's makers.
+/// By the name of one of the legacy pass's makers. If that is overloaded, a "/"
+/// and the number of arguments follow.
 using TwinMap = std::map<std::string, Twin>;
 
 /// Its default value, or nothing.
@@ -26,8 +42,9 @@ TwinMap getKnownTwins();
 
 /// Each adds an entry for each maker of \p P whose arguments it can hand on.
 void addOldTwin(const Source &S, const LegacyPass &P, TwinMap &Twins);
-void addNewTwin(const Source &S, const LegacyPass &P, const PortedPass &Made,
-                const RenameMap &Renames, StringRef Header, TwinMap &Twins);
+void addNewTwin(const Source &S, const PortPlan &Plan, const LegacyPass &P,
+                const PortedPass &Made, const RenameMap &Renames,
+                StringRef Header, TwinMap &Twins);
 
 } // namespace passport::porter
 

@@ -8,7 +8,11 @@ using namespace passport;
 using namespace passport::porter;
 
 static std::string nameLegacy(const Source &S, const LegacyPass &Face) {
-  return nameClass(S, Face, "Legacy", "LegacyWrapper");
+  // Other files go on naming a shared pass, and an analysis's result.
+  if (Face.IsAnalysis)
+    return Face.Stem + "WrapperPass";
+  return Face.IsShared ? Face.getName().str()
+                       : nameClass(S, Face, "Legacy", "LegacyWrapper");
 }
 
 /// The legacy ID, which a base class is handed.
@@ -32,6 +36,7 @@ struct UpstreamWriter : Templates {
                          std::string &Apart) const;
   std::vector<std::string> findHeaders() const;
   std::string addFace(const LegacyPass &Face, std::string Creator);
+  std::string addAnalysis();
 
   Rendering &Out;
   /// For text that the wrappers copy from the class.
@@ -52,11 +57,20 @@ std::string UpstreamWriter::declareSettings() const {
 
 std::string UpstreamWriter::declareLegacy(StringRef Moved) const {
   std::string Members = declareSettings(), Hooks;
-  if (Plan.isKept())
+  if (P.IsAnalysis) {
+    Members = Plan.ImplName + " Impl;\n";
+    Hooks = format("$0 &$1() { return Impl; }\n", Plan.ImplName, ResultGetter);
+    if (P.findOverride("releaseMemory"))
+      Hooks += "void releaseMemory() override { Impl.releaseMemory(); }\n";
+    if (P.findOverride("print"))
+      Hooks += expand("void print(@raw_ostream &OS, const @Module *M) const "
+                      "override { Impl.print(OS, M); }\n");
+  } else if (Plan.isKept()) {
     Members +=
         format("// One for all functions, as$3$0.\n$1 Impl$2;\n", Plan.WhyKept,
                Plan.ImplName, Members.empty() ? "" : expand("{%S}"),
                Plan.WhyKept.size() > 48 ? "\n// " : " ");
+  }
   for (StringRef Name : ModuleHooks) {
     bool CallsBase = llvm::any_of(Plan.In.BaseCalls, [&](const CallExpr *Call) {
       return nameOf(Call->getDirectCallee()) == Name;
@@ -67,7 +81,7 @@ std::string UpstreamWriter::declareLegacy(StringRef Moved) const {
                  Name, CallsBase ? format("%uPass::$0(M);\n", Name) : "");
   }
   return format("\nclass $0$1 : public %uPass {\n$2$3public:\n$4\n\n"
-                "$5bool $6(%u &%U) override;\n};\n",
+                "$5bool $6(%P) override;\n};\n",
                 nameLegacy(S, P), P.Class->isEffectivelyFinal() ? " final" : "",
                 Members, Members.empty() ? "" : "\n", Moved.trim(), Hooks,
                 P.Run->getName());
@@ -170,7 +184,7 @@ std::string UpstreamWriter::declareNew(const LegacyPass &Face,
     Public += writeConstructor(*Ctor, Made.NewClass, Extras, Apart);
   Public = Public == Made.NewClass + "() {}\n" ? "" : Public + "\n";
 
-  Public += expand("@PreservedAnalyses run(%u &%U, %m &%M);\n");
+  Public += expand("@PreservedAnalyses run(%N);\n");
   for (StringRef Name : PropertyGetters)
     if (const CXXMethodDecl *Method = Plan.findMethod(Face, Name))
       Public += format("\n@MachineFunctionProperties $0() const $1\n", Name,
@@ -188,9 +202,7 @@ std::string UpstreamWriter::declareNew(const LegacyPass &Face,
 
 /// What the new class needs, in a header of its own.
 std::vector<std::string> UpstreamWriter::findHeaders() const {
-  std::vector<std::string> Headers = {IsMachine
-                                          ? "llvm/CodeGen/MachinePassManager.h"
-                                          : "llvm/IR/PassManager.h"};
+  std::vector<std::string> Headers = {getManagerHeader(P.On).str()};
   for (const FieldDecl *Field : Plan.Settings) {
     QualType Type = Field->getType().getNonReferenceType();
     const Decl *Named = Type->getPointeeOrArrayElementType()->getAsTagDecl();
@@ -215,7 +227,8 @@ std::string UpstreamWriter::addFace(const LegacyPass &Face,
   Made.NewClass = nameClass(S, Face, "Pass", "NewPMPass");
   Made.Creator = std::move(Creator);
   for (const Binding &B : Plan.Bindings) {
-    Made.TakesTarget |= B.Of.IsTarget && !IsMachine;
+    Made.TakesTarget |= B.Of.IsTarget && B.Is != Input::Configured &&
+                        !IsMachine && !Plan.gathersMachineCode();
     Made.NeedsProfile |= B.Of.Getter == "getPSI";
     if (B.Is == Input::Configured)
       Made.ConfigGetters.push_back(B.Of.Getter);
@@ -235,18 +248,35 @@ std::string UpstreamWriter::addFace(const LegacyPass &Face,
     if (!Made.TakesTarget && Made.ConfigGetters.empty())
       Out.Edits.insert(Callee.End - 1, ", " + Made.NewClass);
   }
-  if (Out.InTree) {
+  Made.Headers = findHeaders();
+  if (Out.InTree && !P.IsShared)
     Made.Declaration = Declaration;
-    Made.Headers = findHeaders();
-  } else {
+  else
     Out.Edits.insert(At, "\n" + Declaration);
-  }
 
   std::string Scope = S.spell(*Face.Class);
   Scope.resize(Scope.size() - Face.getName().size());
   Made.LegacyClass = Scope + nameLegacy(S, Face);
   Made.NewClass.insert(0, Out.InTree ? "" : Scope);
   Out.add(std::move(Made), Plan, Face);
+  return "\n" + Definition;
+}
+
+/// The result is on the heap, as its class need not be one that can move.
+std::string UpstreamWriter::addAnalysis() {
+  PortedPass Made(P);
+  Made.NewClass = nameClass(S, P, "Analysis", "NewPMAnalysis");
+  Made.LegacyClass = nameLegacy(S, P);
+  Made.Headers = findHeaders();
+  Out.Edits.insert(findEnd(S, P.Class),
+                   format("\nclass $0 : public AnalysisInfoMixin<$0> {\n"
+                          "friend AnalysisInfoMixin<$0>;\n"
+                          "static AnalysisKey Key;\n\npublic:\n"
+                          "using Result = std::unique_ptr<$1>;\n"
+                          "Result run(%N);\n};\n",
+                          Made.NewClass, Plan.ImplName));
+  std::string Definition = writeAnalysisRun(*this, S.Prefix + Made.NewClass);
+  Out.add(std::move(Made), Plan, P);
   return "\n" + Definition;
 }
 
@@ -271,13 +301,15 @@ void porter::renderUpstream(const PortPlan &Plan, Rendering &Out) {
   for (const LegacyPass &Face : P.getFaces()) {
     if (&Face != &P)
       Creator = renameFunctions(Face, nameLegacy(S, Face), Out);
-    Definitions += W.addFace(Face, Creator);
+    Definitions += P.IsAnalysis ? W.addAnalysis() : W.addFace(Face, Creator);
     At = std::max(At, findEnd(S, Face.Class));
   }
   Out.Edits.insert(At, Definitions);
 
-  if (!Out.InTree)
-    Out.Includes.push_back(W.findHeaders().front());
+  if (!Out.InTree || P.IsShared)
+    Out.Includes.push_back(getManagerHeader(P.On).str());
+  if (Plan.gathersMachineCode())
+    Out.Includes.push_back(compat::GathererHeader.str());
   if (StringRef(Definitions).contains("getFunction().") &&
       !S.knows("hasOptNone"))
     Out.Includes.emplace_back("llvm/IR/Function.h");
