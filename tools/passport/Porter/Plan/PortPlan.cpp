@@ -117,6 +117,9 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
       return S.refuse(P.Class->getLocation(), "analysis",
                       "it is an analysis that may hold on to " + B.Of.Result,
                       "have only its run method use that, or port it by hand");
+  for (const Stmt *Each : Plan.In.Assertions)
+    Plan.Notes.push_back(S.placeOf(Each->getBeginLoc()) +
+                         ": an assertion about the legacy manager is removed");
   for (const compat::CommonTwin *Before : Plan.Uses.Prerequisites)
     if (P.On != Unit::Loop)
       Plan.Notes.push_back(("a new pipeline must run " + Before->Passes +

@@ -78,7 +78,8 @@ Analysis porter::describeAnalysis(const Source &S,
     A.IsBoxed = IsBoxed;
     A.Getter = Getter->getName();
     A.ResultClass = Result;
-    A.TakesFunction = Getter->getNumParams();
+    (On == Unit::Module ? A.TakesModule : A.TakesFunction) =
+        Getter->getNumParams();
     A.Result = S.spell(Getter->getReturnType().getNonReferenceType());
     A.New = S.spell(*New);
     A.On = On;

@@ -17,8 +17,8 @@ struct Analysis {
   /// The new-PM class, and the header to include for it, if any.
   std::string New, Header;
   Unit On = Unit::Other;
-  /// The getter takes the function.
-  bool TakesFunction = false;
+  /// The getter takes the function, or the module.
+  bool TakesFunction = false, TakesModule = false;
   /// The new-PM result is a unique_ptr to it.
   bool IsBoxed = false;
   /// The getter gives a pointer that may be null, and the new-PM result has the

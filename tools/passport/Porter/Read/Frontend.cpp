@@ -97,7 +97,8 @@ namespace {
 using SourceUser = llvm::function_ref<void(const Source &)>;
 
 struct BodySkipper : ASTConsumer {
-  explicit BodySkipper(bool IsCheck) : IsCheck(IsCheck) {}
+  BodySkipper(bool IsCheck, llvm::DenseSet<const FileEntry *> Opened)
+      : IsCheck(IsCheck), Opened(std::move(Opened)) {}
 
   bool shouldSkipFunctionBody(Decl *D) override {
     const SourceManager &SM = D->getASTContext().getSourceManager();
@@ -105,15 +106,18 @@ struct BodySkipper : ASTConsumer {
     if (!IsCheck)
       return !SM.isWrittenInMainFile(SM.getExpansionLoc(D->getLocation())) &&
              nameOf(D) != "getAnalysisUsage";
-    // Most of a check's time goes to inline functions of system headers, which
-    // a port cannot break unless they are templates.
+    // Most of a check's time goes to inline functions of headers that the port
+    // has not touched. It cannot break those unless they are templates.
+    FileID File = SM.getFileID(SM.getExpansionLoc(D->getLocation()));
     return !D->isTemplated() && !D->isImplicit() &&
-           SM.isInSystemHeader(D->getLocation()) &&
+           File != SM.getMainFileID() &&
+           !Opened.contains(SM.getFileEntryForID(File)) &&
            !(D->getAsFunction() &&
              D->getAsFunction()->isTemplateInstantiation());
   }
 
   bool IsCheck;
+  llvm::DenseSet<const FileEntry *> Opened;
 };
 
 struct ReadAction : ASTFrontendAction {
@@ -130,9 +134,14 @@ protected:
     CI.getFrontendOpts().SkipFunctionBodies = true;
     return true;
   }
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef) override {
-    return std::make_unique<BodySkipper>(/*IsCheck=*/!Use);
+    llvm::DenseSet<const FileEntry *> Opened;
+    for (StringRef Path : llvm::make_first_range(Files))
+      if (OptionalFileEntryRef File =
+              CI.getFileManager().getOptionalFileRef(Path))
+        Opened.insert(&File->getFileEntry());
+    return std::make_unique<BodySkipper>(/*IsCheck=*/!Use, std::move(Opened));
   }
   void EndSourceFileAction() override {
     if (Use && !getCompilerInstance().getDiagnostics().hasErrorOccurred())

@@ -141,6 +141,34 @@ static bool isForwarded(const Source &S, const CXXMethodDecl &Method,
          });
 }
 
+/// Whether the result has that method, but for a module as first parameter.
+static bool isForwardedForModule(const CXXMethodDecl &Method,
+                                 const Analysis &A) {
+  return A.TakesModule && Method.getNumParams() > 1 &&
+         isLLVM(Method.getParamDecl(0)->getType()->getPointeeCXXRecordDecl(),
+                "Module") &&
+         llvm::any_of(A.ResultClass->methods(), [&](const CXXMethodDecl *Own) {
+           return Own->getDeclName() == Method.getDeclName() &&
+                  Own->getNumParams() + 1 == Method.getNumParams();
+         });
+}
+
+/// Whether \p Use would not compile if it were const.
+static bool needsMutable(const Source &S, const Expr &Use) {
+  const Stmt *User = S.Parents->getParentIgnoreParens(&Use);
+  if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User))
+    return !Cast->getType().isConstQualified() && needsMutable(S, *Cast);
+  if (const auto *Member = dyn_cast_or_null<MemberExpr>(User))
+    return isa<CXXMethodDecl>(Member->getMemberDecl());
+  const auto *Local = dyn_cast_or_null<DeclStmt>(User);
+  if (!Local || !Local->isSingleDecl())
+    return isa_and_nonnull<CallExpr, CXXConstructExpr>(User);
+  const auto *Variable = cast<VarDecl>(Local->getSingleDecl());
+  return !Variable->getType()->getContainedAutoType() ||
+         llvm::any_of(S.usesOf(*Variable),
+                      [&](const Expr *Next) { return needsMutable(S, *Next); });
+}
+
 Input &InputFinder::findInput(Input New) {
   for (Input &Known : Found.List)
     if (Known.Is == New.Is && Known.Of.Wrapper == New.Of.Wrapper &&
@@ -155,6 +183,12 @@ Error InputFinder::followMethod(const Expr &Wrapper, const MemberExpr &Method,
   StringRef Name = nameOf(Method.getMemberDecl());
   if (Call && isForwarded(S, *Call->getMethodDecl(), I.Of)) {
     I.Sites.push_back(makeSite(Wrapper, Method.isArrow()));
+    return Error::success();
+  }
+  if (Call && isForwardedForModule(*Call->getMethodDecl(), I.Of)) {
+    I.Sites.push_back(makeSite(Wrapper, Method.isArrow()));
+    Found.ModuleArguments.push_back(
+        {S.spanOf(*Call->getArg(0)).Begin, S.spanOf(*Call->getArg(1)).Begin});
     return Error::success();
   }
   if (Call && I.Of.IsTarget && Name.starts_with("get") &&
@@ -187,6 +221,7 @@ Error InputFinder::followMethod(const Expr &Wrapper, const MemberExpr &Method,
   const CXXRecordDecl *Wanted = I.Of.IsTarget ? classArgument(*Call) : nullptr;
   addResult(*Call, I,
             Wanted && !isLLVM(Wanted, "TargetMachine") ? S.spell(*Wanted) : "");
+  I.Sites.back().IsMutable = Wanted && needsMutable(S, *Call);
   return Error::success();
 }
 
@@ -286,6 +321,8 @@ Error InputFinder::readCall(const CXXMemberCallExpr &Call) {
   else if (Name == "mustPreserveAnalysisID" &&
            nameOf(referent(Call.getArg(0))) == "LCSSAID")
     Found.LCSSATests.push_back(makeSite(Call));
+  else if (Name == "mustPreserveAnalysisID" && S.macroOf(Call) == "assert")
+    Found.Assertions.push_back(&Call);
   else if (Name == "dump" && P.findOverride("print"))
     Found.DumpCalls.push_back(&Call);
   else if (Name == nameOf(&S.functionOf(Call)))

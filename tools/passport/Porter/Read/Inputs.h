@@ -40,6 +40,8 @@ struct Input {
     std::string Cast;
     /// The function whose analysis it asks for, if that may be any.
     const clang::Expr *Subject = nullptr;
+    /// What it casts must not be const.
+    bool IsMutable = false;
   };
 
   Kind Is = Required;
@@ -75,6 +77,9 @@ struct Inputs {
   std::deque<Input> List;
   /// Variables that held a legacy wrapper, and are no longer needed.
   std::vector<const clang::Stmt *> Dropped;
+  /// Assertions about the legacy manager, and modules that only a wrapper took.
+  std::vector<const clang::Stmt *> Assertions;
+  std::vector<Span> ModuleArguments;
   std::vector<PassArgument> PassArguments;
   /// Each `this` that goes to a parameter which nothing reads.
   std::vector<const clang::Expr *> UnreadArguments;

@@ -84,9 +84,11 @@ void Tree::enter(const PortedPass &P, StringRef Path) const {
                                             : "MACHINE_FUNCTION") +
                       std::string(P.IsAnalysis ? "_ANALYSIS" : "_PASS"),
               Machine = Target.empty() ? "*TM" : "*this";
-  std::string Line =
-      absl::Substitute("$0(\"$1\", $2($3))\n", Macro, P.Argument, P.NewClass,
-                       P.TakesTarget ? Machine : P.SelectorArguments);
+  std::string Line = absl::Substitute(
+      "$0(\"$1\", $2($3))\n", Macro, P.Argument, P.NewClass,
+      !P.TakesTarget           ? P.OwnArguments
+      : P.OwnArguments.empty() ? Machine
+                               : Machine + ", " + P.OwnArguments);
   for (const std::string &Condition : reverse(P.Conditions))
     Line = absl::Substitute("$0$1#endif\n", Condition, Line);
 

@@ -4,6 +4,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace passport;
@@ -40,8 +41,16 @@ std::optional<Twin> HookWriter::findTwin(const Expr &Argument) {
                 Text = Default ? printDefault(*Default->getParam())
                                : copyArgument(*Value);
     Values.emplace_back(Hole, Text);
-    if (isa<ConditionalOperator>(Value->IgnoreImplicit()))
-      Values.emplace_back(Hole + " ?", "(" + Text + ") ?");
+    // A choice by a literal is made here.
+    const auto *Literal = dyn_cast<CXXBoolLiteralExpr>(
+        (Default ? Default->getExpr() : Value)->IgnoreImplicit());
+    if (SmallVector<StringRef> Parts;
+        !Found->Passes.empty() && llvm::Regex(Hole + " \\? ([^ ]+) : ([^,)]+)")
+                                      .match(Found->Passes.front(), &Parts))
+      Values.emplace_back(Parts[0],
+                          Literal ? Parts[Literal->getValue() ? 1 : 2].str()
+                                  : "(" + Text + ")" +
+                                        Parts[0].substr(Hole.size()).str());
     if (!Default)
       Written.push_back(Text);
   }
@@ -221,6 +230,12 @@ HookWriter::writePassCall(StringRef Method, std::vector<const Expr *> Passes) {
     All.push_back(std::move(*Own));
   }
 
+  // The builder makes a substitute anew for each place.
+  if (Method == "substitutePass")
+    return {absl::Substitute(
+        "substitutePass<$0, $1>$2;", classOf(All.front()).str(),
+        classOf(All.back()).str(),
+        All.back().Passes.front().substr(classOf(All.back()).size()))};
   if (Method != "addPass")
     return {absl::Substitute("$0<$1>($2);", Method.str(),
                              classOf(All.front()).str(),

@@ -1,8 +1,27 @@
 #include "Porter/Write/Parts.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace passport;
 using namespace passport::porter;
+
+/// Nothing, unless a backend's TargetMachine has all that \p Ctor takes.
+static std::string findOwnArguments(const CXXConstructorDecl &Ctor) {
+  std::vector<StringRef> Arguments;
+  bool IsOfBackend = false;
+  for (const ParmVarDecl *Each : Ctor.parameters()) {
+    QualType Type = Each->getType();
+    StringRef Class = nameOf(Type->getPointeeCXXRecordDecl());
+    if (Class.consume_back("TargetMachine"))
+      Arguments.emplace_back(Type->isPointerType() ? "this" : "*this");
+    else if (isLLVM(Type->getAsTagDecl(), "CodeGenOptLevel"))
+      Arguments.emplace_back("getOptLevel()");
+    else
+      return "";
+    IsOfBackend |= !Class.empty();
+  }
+  return IsOfBackend ? llvm::join(Arguments, ", ") : "";
+}
 
 PortedPass::PortedPass(const LegacyPass &Face)
     : Argument(Face.Argument), On(Face.On), Is(Face.Is),
@@ -10,7 +29,10 @@ PortedPass::PortedPass(const LegacyPass &Face)
       IsShared(Face.IsShared), OldClass(Face.getName()),
       NeedsArguments(llvm::none_of(
           Face.Constructors,
-          std::mem_fn(&CXXConstructorDecl::isDefaultConstructor))) {}
+          std::mem_fn(&CXXConstructorDecl::isDefaultConstructor))) {
+  if (NeedsArguments && Face.Constructors.size() == 1)
+    OwnArguments = findOwnArguments(*Face.Constructors.front());
+}
 
 StringRef porter::getManagerHeader(Unit On) {
   return On == Unit::MachineFunction ? "llvm/CodeGen/MachinePassManager.h"

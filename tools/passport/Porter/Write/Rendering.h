@@ -34,13 +34,13 @@ struct PortedPass {
   /// The function that makes the legacy pass, by its new name; or nothing.
   std::string Creator;
   bool NeedsArguments, TakesTarget = false, NeedsProfile = false;
-  /// What a registry makes a selector with.
-  std::string SelectorArguments;
+  /// What a backend's registry can make it with, if it needs arguments.
+  std::string OwnArguments;
   /// The methods of TargetPassConfig whose values the new constructor takes.
   std::vector<std::string> ConfigGetters;
 
   bool canBeRegistered() const {
-    return !NeedsArguments && ConfigGetters.empty();
+    return (!NeedsArguments || !OwnArguments.empty()) && ConfigGetters.empty();
   }
 };
 

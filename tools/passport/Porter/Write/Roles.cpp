@@ -45,17 +45,7 @@ void porter::renderSelector(const PortPlan &Plan, Rendering &Out) {
   Made.Creator = nameOf(P.Makers.front());
   Made.Headers = {"llvm/CodeGen/SelectionDAGISel.h"};
 
-  std::vector<StringRef> Parameters = listParameters(S, Ctor), Arguments;
-  for (const ParmVarDecl *Each : Ctor.parameters()) {
-    QualType Type = Each->getType();
-    if (isKindOf(Type->getPointeeCXXRecordDecl(), "TargetMachine"))
-      Arguments.emplace_back(Type->isPointerType() ? "this" : "*this");
-    else if (isLLVM(Type->getAsTagDecl(), "CodeGenOptLevel"))
-      Arguments.emplace_back("getOptLevel()");
-  }
-  Made.NeedsArguments = Arguments.size() != Parameters.size();
-  Made.SelectorArguments = llvm::join(Arguments, ", ");
-
+  std::vector<StringRef> Parameters = listParameters(S, Ctor);
   Templates T{S, Plan};
   std::string List = llvm::join(Parameters, ", ");
   Made.Declaration = T.format(

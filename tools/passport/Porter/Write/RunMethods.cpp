@@ -91,7 +91,9 @@ void Method::fetchLegacy(const Binding &B) {
   const Analysis &A = B.Of;
   std::string Get = format(A.IsTarget        ? "$0<@TargetMachine>()"
                            : A.TakesFunction ? "$0(%F)"
-                                             : "$0()",
+                           : !A.TakesModule  ? "$0()"
+                           : IsModule        ? "$0(M)"
+                                             : "$0(*%F.getParent())",
                            A.Getter);
   if (B.Is == Input::Required || B.Is == Input::OnDemand)
     declare(B, format("getAnalysis<$0>().$1", A.Wrapper, Get));

@@ -10,9 +10,12 @@ static void rewriteSite(const Source &S, const Binding &B,
   std::string Value = (B.IsPointer ? "*" : "") + B.Name;
   if (B.isCalled())
     Value += "(" + (At.Subject ? E.textOf(S.spanOf(*At.Subject)) : "") + ")";
-  if (!At.Cast.empty())
-    return E.replace(At.Text,
-                     "static_cast<const " + At.Cast + " &>(" + Value + ")");
+  if (!At.Cast.empty()) {
+    Value = "static_cast<const " + At.Cast + " &>(" + Value + ")";
+    return E.replace(At.Text, At.IsMutable ? "const_cast<" + At.Cast + " &>(" +
+                                                 Value + ")"
+                                           : Value);
+  }
   const Stmt *User = S.parentOf(*At.Node);
   if (const auto *Member = dyn_cast_or_null<MemberExpr>(User);
       Member && Member->getOperatorLoc().isValid())
@@ -54,6 +57,13 @@ static void rewritePassArgument(const Source &S, const PortPlan &Plan,
 void porter::rewriteSites(const Source &S, const PortPlan &Plan, Draft &E) {
   for (const Stmt *Declaration : Plan.In.Dropped)
     E.remove(S.spanOfStatement(*Declaration));
+  for (const Stmt *Part : Plan.In.Assertions) {
+    while (S.macroOf(*S.parentOf(*Part)) == "assert")
+      Part = S.parentOf(*Part);
+    E.remove(S.spanOfStatement(*Part));
+  }
+  for (Span Argument : Plan.In.ModuleArguments)
+    E.replace(Argument, "");
   for (const Binding &B : Plan.Bindings)
     if (B.OldMember && !B.ToConstructor)
       E.replace(S.spanOfStatement(*B.Store),
