@@ -144,6 +144,12 @@ inline constexpr NamePair BuilderNames[] = {
     {"addRegAssignAndRewriteFast", "addRegAssignmentFast"},
     {"addRegAssignAndRewriteOptimized", "addRegAssignmentOptimized"}};
 
+/// Hooks that a builder always calls, in their order.
+inline constexpr llvm::StringLiteral HookOrder[] = {
+    "addIRPasses",    "addPreISel",      "addInstSelector",
+    "addPreRegAlloc", "addPostRegAlloc", "addPreSched2",
+    "addPreEmitPass", "addPreEmitPass2", "addAsmPrinter"};
+
 /// GlobalISel's passes have no twins, and the builder gives an error for it.
 inline constexpr llvm::StringLiteral GlobalISelHooks[] = {
     "addIRTranslator",

@@ -345,7 +345,7 @@ Error BackendPorter::addBuilder() {
     if (Key.empty() || Explained.insert(Key).second)
       leave("a part of the pipeline", Why);
   if (Written.Gaps.empty())
-    Own.addRunLines();
+    Own.addTests(Written);
   Made.HasBuilder = true;
   endStep(Around.Target, "Add a CodeGenPassBuilder",
           "It adds the passes of the TargetPassConfig, in the same order and\n"

@@ -50,6 +50,7 @@ add_executable(passport-port
   Read/Source.cpp
   Survey.cpp
   Tree/Backend.cpp
+  Tree/BackendTests.cpp
   Tree/Callers.cpp
   Tree/CommonPatches.cpp
   Tree/Export.cpp

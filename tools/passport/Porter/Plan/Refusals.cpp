@@ -147,7 +147,7 @@ Error porter::checkShape(const Source &S, const LegacyPass &P) {
   if (P.On == Unit::Loop && P.Run->getParamDecl(1)->isReferenced())
     return S.refuse(P.Run->getLocation(), "legacy-call",
                     "it uses its LPPassManager", "port it by hand");
-  if (const Stmt *Set = findLateSetting(S, P))
+  if (const Stmt *Set = findLateSetting(S, P).first)
     return S.refuse(Set->getBeginLoc(), "constructor",
                     "the function that creates it then sets a member",
                     "make that an argument of the constructor");

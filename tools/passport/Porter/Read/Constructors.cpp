@@ -70,14 +70,20 @@ porter::findBaseArguments(const LegacyPass &P) {
   return Found;
 }
 
-const BinaryOperator *porter::findLateSetting(const Source &S,
-                                              const LegacyPass &P) {
-  for (const auto *Set : S.findAll<BinaryOperator>())
-    if (const auto *Member = dyn_cast<MemberExpr>(Set->getLHS());
-        Member && Set->isAssignmentOp() && P.owns(*Member->getMemberDecl()) &&
-        P.isMadeBy(S.functionOf(*Set)))
-      return Set;
-  return nullptr;
+std::pair<const MemberExpr *, const Expr *>
+porter::findLateSetting(const Source &S, const LegacyPass &P) {
+  for (const auto *Member : S.findAll<MemberExpr>()) {
+    if (!P.owns(*Member->getMemberDecl()) || !P.isMadeBy(S.functionOf(*Member)))
+      continue;
+    const Stmt *User = S.parentOf(*Member);
+    if (const auto *Set = dyn_cast<BinaryOperator>(User);
+        Set && Set->getOpcode() == BO_Assign && Set->getLHS() == Member)
+      return {Member, Set->getRHS()};
+    if (const auto *Set = dyn_cast<CXXOperatorCallExpr>(User);
+        Set && Set->getOperator() == OO_Equal && Set->getArg(0) == Member)
+      return {Member, Set->getArg(1)};
+  }
+  return {};
 }
 
 static bool isRegistry(const Expr &E) {

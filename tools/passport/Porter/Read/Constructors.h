@@ -20,10 +20,10 @@ bool usesParameter(const clang::Stmt *Node);
 /// no pass. No wrapper could hand them on, as no member has them.
 std::vector<const clang::ParmVarDecl *> findBaseArguments(const LegacyPass &P);
 
-/// The first assignment to a member in a function that creates the pass, or
-/// null.
-const clang::BinaryOperator *findLateSetting(const Source &S,
-                                             const LegacyPass &P);
+/// The first member that a function assigns to when it has made the pass, and
+/// the value; or nulls.
+std::pair<const clang::MemberExpr *, const clang::Expr *>
+findLateSetting(const Source &S, const LegacyPass &P);
 
 enum Owner { OfLegacy = 1, OfNew = 2, OfImpl = 4, OfAny = 7 };
 

@@ -3,9 +3,6 @@
 #include "Support/Diagnostics.h"
 #include "absl/strings/substitute.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace passport;
@@ -105,13 +102,14 @@ static bool addComponent(std::string &Text, StringRef Component) {
   return true;
 }
 
-void Backend::name(ArrayRef<PortedPass> Passes, StringRef Header) const {
+void Backend::name(ArrayRef<PortedPass> Passes, StringRef Header) {
   std::string Lines;
   auto Add = [&](const std::string &Class, const std::string &Name) {
     Lines +=
         "PIC->addClassToPassName(" + Class + "::name(), \"" + Name + "\");\n";
   };
   for (const PortedPass &P : Passes) {
+    Names[P.NewClass] = P.Argument;
     bool IsPrinter = P.Is == Role::Printer;
     if (IsPrinter)
       Add(stemOf(P.NewClass) + "BeginPass", P.Argument + "-begin");
@@ -156,39 +154,4 @@ void Backend::link(const Builder &Made) const {
     if (Header.consume_front("llvm/Transforms/") &&
         !Header.starts_with("Utils"))
       addComponent(List, Header.take_while(isAlnum));
-}
-
-std::string Backend::findTests() const {
-  std::error_code EC;
-  // Their names may differ in case.
-  for (sys::fs::directory_iterator Entry(Around.Root + "/test/CodeGen", EC),
-       End;
-       !EC && Entry != End; Entry.increment(EC))
-    if (sys::path::filename(Entry->path()).equals_insensitive(Around.Target))
-      return Entry->path();
-  return "";
-}
-
-void Backend::addRunLines() const {
-  constexpr unsigned Wanted = 3;
-  std::string Folder = findTests();
-  if (Folder.empty())
-    return;
-  // A whole pipeline, with no flag but the target's.
-  Regex Plain("^; *RUN: *llc( +(< *%s|-m(triple|arch|cpu|attr)=[^ |]+))+ *"
-              "\\| *FileCheck %s$");
-  unsigned Added = 0;
-  for (const auto &[Path, IsOwn] : Around.search({"RUN:"}, Folder, ".ll")) {
-    if (Added == Wanted)
-      break;
-    std::string &Text = Changes.open(Path).Text;
-    size_t At = startOfLine(Text, Text.find("RUN:"));
-    StringRef Line = StringRef(Text).substr(At).split('\n').first;
-    if (!IsOwn || !Plain.match(Line) || StringRef(Text).contains("XFAIL"))
-      continue;
-    auto [Before, After] = Line.split("llc");
-    Text.insert(At + Line.size(),
-                ("\n" + Before + "llc -enable-new-pm" + After).str());
-    ++Added;
-  }
 }

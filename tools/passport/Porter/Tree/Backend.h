@@ -17,9 +17,11 @@ struct Backend {
   void link(const Builder &Made) const;
   /// Names the new passes that a registry cannot make, for -stop-after and its
   /// like. \p Header declares them.
-  void name(ArrayRef<PortedPass> Passes, StringRef Header) const;
-  /// Has a few tests run under the new manager too.
-  void addRunLines() const;
+  void name(ArrayRef<PortedPass> Passes, StringRef Header);
+  /// Has a few tests run under the new manager too, and adds one of the order
+  /// of the passes.
+  void addTests(const Builder &Made) const;
+  void addPipelineTest(const Builder &Made, StringRef Target) const;
   /// Empty if the tree has none for it.
   std::string findTests() const;
 
@@ -28,6 +30,8 @@ struct Backend {
   /// The TargetMachine's class, and the files that define and declare its
   /// createPassConfig.
   std::string Machine = "", SourcePath = "", HeaderPath = "";
+  /// Of the passes that were given to `name`, by their new classes.
+  RenameMap Names = {};
 };
 
 /// A patch of llvm-patches.

@@ -74,17 +74,16 @@ bool porter::keepBaseArguments(const Source &S, const LegacyPass &P, Draft &E) {
 }
 
 bool porter::passLateSetting(const Source &S, const LegacyPass &P, Draft &E) {
-  const BinaryOperator *Set = findLateSetting(S, P);
-  if (!Set || Set->getOpcode() != BO_Assign || P.Constructors.size() != 1)
+  auto [Set, Value] = findLateSetting(S, P);
+  if (!Set || P.Constructors.size() != 1)
     return false;
   const auto *Body = cast<CompoundStmt>(S.functionOf(*Set).getBody());
-  const auto *Field =
-      dyn_cast<FieldDecl>(cast<MemberExpr>(Set->getLHS())->getMemberDecl());
+  const auto *Field = dyn_cast<FieldDecl>(Set->getMemberDecl());
   const CXXConstructorDecl &Ctor = *P.Constructors.front();
   auto Written = llvm::make_filter_range(
       Ctor.inits(), std::mem_fn(&CXXCtorInitializer::isWritten));
   if (Body->size() != 3 || !isa<DeclStmt>(Body->body_front()) ||
-      !isa_and_nonnull<ParmVarDecl>(referent(Set->getRHS())) || !Field ||
+      !isa_and_nonnull<ParmVarDecl>(referent(Value)) || !Field ||
       !Field->hasInClassInitializer() || Ctor.getNumParams() ||
       Ctor.isOutOfLine() || !S.has(Ctor) || !Ctor.hasTrivialBody() ||
       !llvm::hasSingleElement(Written))
@@ -99,7 +98,7 @@ bool porter::passLateSetting(const Source &S, const LegacyPass &P, Draft &E) {
            absl::Substitute(", $0($0)", Name));
   E.replace(S.spanOf(*Body),
             absl::Substitute("{\nreturn new $0($1);\n}", P.getName().str(),
-                             S.textOf(*Set->getRHS()).str()));
+                             S.textOf(*Value).str()));
   return true;
 }
 
@@ -110,9 +109,7 @@ bool porter::usePrinterGetters(const Source &S, const LegacyPass &P, Draft &E) {
         Call->getImplicitObjectArgument()->IgnoreImpCasts());
     if (P.Is != Role::Printer || !Fetch || !isFetch(*Fetch) ||
         nameOf(Fetch->getMethodDecl()) != "getAnalysis" ||
-        !P.owns(S.functionOf(*Call)) ||
-        nameOf(Call->getMethodDecl()) !=
-            describeAnalysis(S, *classArgument(*Fetch)).Getter)
+        !P.owns(S.functionOf(*Call)) || !Call->isLValue() || Call->getNumArgs())
       continue;
     std::string Getter =
         compat::lookUp(compat::PrinterGetters, nameOf(classArgument(*Fetch)))

@@ -36,10 +36,11 @@ void porter::renameClass(const LegacyPass &P, StringRef Impl, StringRef Legacy,
                     llvm::any_of(S.Skipped, [&](Span Left) {
                       return Left.contains(Token.Begin);
                     });
-    if (S.ClassUses.count({P.Class->getCanonicalDecl(), Token.Begin}) ||
-        IsUnseen)
-      Out.Edits.replace(Token,
-                        Impl.empty() || meansLegacy(S, P, I) ? Legacy : Impl);
+    StringRef New = Impl.empty() || meansLegacy(S, P, I) ? Legacy : Impl;
+    if (New != P.getName() &&
+        (IsUnseen ||
+         S.ClassUses.count({P.Class->getCanonicalDecl(), Token.Begin})))
+      Out.Edits.replace(Token, New);
   }
 }
 

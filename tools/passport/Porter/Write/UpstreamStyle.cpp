@@ -308,6 +308,8 @@ void porter::renderUpstream(const PortPlan &Plan, Rendering &Out) {
 
   if (!Out.InTree || P.IsShared)
     Out.Includes.push_back(getManagerHeader(P.On).str());
+  if (StringRef(Definitions).contains("AR.SE."))
+    Out.Includes.emplace_back("llvm/Analysis/ScalarEvolution.h");
   if (Plan.gathersMachineCode())
     Out.Includes.push_back(compat::GathererHeader.str());
   if (StringRef(Definitions).contains("getFunction().") &&
