@@ -44,7 +44,9 @@ class Bench:
         folder.mkdir(parents=True)
         for name, macro in LISTS.items():
             (folder / f"{name}.def").write_text(f"LLVM_{macro}(Only)\n#undef LLVM_{macro}\n")
+        # AIX's assembly names the vendor, and only some builds here compile the printer again.
         (folder / "config.h").write_text('#define PACKAGE_NAME "LLVM"\n'
+                                         '#define PACKAGE_VENDOR "Debian"\n'
                                          "#define PACKAGE_VERSION LLVM_VERSION_STRING\n")
         installed = self.args.root / "usr/include/llvm-23/llvm/Config/llvm-config.h"
         (folder / "llvm-config.h").write_text(
@@ -76,32 +78,32 @@ class Bench:
             f"-Wl,--dynamic-linker={self.loader},--disable-new-dtags,-rpath,{self.libraries} "
             "-o $out",
             f"build pch: cxx {self.tree}/include/llvm/CodeGen/pch.h\n options = -xc++-header"]
-        tables, source = [], ""
+        tables, source, edges = [], "", []
         for named, table, options in re.findall(
                 r"^set\(LLVM_TARGET_DEFINITIONS (\S+)\)|^tablegen\(LLVM (\S+)([^)]*)\)",
                 (folder / "CMakeLists.txt").read_text(), re.M):
             source = named or source
             if table:
                 tables.append(f"{made}/{table}")
-                lines.append(f"build {tables[-1]}: td {folder / source}\n"
+                edges.append(f"build {tables[-1]}: td {folder / source}\n"
                              f" options = {' '.join(options.split())}")
         own = [path for path in sorted(folder.rglob("*.cpp"))
                if path.parent.name not in ("Disassembler", "MCA")] + [made / "Only.cpp"]
         objects = {path: f"objects{path}.o" for path in own + self.common}
-        for path, name in objects.items():
-            lines.append(f"build {name}: cxx {path}" + (
-                f" | pch {' '.join(tables)}\n options = -include-pch pch "
-                + " ".join(self.includes(backend)) if path in own else ""))
+        edges += [f"build {objects[path]}: cxx {path} | pch {' '.join(tables)}\n"
+                  f" options = -include-pch pch {' '.join(self.includes(backend))}" for path in own]
+        (made / "own.ninja").write_text("\n".join(edges) + "\n")
+        # Ninja forgets what it has built of a backend that it is not told of.
+        lines += [f"include {path}" for path in self.work.glob("*/own.ninja")]
+        lines += [f"build {objects[path]}: cxx {path}" for path in self.common]
         lines.append(f"build {output}: link {' '.join(objects.values())}")
         (self.work / "build.ninja").write_text("\n".join(lines) + "\n")
-        built = subprocess.run(["ninja", "--quiet", f"-j{os.cpu_count()}"], cwd=self.work,
+        built = subprocess.run(["ninja", "--quiet", f"-j{os.cpu_count()}", output], cwd=self.work,
                                stdout=sys.stderr)
         return not built.returncode
 
     def port(self, backend: str) -> tuple[int, float]:
         """How many things are left to a person, and how long it took."""
-        shutil.rmtree(self.folder(backend))
-        shutil.copytree(self.args.tree / "lib/Target" / backend, self.folder(backend))
         start = time.monotonic()
         done = subprocess.run([self.args.passport, "port", "--backend", self.folder(backend),
                                "--in-place", "--", *self.flags, *self.includes(backend)],
@@ -134,12 +136,20 @@ class Bench:
         return f"{same} of {len(cases)}"
 
 
+def copy_tree(source: Path, copy: Path) -> None:
+    """Undoes an earlier run's ports. Only those files get a new date, and are compiled again."""
+    for path in list(copy.rglob("*")):
+        if path.is_file() and not (source / path.relative_to(copy)).exists():
+            path.unlink()
+    for part in ("include", "lib", "tools/llc"):
+        shutil.copytree(source / part, copy / part, dirs_exist_ok=True, copy_function=lambda a, b: (
+            os.path.exists(b) and filecmp.cmp(a, b, shallow=False) or shutil.copyfile(a, b)))
+
+
 def measure(args: argparse.Namespace, work: Path) -> None:
-    is_new = not (work / "llvm").exists()
-    for part in ("include", "lib", "tools/llc") if is_new else ():
-        shutil.copytree(args.tree / part, work / "llvm" / part)
+    copy_tree(args.tree, work / "llvm")
     bench = Bench(args, work)
-    if is_new:
+    if not (work / "config").exists():
         bench.write_config()
     for backend in args.backends:
         stock = work / f"stock-{backend}"

@@ -59,6 +59,10 @@ static std::optional<Construction> readCreator(const Source &S,
   for (const Expr *Value : New->getConstructExpr()->arguments()) {
     if (isa<CXXDefaultArgExpr>(Value))
       break;
+    // The builder's argument need not be one that can be moved from.
+    if (const auto *Move = dyn_cast<CallExpr>(Value->IgnoreUnlessSpelledInSource());
+        Move && Move->isCallToStdMove())
+      Value = Move->getArg(0);
     Draft E(S.Text);
     for (const auto *Use : nodesIn<DeclRefExpr>(Value)) {
       const auto *Parameter = dyn_cast<ParmVarDecl>(Use->getDecl());
