@@ -72,7 +72,7 @@ class Bench:
         lines = [
             f"rule td\n command = {self.loader} --library-path {self.libraries} "
             f"{llvm}/bin/llvm-tblgen -I{folder} -I{self.tree}/include $options $in -o $out",
-            f"rule cxx\n command = {cxx} $options -MD -MF $out.d -c $in -o $out\n"
+            f"rule cxx\n command = {cxx} $options -MMD -MF $out.d -c $in -o $out\n"
             " depfile = $out.d\n deps = gcc",
             f"rule link\n command = {cxx} -fuse-ld=lld $in {llvm}/lib/libLLVM*.a -lz -lzstd "
             f"-Wl,--dynamic-linker={self.loader},--disable-new-dtags,-rpath,{self.libraries} "

@@ -174,6 +174,14 @@ void Tree::connect(PortedSource &Port) const {
     if (StringRef Rest = P.Argument;
         !P.IsRegistered && Rest.consume_front(hyphenate(Prefix)))
       P.Argument = StringRef(Prefix).lower() + Rest.str();
+  // Users know the only pass of a file by what -debug-only takes.
+  LexedText Code(Changes->open(SourcePath).Text);
+  for (size_t I : Code.find({"define", "DEBUG_TYPE"}))
+    if (StringRef Name = Code.token(I + 2).trim('"');
+        Port.Passes.size() == 1 && !Port.Passes.front().IsRegistered &&
+        Port.Passes.front().Is == Role::Plain &&
+        Name.starts_with(StringRef(Prefix).lower() + "-"))
+      Port.Passes.front().Argument = Name;
   renameCallers(Port.Renames);
   for (const PortedPass &P : Port.Passes) {
     // A printer cannot run alone.
