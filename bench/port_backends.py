@@ -127,7 +127,8 @@ class Bench:
             stdout=subprocess.PIPE).stdout)
         cases = [case for case in report["cases"]
                  if case["result"] != "skipped" and not any(map(LEFT_OUT.match, case["flags"]))
-                 and not re.match("on the left|neither side", case.get("message", ""))]
+                 and not re.match("on the left|neither side|.*addIRTranslator is not overridden",
+                                  case.get("message", ""))]
         same = 0
         for case in cases:
             same += case["result"] == "equal"

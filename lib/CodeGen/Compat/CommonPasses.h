@@ -47,6 +47,9 @@ inline constexpr CommonTwin CommonTwins[] = {
      "llvm/Transforms/Scalar/SimplifyCFG.h", CommonTwin::Function},
     {"createCFGSimplificationPass/1", "SimplifyCFGPass(@0)",
      "llvm/Transforms/Scalar/SimplifyCFG.h", CommonTwin::Function},
+    {"createCFGSimplificationPass/2",
+     "PredicatedPass<SimplifyCFGPass>(SimplifyCFGPass(@0), @1)",
+     "llvm/Transforms/Scalar/SimplifyCFG.h", CommonTwin::Function},
     {"createEarlyCSEPass", "EarlyCSEPass(@*)",
      "llvm/Transforms/Scalar/EarlyCSE.h", CommonTwin::Function},
     {"createFastRegisterAllocator/0", "RegAllocFastPass()"},
@@ -96,7 +99,8 @@ inline constexpr NamePair ConfigQueries[] = {
     {"getEnableTailMerge", "Opt.EnableTailMerge"},
     {"getOptimizeRegAlloc",
      "(Opt.OptimizeRegAlloc == cl::boolOrDefault::BOU_TRUE)"},
-    {"isCustomizedRegAlloc", "(Opt.RegAlloc > RegAllocType::Default)"}};
+    {"isCustomizedRegAlloc", "(Opt.RegAlloc > RegAllocType::Default)"},
+    {"usingDefaultRegAlloc", "(Opt.RegAlloc == RegAllocType::Unset)"}};
 
 /// How a printer gets these under either manager.
 inline constexpr NamePair PrinterGetters[] = {
@@ -120,6 +124,8 @@ inline constexpr llvm::StringLiteral ThunkBase = "ThunkInserterPass";
 
 /// What llvm-patches adds, for passes that find or make machine functions.
 inline constexpr llvm::StringLiteral Gatherer = "gatherMachineFunctions";
+inline constexpr llvm::StringLiteral GatheringPass =
+    "GatherMachineFunctionsPass";
 inline constexpr llvm::StringLiteral GathererHeader =
     "llvm/CodeGen/MachineFunctionAnalysis.h";
 

@@ -29,6 +29,7 @@ struct BackendPorter {
   Expected<bool> keepIfCompiles(StringRef Path, ChangeSet &Before);
   void endStep(StringRef Area, const Twine &Subject, StringRef Body = "");
   void leave(const Twine &What, Refusal Why);
+  void leaveGaps(const Builder &Written);
 
   const FlagSource &Flags;
   ChangeSet &Changes;
@@ -65,6 +66,12 @@ void BackendPorter::endStep(StringRef Area, const Twine &Subject,
 void BackendPorter::leave(const Twine &What, Refusal Why) {
   Why.Reason = (What + ": " + Why.Reason).str();
   Made.Left.push_back(std::move(Why));
+}
+
+void BackendPorter::leaveGaps(const Builder &Written) {
+  for (const auto &[Why, Key] : Written.Gaps)
+    if (Key.empty() || Explained.insert(Key).second)
+      leave("a part of the pipeline", Why);
 }
 
 /// The tree's own headers come first, as the port changes some.
@@ -315,6 +322,8 @@ Error BackendPorter::mendOwnBuilder() {
         Names = mendBuilder(S, Wanted, Path, Changes);
       }))
     return E;
+  if (StringRef(Changes.open(Path).Text).contains(GapMark))
+    leaveGaps(Wanted);
   if (Names.empty())
     return Error::success();
   Expected<bool> IsKept = keepIfCompiles(Path, Before);
@@ -341,9 +350,7 @@ Error BackendPorter::addBuilder() {
   if (!IsKept || !*IsKept)
     return IsKept.takeError();
   Own.link(Written);
-  for (const auto &[Why, Key] : Written.Gaps)
-    if (Key.empty() || Explained.insert(Key).second)
-      leave("a part of the pipeline", Why);
+  leaveGaps(Written);
   if (Written.Gaps.empty())
     Own.addTests(Written);
   Made.HasBuilder = true;

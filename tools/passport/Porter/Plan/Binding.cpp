@@ -102,6 +102,11 @@ static bool reuseVariable(const Source &S, const PortPlan &Plan, Binding &B) {
   bool Stays = Member && !Plan.makesImpl();
   if (!Stays && Commented.End != Text.End)
     return false;
+  // The parameter would hide the member from a lambda that captures `this`.
+  if (Stays && llvm::any_of(S.usesOf(*Member), [&](const Expr *Use) {
+        return &S.functionOf(*Use) == Plan.Pass.Run && S.isInLambda(*Use);
+      }))
+    return false;
 
   B.Name = Target->getName();
   setType(S, B, Only.WantsPointer,

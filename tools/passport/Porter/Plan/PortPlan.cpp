@@ -76,6 +76,11 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
   if (P.Is != Role::Plain) {
     if (Error E = checkRole(S, P))
       return E;
+    for (const auto *Call : S.findAll<CallExpr>())
+      if (isFetch(*Call) && isGuardedFetch(S, *Call))
+        Plan.Notes.push_back(S.placeOf(Call->getExprLoc()) +
+                             ": under the new manager, the printer has no " +
+                             nameOf(classArgument(*Call)).str());
     return Plan;
   }
   Plan.Uses = readUsage(S, P);

@@ -58,6 +58,15 @@ struct PortPlan {
              return I.Of.Getter == "getMMI";
            });
   }
+  /// Whether it is a function pass whose port must run on the module. The new
+  /// manager gives a function pass only the module's lasting analyses.
+  bool needsModule() const {
+    return Pass.On == Unit::Function && !Pass.IsAnalysis &&
+           llvm::any_of(In.List, [](const Input &I) {
+             return I.Of.On == Unit::Module && !I.Of.IsImmutable &&
+                    I.Is != Input::IfAvailable;
+           });
+  }
   /// Whether the legacy pass keeps that new-PM analysis, if it is of the CFG.
   bool preserves(StringRef Analysis, bool IsOfCFG) const;
   /// Whether each function gets a new object.

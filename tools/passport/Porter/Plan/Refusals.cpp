@@ -193,7 +193,7 @@ Error porter::checkRole(const Source &S, const LegacyPass &P) {
     return checkDerived(S, P);
   if (P.Is == Role::Printer) {
     for (const auto *Call : S.findAll<CXXMemberCallExpr>())
-      if (isFetch(*Call) &&
+      if (isFetch(*Call) && !isGuardedFetch(S, *Call) &&
           isKindOf(dyn_cast<CXXRecordDecl>(S.functionOf(*Call).getParent()),
                    "AsmPrinter"))
         return S.refuse(Call->getExprLoc(), "legacy-call",

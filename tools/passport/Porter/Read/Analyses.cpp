@@ -158,7 +158,9 @@ static bool readCall(const Source &S, const CallExpr &Call,
     Slot = Slot ? either(*Slot, When) : When;
     return true;
   }
-  if (Name.starts_with("addUsedIfAvailable"))
+  // To keep less is safe, and a name in a string is no analysis's class.
+  if (Name.starts_with("addUsedIfAvailable") ||
+      (Name == "addPreserved" && Call.getNumArgs() == 1))
     return true;
 
   const CXXRecordDecl *Wrapper = classArgument(Call);

@@ -22,6 +22,11 @@ bool porter::isFetch(const CallExpr &Call) {
                             nameOf(Callee));
 }
 
+bool porter::isGuardedFetch(const Source &S, const CallExpr &Call) {
+  const auto *Choice = dyn_cast_or_null<ConditionalOperator>(S.parentOf(Call));
+  return Choice && S.hasToken(S.spanOf(*Choice->getCond()), "getResolver");
+}
+
 /// Whether \p E can be traced to the parameter of run, or is a part of that.
 /// The port fetches analyses for that function only.
 static bool isCurrentFunction(const Source &S, const LegacyPass &P,

@@ -98,6 +98,8 @@ Expected<Inputs> findInputs(const Source &S, const LegacyPass &P,
                             const Usage &U);
 
 bool isFetch(const clang::CallExpr &Call);
+/// Whether it is made only if the pass has a legacy manager.
+bool isGuardedFetch(const Source &S, const clang::CallExpr &Call);
 
 } // namespace passport::porter
 

@@ -53,6 +53,15 @@ bool LegacyPass::isMadeBy(const FunctionDecl &F) const {
          });
 }
 
+bool LegacyPass::hasOwnCreator() const {
+  const auto *F = dyn_cast<FunctionDecl>(Makers.front());
+  return F && !anyIn<CXXNewExpr>(F->getBody(), [&](const CXXNewExpr &New) {
+           const CXXRecordDecl *Made =
+               New.getAllocatedType()->getAsCXXRecordDecl();
+           return Made != Class && isKindOf(Made, "Pass");
+         });
+}
+
 bool LegacyPass::hasKey(StringRef Key) const {
   return Is == Role::Printer
              ? Key == PrinterKey
@@ -195,8 +204,9 @@ static LegacyPass readPass(const Source &S, const CXXRecordDecl *Class) {
   P.IsAnalysis = isAnalysis(S, P);
   // Its class may be private, and users know the function that creates it.
   if (StringRef Maker = nameOf(P.Makers.front()); !P.IsRegistered)
-    P.Argument =
-        hyphenate(Maker.starts_with("create") ? stemOf(Maker) : P.Stem);
+    P.Argument = hyphenate(Maker.starts_with("create") && P.hasOwnCreator()
+                               ? stemOf(Maker)
+                               : P.Stem);
   return P;
 }
 
@@ -250,11 +260,15 @@ static void markPorted(const Source &S, std::vector<LegacyPass> &Passes) {
     StringRef Twin = Run->getParent()->getName();
     bool IsPass = !Twin.consume_back("Analysis");
     std::string Stem = stemOf(Twin);
-    auto Owner = llvm::find_if(Passes, [&](const LegacyPass &P) {
-      return P.Stem == Stem || llvm::any_of(P.Makers, [&](const Decl *Maker) {
-               return stemOf(nameOf(Maker)) == Stem;
-             });
-    });
+    auto Owner = llvm::find_if(
+        Passes, [&](const LegacyPass &P) { return P.Stem == Stem; });
+    // It may be named for the creator, and have the target's name in front.
+    if (Owner == Passes.end())
+      Owner = llvm::find_if(Passes, [&](const LegacyPass &P) {
+        return (P.hasOwnCreator() &&
+                stemOf(nameOf(P.Makers.front())) == Stem) ||
+               (!P.IsPorted && StringRef(Stem).ends_with(P.Stem));
+      });
     bool IsSure =
         Owner != Passes.end() || (Runs.size() == 1 && Passes.size() == 1);
     std::set<const Decl *> Shared = findOwnUses(S, Run->getBody());

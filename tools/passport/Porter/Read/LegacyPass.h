@@ -66,6 +66,8 @@ struct LegacyPass {
   const clang::FunctionDecl *findMethodAt(const Source &S, size_t At) const;
   /// Whether \p F is no method, and makes one with `new`.
   bool isMadeBy(const clang::FunctionDecl &F) const;
+  /// Whether its first maker is a function that makes nothing else.
+  bool hasOwnCreator() const;
   /// Whether one of its makers has this name.
   bool hasKey(StringRef Key) const;
   /// Whether its run method never says that it changed anything.

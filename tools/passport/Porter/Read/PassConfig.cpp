@@ -25,10 +25,18 @@ bool porter::makesPass(const CXXMethodDecl &Method) {
 
 const Expr *porter::findReturned(const FunctionDecl &F) {
   const auto *Body = dyn_cast_or_null<CompoundStmt>(F.getBody());
-  const auto *Return = Body && Body->size() == 1
-                           ? dyn_cast<ReturnStmt>(Body->body_front())
-                           : nullptr;
-  return Return ? Return->getRetValue() : nullptr;
+  const auto *Return =
+      Body ? dyn_cast_or_null<ReturnStmt>(Body->body_back()) : nullptr;
+  const Expr *Value = Return ? Return->getRetValue() : nullptr;
+  if (!Value || Body->size() == 1)
+    return Value;
+  // It may first be put in a variable.
+  const auto *Local = dyn_cast<DeclStmt>(Body->body_front());
+  const auto *Variable = dyn_cast_or_null<VarDecl>(referent(Value));
+  return Body->size() == 2 && Local && Local->isSingleDecl() &&
+                 Local->getSingleDecl() == Variable
+             ? Variable->getInit()
+             : nullptr;
 }
 
 const Expr *porter::unwrapPass(const Expr *E) {

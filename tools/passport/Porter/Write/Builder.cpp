@@ -101,25 +101,27 @@ Builder porter::draftBuilder(const Source &S, const PassConfig &Config,
                              const TwinMap &Twins) {
   BuilderWriter W{S, Config, Twins};
   Builder &Made = W.Made;
+  auto Explain = [&](size_t First) {
+    return First < Made.Gaps.size() ? Made.Gaps[First].Why.Reason : "";
+  };
   Made.Constructor.Body = W.Hooks.writeBody(*Config.Constructor);
-  Made.Constructor.From = Config.Constructor;
-  Made.Constructor.HasGap = !Made.Gaps.empty();
+  Made.Constructor.Lack = Explain(0);
   for (const CXXMethodDecl *Method : Config.Methods) {
     size_t Hooks = Made.Hooks.size(), Gaps = Made.Gaps.size();
     W.addMethod(*Method);
-    if (Made.Hooks.size() == Hooks)
-      continue;
-    Made.Hooks.back().From = Method;
-    Made.Hooks.back().HasGap = Made.Gaps.size() != Gaps;
+    // The error for a hook that a builder lacks is in its constructor.
+    Hook &Holder =
+        Made.Hooks.size() == Hooks ? Made.Constructor : Made.Hooks.back();
+    if (Holder.Lack.empty())
+      Holder.Lack = Explain(Gaps);
   }
   if (!W.Hooks.First.empty())
     W.add("void", "addGlobalMergePass", HookParameter,
           StringRef(W.Hooks.First).trim());
   size_t Gaps = Made.Gaps.size();
   W.addPrinter();
-  Made.Hooks.back().HasGap = Made.Gaps.size() != Gaps;
+  Made.Hooks.back().Lack = Explain(Gaps);
   Made.Constructor.Body += W.Unusable;
-  Made.Constructor.HasGap |= !W.Unusable.empty();
   return std::move(Made);
 }
 

@@ -19,6 +19,10 @@ inline constexpr llvm::StringLiteral BuildParameters =
     "CGPassBuilderOption &Opt, MCContext &Ctx, PassInstrumentationCallbacks "
     "*PIC)";
 
+/// How the error of a gap ends.
+inline constexpr llvm::StringLiteral GapMark =
+    " is not ported to the new pass manager";
+
 /// A place at which the builder stops with an error.
 struct Gap {
   Refusal Why;
@@ -29,9 +33,8 @@ struct Gap {
 /// A method of a builder. Its constructor has no name.
 struct Hook {
   std::string Type, Name, Parameters, Body;
-  /// The legacy method, or null.
-  const clang::CXXMethodDecl *From = nullptr;
-  bool HasGap = false;
+  /// The reason for the first of its gaps, or nothing.
+  std::string Lack = "";
 
   std::string declare(StringRef Scope = "") const {
     return Type + " " + Scope.str() + Name + "(" + Parameters + ") const";

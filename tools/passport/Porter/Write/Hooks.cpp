@@ -58,9 +58,7 @@ std::string HookWriter::writeGap(SourceLocation At, StringRef What,
       {{"pipeline", S.placeOf(At), Reason.str(),
         "write that part of the builder by hand, in place of its error"},
        Key.str()});
-  return ("reportFatalUsageError(\"" + What +
-          " is not ported to the new pass manager\");")
-      .str();
+  return ("reportFatalUsageError(\"" + What + GapMark + "\");").str();
 }
 
 static bool isCallOf(const Stmt *Node, StringRef Name) {

@@ -75,10 +75,15 @@ void Mender::mend(const Hook &Wanted) {
          : Wanted.Name.empty() && Wanted.Body.empty())
     return;
   // People may have done by hand what the porter cannot.
-  if (Wanted.HasGap || (!At && Wanted.Name.empty())) {
-    Changes.Notes.push_back("the builder's " + Name.str() +
-                            " is left as it was; 'passport audit' says whether "
-                            "it lacks a pass");
+  bool IsOfPeople =
+      !At || !Code.textOf({Code.Tokens[At].Begin,
+                           Code.Tokens[Code.findClose(findBlock(At))].End})
+                  .contains(GapMark);
+  if ((IsOfPeople && !Wanted.Lack.empty()) || (!At && Wanted.Name.empty())) {
+    Changes.Notes.push_back(
+        "the builder's " + Name.str() + " is left as it was, as " +
+        (Wanted.Lack.empty() ? "it is defined elsewhere" : Wanted.Lack) +
+        "; 'passport audit' says whether it lacks a pass");
     return;
   }
   Written.push_back(&Wanted);

@@ -17,12 +17,21 @@ std::string HookWriter::copyArgument(const Expr &Value) const {
   return StringRef(E.textOf(Text)).ltrim().str();
 }
 
+static const CXXBoolLiteralExpr *asLiteral(const Expr *Value) {
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Value))
+    Value = Default->getExpr();
+  return dyn_cast<CXXBoolLiteralExpr>(Value->IgnoreImplicit());
+}
+
 const Twin *HookWriter::lookUp(const Expr &Argument) const {
   PassName Name = readPassName(Argument);
-  for (const std::string &Key :
-       {Name.Key.str() + "/" + llvm::utostr(Name.countWritten()),
-        Name.Key.str()})
-    if (auto Found = Twins.find(Key);
+  std::vector<std::string> Suffixes = {"/" + llvm::utostr(Name.countWritten()),
+                                       ""};
+  for (auto [Index, Value] : llvm::enumerate(Name.Arguments))
+    if (const CXXBoolLiteralExpr *Literal = asLiteral(Value))
+      Suffixes.push_back(nameChoice(Index, Literal->getValue()));
+  for (const std::string &Suffix : Suffixes)
+    if (auto Found = Twins.find(Name.Key.str() + Suffix);
         Found != Twins.end() && Found->second.On != Unit::Other)
       return &Found->second;
   return nullptr;
@@ -42,8 +51,7 @@ std::optional<Twin> HookWriter::findTwin(const Expr &Argument) {
                                : copyArgument(*Value);
     Values.emplace_back(Hole, Text);
     // A choice by a literal is made here.
-    const auto *Literal = dyn_cast<CXXBoolLiteralExpr>(
-        (Default ? Default->getExpr() : Value)->IgnoreImplicit());
+    const CXXBoolLiteralExpr *Literal = asLiteral(Value);
     if (SmallVector<StringRef> Parts;
         !Found->Passes.empty() && llvm::Regex(Hole + " \\? ([^ ]+) : ([^,)]+)")
                                       .match(Found->Passes.front(), &Parts))
@@ -146,8 +154,11 @@ bool HookWriter::isAlike(StringRef Method, const Expr &Argument,
     return findMovable(Argument);
   if (Of.On == Unit::MachineFunction)
     return !isCaughtByClass(Argument, Of);
-  return Of.Passes.empty() || Of.GathersMachineCode ||
-         isBeforeSelection(Argument);
+  return Of.Passes.empty() || isBeforeSelection(Argument) ||
+         (Of.On == Unit::Module &&
+          !LexedText(S.readHeader(compat::GathererHeader))
+               .find(compat::GatheringPass)
+               .empty());
 }
 
 std::vector<std::string> HookWriter::writeAdding(const Twin &Of) {
@@ -225,6 +236,11 @@ HookWriter::writePassCall(StringRef Method, std::vector<const Expr *> Passes) {
         (!All.empty() && !Own->Prerequisites.empty()))
       return {writeGap(Each->getBeginLoc(), What,
                        "a builder would not treat " + What + " alike here")};
+    // Or else it would not find the machine functions, and might free them.
+    if (Own->On == Unit::Module && !Own->Passes.empty() &&
+        !Own->GathersMachineCode && !isBeforeSelection(*Each))
+      Own->Passes.insert(Own->Passes.begin(),
+                         compat::GatheringPass.str() + "()");
     if (Own->IsFirst)
       Moved.push_back(findMovable(*Each));
     All.push_back(std::move(*Own));

@@ -105,6 +105,14 @@ bool porter::passLateSetting(const Source &S, const LegacyPass &P, Draft &E) {
 bool porter::usePrinterGetters(const Source &S, const LegacyPass &P, Draft &E) {
   bool Found = false;
   for (const auto *Call : S.findAll<CXXMemberCallExpr>()) {
+    if (P.Is == Role::Printer && isFetch(*Call) && !isGuardedFetch(S, *Call) &&
+        nameOf(Call->getMethodDecl()) == "getAnalysisIfAvailable" &&
+        P.owns(S.functionOf(*Call)) &&
+        isa_and_nonnull<DeclStmt>(S.parentOf(*Call))) {
+      E.replace(S.spanOf(*Call),
+                "getResolver() ? " + S.textOf(*Call).str() + " : nullptr");
+      Found = true;
+    }
     const auto *Fetch = dyn_cast<CXXMemberCallExpr>(
         Call->getImplicitObjectArgument()->IgnoreImpCasts());
     if (P.Is != Role::Printer || !Fetch || !isFetch(*Fetch) ||

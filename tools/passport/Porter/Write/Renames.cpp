@@ -7,8 +7,17 @@ using namespace clang;
 using namespace passport;
 using namespace passport::porter;
 
+/// Whether the name at \p Token is what a `using` or a `typedef` stands for.
+static bool isAliased(const Source &S, size_t Token) {
+  return S.token(Token - 1) == "typedef" ||
+         (S.token(Token - 3) == "using" && S.token(Token + 1) == ";");
+}
+
 static bool meansLegacy(const Source &S, const LegacyPass &P, size_t Token) {
-  StringRef Before = S.token(Token - 1), After = S.token(Token + 1);
+  size_t Start = Token;
+  while (S.token(Start - 1) == "::")
+    Start -= 2;
+  StringRef Before = S.token(Start - 1), After = S.token(Token + 1);
   if (After == "::") {
     StringRef Member = S.token(Token + 2);
     return Member == "ID" || Member == P.getName() || isDescription(Member);
@@ -21,6 +30,8 @@ static bool meansLegacy(const Source &S, const LegacyPass &P, size_t Token) {
       if (!Each->isImplicit() && !Each->isDeleted() && After == "(" &&
           S.spanOf(*Each).contains(At))
         return true;
+  if (isAliased(S, Token))
+    return false;
   bool IsInside = P.findMethodAt(S, At) || S.spanOf(*P.Class).contains(At);
   return !IsInside && After != "*" && After != "&" &&
          !llvm::is_contained({"class", "struct", "friend"}, Before);
@@ -41,6 +52,12 @@ void porter::renameClass(const LegacyPass &P, StringRef Impl, StringRef Legacy,
         (IsUnseen ||
          S.ClassUses.count({P.Class->getCanonicalDecl(), Token.Begin})))
       Out.Edits.replace(Token, New);
+    // An alias is for the algorithm's sake, and may name the pass too.
+    if (isAliased(S, I))
+      for (size_t Use :
+           S.find({S.token(S.token(I - 1) == "typedef" ? I + 1 : I - 2), "::"}))
+        if (meansLegacy(S, P, Use))
+          Out.Edits.replace(S.Tokens[Use], Legacy);
   }
 }
 

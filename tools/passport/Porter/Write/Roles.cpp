@@ -108,8 +108,7 @@ void porter::renderPrinter(const PortPlan &Plan, Rendering &Out) {
 static PortedPass nameNewPass(const LegacyPass &P, const Rendering &Out) {
   PortedPass Made(P);
   Made.NewClass = nameClass(Out.S, P, "Pass", "NewPMPass");
-  Made.Creator = isa<FunctionDecl>(P.Makers.front()) ? nameOf(P.Makers.front())
-                                                     : StringRef();
+  Made.Creator = P.hasOwnCreator() ? nameOf(P.Makers.front()) : "";
   Made.Headers = {getManagerHeader(P.On).str()};
   if (Out.InTree)
     Made.NewClass = Out.InTree(Made);

@@ -126,6 +126,9 @@ std::string Method::getResult(const Analysis &A, bool IfCached) {
     return format(IfCached ? "&AR.$0" : "AR.$0",
                   compat::lookUp(compat::LoopResults,
                                  StringRef(A.New).substr(S.Prefix.size())));
+  if (A.On == Unit::Module && Plan.needsModule())
+    return format("MAM.$0<$1>(M)", IfCached ? "getCachedResult" : "getResult",
+                  A.New);
   if (A.On == Unit::Module && !IsModule)
     return format("%M.getResult<@ModuleAnalysisManager$0FunctionProxy>(%U)"
                   ".getCachedResult<$1>(*%F.getParent())",
@@ -159,7 +162,7 @@ void Method::fetchNew(const Binding &B, StringRef Class) {
   // What lasts for a whole compilation is always at hand in the legacy manager.
   bool IsCached = IsOptional && !A.IsImmutable;
   std::string Value = getResult(A, IsCached);
-  if (A.On == Unit::Module && !IsModule && !IsCached) {
+  if (A.On == Unit::Module && !IsModule && !Plan.needsModule() && !IsCached) {
     add("auto *$0Result = $1;\nif (!$0Result)\n"
         "@report_fatal_error(\"$2 needs $3\", false);",
         B.Name, Value, Class, A.New);
@@ -313,6 +316,26 @@ static std::string writeState(Method M, StringRef Class) {
   return M.Text;
 }
 
+constexpr char ModuleRun[] =
+    R"(@PreservedAnalyses $0::run(@Module &M, @ModuleAnalysisManager &MAM) {
+auto &FAM = MAM.getResult<@FunctionAnalysisManagerModuleProxy>(M).getManager();
+auto RunOn = [&](@Function &F) -> @PreservedAnalyses {
+$1};
+
+auto All = @PreservedAnalyses::all();
+for (@Function &F : M) {
+if (F.isDeclaration()$2)
+continue;
+@PreservedAnalyses PA = RunOn(F);
+FAM.invalidate(F, PA);
+All.intersect(std::move(PA));
+}
+All.preserveSet<@AllAnalysesOn<@Function>>();
+All.preserve<@FunctionAnalysisManagerModuleProxy>();
+return All;
+}
+)";
+
 std::string porter::writeNewRun(const Templates &T, const LegacyPass &Face,
                                 StringRef Class) {
   Method M{T};
@@ -330,10 +353,14 @@ std::string porter::writeNewRun(const Templates &T, const LegacyPass &Face,
 
   M.nameFunction("L.");
 
+  std::string State = Plan.isKept() ? writeState(Method{T}, Class) : "";
+  if (Plan.needsModule())
+    return State + M.format(ModuleRun, Class, M.Text,
+                            Plan.isRequired(Face) ? "" : " || F.hasOptNone()");
+
   std::string Parameters = M.expand("%N"), Manager = M.expand("%M");
   if (!T.IsLoop && !StringRef(M.Text).contains(Manager))
     Parameters.resize(Parameters.size() - Manager.size());
-  return (Plan.isKept() ? writeState(Method{T}, Class) : "") +
-         M.format("@PreservedAnalyses $0::run($1) {\n$2}\n", Class, Parameters,
-                  M.Text);
+  return State + M.format("@PreservedAnalyses $0::run($1) {\n$2}\n", Class,
+                          Parameters, M.Text);
 }

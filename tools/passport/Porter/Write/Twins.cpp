@@ -44,23 +44,53 @@ struct Construction {
   const CXXConstructorDecl *Ctor;
   /// Those that are written.
   std::vector<std::string> Arguments = {};
+  /// As in "/0=true", if it makes this class only for that argument.
+  std::string Choice = "";
 };
 } // namespace
 
+/// What \p F returns if it makes \p P. It may choose between two classes by a
+/// parameter.
+static std::pair<const Expr *, std::string> findMaking(const LegacyPass &P,
+                                                       const FunctionDecl &F) {
+  const auto *Body = cast<CompoundStmt>(F.getBody());
+  const auto *If = dyn_cast<IfStmt>(Body->body_front());
+  const auto *Flag =
+      If ? dyn_cast_or_null<ParmVarDecl>(referent(If->getCond())) : nullptr;
+  if (!Flag || Body->size() != (If->getElse() ? 1 : 2))
+    return {findReturned(F), ""};
+  for (bool IsSet : {true, false}) {
+    const Stmt *Branch = IsSet           ? If->getThen()
+                         : If->getElse() ? If->getElse()
+                                         : Body->body_back();
+    if (const auto *Block = dyn_cast<CompoundStmt>(Branch);
+        Block && Block->size() == 1)
+      Branch = Block->body_front();
+    if (const auto *Return = dyn_cast<ReturnStmt>(Branch);
+        Return && anyIn<CXXNewExpr>(Return, [&](const CXXNewExpr &New) {
+          return New.getAllocatedType()->getAsCXXRecordDecl() == P.Class;
+        }))
+      return {Return->getRetValue(),
+              nameChoice(Flag->getFunctionScopeIndex(), IsSet)};
+  }
+  return {};
+}
+
 /// Nothing if a builder in another file could not do the same.
-static std::optional<Construction> readCreator(const Source &S,
-                                               const FunctionDecl &F) {
-  const Expr *Value = findReturned(F);
+static std::optional<Construction>
+readCreator(const Source &S, const LegacyPass &P, const FunctionDecl &F) {
+  auto [Making, Choice] = findMaking(P, F);
   const auto *New =
-      Value ? dyn_cast<CXXNewExpr>(Value->IgnoreImplicit()) : nullptr;
+      Making ? dyn_cast<CXXNewExpr>(Making->IgnoreImplicit()) : nullptr;
   if (!New)
     return std::nullopt;
-  Construction Made{New->getConstructExpr()->getConstructor()};
+  Construction Made{New->getConstructExpr()->getConstructor(), {}, Choice};
   for (const Expr *Value : New->getConstructExpr()->arguments()) {
     if (isa<CXXDefaultArgExpr>(Value))
       break;
     // The builder's argument need not be one that can be moved from.
-    if (const auto *Move = dyn_cast<CallExpr>(Value->IgnoreUnlessSpelledInSource());
+    if (const auto *Move =
+            dyn_cast<CallExpr>(Value->IgnoreUnlessSpelledInSource());
         Move && Move->isCallToStdMove())
       Value = Move->getArg(0);
     Draft E(S.Text);
@@ -86,7 +116,7 @@ readMaker(const Source &S, const LegacyPass &P, const NamedDecl &Maker) {
       return nameOf(Other) == nameOf(F) &&
              findSuffix(P, *Other) == findSuffix(P, *F);
     };
-    return llvm::count_if(P.Makers, IsAlike) == 1 ? readCreator(S, *F)
+    return llvm::count_if(P.Makers, IsAlike) == 1 ? readCreator(S, P, *F)
                                                   : std::nullopt;
   }
   if (&Maker == P.Class && P.Constructors.size() == 1) {
@@ -136,11 +166,11 @@ void porter::addNewTwin(const Source &S, const PortPlan &Plan,
       Keys.push_back(New->second);
     if (Maker == P.Class && !Made.LegacyClass.empty())
       Keys.push_back(Made.LegacyClass.substr(Made.LegacyClass.rfind(':') + 1));
-    Twin New(P.On, {construct(Made.NewClass, Arguments)}, Header);
+    Twin New(Made.On, {construct(Made.NewClass, Arguments)}, Header);
     New.Prerequisites = Plan.Uses.Prerequisites;
     New.GathersMachineCode = Plan.gathersMachineCode();
     for (const std::string &Key : Keys)
-      enter(Key + findSuffix(P, *Maker), New, Twins);
+      enter(Key + findSuffix(P, *Maker) + How->Choice, New, Twins);
   }
 }
 
@@ -225,6 +255,7 @@ void porter::addOldTwin(const Source &S, const LegacyPass &P, TwinMap &Twins) {
         if (auto Arguments = handOn(*How, Form);
             Arguments && On != Unit::Other) {
           Old.Passes = {construct(P.Twin->getName(), *Arguments)};
-          enter(nameOf(Maker).str() + findSuffix(P, *Maker), Old, Twins);
+          enter(nameOf(Maker).str() + findSuffix(P, *Maker) + How->Choice, Old,
+                Twins);
         }
 }

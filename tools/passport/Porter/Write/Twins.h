@@ -24,7 +24,7 @@ struct Twin {
   std::vector<const compat::CommonTwin *> Prerequisites;
   /// It must come before all other passes.
   bool IsFirst = false;
-  /// It is a module pass that may run after instruction selection.
+  /// It is a module pass that gathers the machine functions itself.
   bool GathersMachineCode = false;
   /// There is no pass to add, if the TargetMachine registers the analysis.
   bool OffersAliases = false;
@@ -33,6 +33,11 @@ struct Twin {
 /// By the name of one of the legacy pass's makers. If that is overloaded, a "/"
 /// and the number of arguments follow.
 using TwinMap = std::map<std::string, Twin>;
+
+/// What follows in a key, if the maker chooses the pass by that argument.
+inline std::string nameChoice(size_t Argument, bool Value) {
+  return "/" + std::to_string(Argument) + (Value ? "=true" : "=false");
+}
 
 /// Its default value, or nothing.
 std::string printDefault(const clang::ParmVarDecl &Parameter);

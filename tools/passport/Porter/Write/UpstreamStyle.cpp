@@ -184,7 +184,10 @@ std::string UpstreamWriter::declareNew(const LegacyPass &Face,
     Public += writeConstructor(*Ctor, Made.NewClass, Extras, Apart);
   Public = Public == Made.NewClass + "() {}\n" ? "" : Public + "\n";
 
-  Public += expand("@PreservedAnalyses run(%N);\n");
+  Public += format("@PreservedAnalyses run($0);\n",
+                   expand(Plan.needsModule()
+                              ? "@Module &M, @ModuleAnalysisManager &MAM"
+                              : "%N"));
   for (StringRef Name : PropertyGetters)
     if (const CXXMethodDecl *Method = Plan.findMethod(Face, Name))
       Public += format("\n@MachineFunctionProperties $0() const $1\n", Name,
@@ -225,7 +228,8 @@ std::string UpstreamWriter::addFace(const LegacyPass &Face,
                                     std::string Creator) {
   PortedPass Made(Face);
   Made.NewClass = nameClass(S, Face, "Pass", "NewPMPass");
-  Made.Creator = std::move(Creator);
+  Made.Creator = Face.hasOwnCreator() ? std::move(Creator) : "";
+  Made.On = Plan.needsModule() ? Unit::Module : Made.On;
   for (const Binding &B : Plan.Bindings) {
     Made.TakesTarget |= B.Of.IsTarget && B.Is != Input::Configured &&
                         !IsMachine && !Plan.gathersMachineCode();
@@ -308,6 +312,8 @@ void porter::renderUpstream(const PortPlan &Plan, Rendering &Out) {
 
   if (!Out.InTree || P.IsShared)
     Out.Includes.push_back(getManagerHeader(P.On).str());
+  if (Plan.needsModule())
+    Out.Includes.emplace_back("llvm/IR/Module.h");
   if (StringRef(Definitions).contains("AR.SE."))
     Out.Includes.emplace_back("llvm/Analysis/ScalarEvolution.h");
   if (Plan.gathersMachineCode())
