@@ -20,13 +20,6 @@ bool PortPlan::isRequired(const LegacyPass &Face) const {
                             findMethod(Face, "getClearedProperties")));
 }
 
-bool PortPlan::preserves(StringRef Analysis, bool IsOfCFG) const {
-  return Uses.PreservesAll == "" || (IsOfCFG && Uses.PreservesCFG == "") ||
-         llvm::any_of(Uses.Preserved, [&](const Claim &C) {
-           return C.When.empty() && C.Of.New == Analysis;
-         });
-}
-
 std::string porter::nameClass(const Source &S, const LegacyPass &P,
                               StringRef Suffix, StringRef Spare) {
   std::string Name = P.Stem + Suffix.str();
@@ -126,7 +119,7 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
     Plan.Notes.push_back(S.placeOf(Each->getBeginLoc()) +
                          ": an assertion about the legacy manager is removed");
   for (const compat::CommonTwin *Before : Plan.Uses.Prerequisites)
-    if (P.On != Unit::Loop)
+    if (!Plan.Uses.IsUsualLoop)
       Plan.Notes.push_back(("a new pipeline must run " + Before->Passes +
                             " before the port of " + P.getName())
                                .str());

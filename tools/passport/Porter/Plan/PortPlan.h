@@ -67,8 +67,13 @@ struct PortPlan {
                     I.Is != Input::IfAvailable;
            });
   }
-  /// Whether the legacy pass keeps that new-PM analysis, if it is of the CFG.
-  bool preserves(StringRef Analysis, bool IsOfCFG) const;
+  /// What the new pass runs on. The new manager changes loops into a canonical
+  /// form for a loop pass, so one that never asked for that walks them itself.
+  Unit getNewUnit() const {
+    return needsModule()                                ? Unit::Module
+           : Pass.On == Unit::Loop && !Uses.IsUsualLoop ? Unit::Function
+                                                        : Pass.On;
+  }
   /// Whether each function gets a new object.
   bool makesImpl() const { return !isDeclared() && !isKept(); }
   /// A variant's own override, or else its base's; or null.

@@ -240,33 +240,25 @@ static Error checkModulePass(const Source &S, const PortPlan &Plan) {
   return Plan.gathersMachineCode() ? checkGatherer(S, P) : Error::success();
 }
 
-/// The new manager gives a loop pass a fixed set of analyses, and it must keep
-/// those up to date.
+/// The new manager gives a loop pass a fixed set of analyses.
 static Error checkLoopPass(const Source &S, const PortPlan &Plan) {
-  auto Refuse = [&](const Twine &Reason) {
-    return S.refuse(Plan.Pass.Class->getLocation(), "unit",
-                    "it is a loop pass that " + Reason,
-                    "make it a function pass, or port it by hand");
-  };
   for (const Input &I : Plan.In.List)
     if (StringRef New = I.Of.New;
         I.Is == Input::PerFunction ||
         (!I.Of.IsTarget && !New.empty() &&
          compat::lookUp(compat::LoopResults, New.substr(S.Prefix.size()))
              .empty()))
-      return Refuse("needs " + I.Of.Wrapper);
-  for (const char *Kept : {"DominatorTreeAnalysis", "LoopAnalysis"})
-    if (!Plan.Uses.IsUsualLoop &&
-        !Plan.preserves(S.Prefix + Kept, /*IsOfCFG=*/true))
-      return Refuse("does not preserve " + Twine(Kept));
+      return S.refuse(Plan.Pass.Class->getLocation(), "unit",
+                      "it is a loop pass that needs " + I.Of.Wrapper,
+                      "make it a function pass, or port it by hand");
   return Error::success();
 }
 
 Error porter::checkUpstream(const Source &S, const PortPlan &Plan) {
   const LegacyPass &P = Plan.Pass;
-  if (Error E = P.On == Unit::Module ? checkModulePass(S, Plan)
-                : P.On == Unit::Loop ? checkLoopPass(S, Plan)
-                                     : Error::success())
+  if (Error E = P.On == Unit::Module              ? checkModulePass(S, Plan)
+                : Plan.getNewUnit() == Unit::Loop ? checkLoopPass(S, Plan)
+                                                  : Error::success())
     return E;
   if (P.IsAnalysis && (!Plan.Settings.empty() || !Plan.In.Skips.empty() ||
                        P.hasModuleHooks() || !P.Variants.empty()))

@@ -78,6 +78,7 @@ struct Templates {
   bool IsMachine = Plan.Pass.On == Unit::MachineFunction;
   bool IsModule = Plan.Pass.On == Unit::Module;
   bool IsLoop = Plan.Pass.On == Unit::Loop;
+  bool StaysLoop = Plan.getNewUnit() == Unit::Loop;
 };
 
 std::string writeLegacyRun(const Templates &T, StringRef Class);

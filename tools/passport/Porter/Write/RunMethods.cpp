@@ -19,9 +19,11 @@ std::string Templates::expand(StringRef Template) const {
   std::string Filled = absl::StrReplaceAll(
       Template.str(),
       {{"%P", IsLoop ? "@Loop *L, @LPPassManager &" : "%u &%U"},
-       {"%N", IsLoop ? "@Loop &L, %m &, @LoopStandardAnalysisResults &AR, "
-                       "@LPMUpdater &"
-                     : "%u &%U, %m &%M"}});
+       {"%N", StaysLoop ? "@Loop &L, %m &, @LoopStandardAnalysisResults &AR, "
+                          "@LPMUpdater &"
+              : IsLoop  ? "@Function &F, @FunctionAnalysisManager &FAM"
+              : Plan.needsModule() ? "@Module &M, @ModuleAnalysisManager &MAM"
+                                   : "%u &%U, %m &%M"}});
   return absl::StrReplaceAll(
       Filled,
       {{"@", S.Prefix},
@@ -122,7 +124,7 @@ std::string Method::getResult(const Analysis &A, bool IfCached) {
     return A.IsTarget ? "Gathered.getTarget()" : "Gathered";
   if (A.IsTarget)
     return IsMachine ? "MF.getTarget()" : "*Target";
-  if (IsLoop)
+  if (StaysLoop)
     return format(IfCached ? "&AR.$0" : "AR.$0",
                   compat::lookUp(compat::LoopResults,
                                  StringRef(A.New).substr(S.Prefix.size())));
@@ -177,7 +179,7 @@ void Method::fetchNew(const Binding &B, StringRef Class) {
 
 std::string Method::callImpl(StringRef Kept, bool IsLegacy) {
   std::vector<std::string> ToConstructor,
-      ToRun = {format(IsLoop && !IsLegacy ? "&L" : "%U")};
+      ToRun = {format(StaysLoop && !IsLegacy ? "&L" : "%U")};
   if (!Plan.Settings.empty())
     ToConstructor.push_back(expand("%S"));
   for (const Binding &B : Plan.Bindings) {
@@ -185,9 +187,9 @@ std::string Method::callImpl(StringRef Kept, bool IsLegacy) {
     if (B.Is == Input::Skipped)
       Value = format(IsLegacy ? "%K" : IsModule ? "false" : "%F.hasOptNone()");
     else if (B.Is == Input::KeepsLCSSA)
-      Value = format(IsLegacy ? "mustPreserveAnalysisID(@LCSSAID)"
-                     : IsLoop ? "true"
-                              : "false");
+      Value = format(IsLegacy    ? "mustPreserveAnalysisID(@LCSSAID)"
+                     : StaysLoop ? "true"
+                                 : "false");
     else if (B.Is == Input::ThePass)
       Value = IsLegacy ? "this" : "nullptr";
     else if (B.Is == Input::TheManager)
@@ -207,8 +209,9 @@ std::string Method::callImpl(StringRef Kept, bool IsLegacy) {
       format("$0$1($2)", Object, Plan.RunName, llvm::join(ToRun, ", "));
   if (!Plan.Releases || Plan.Pass.IsAnalysis)
     return Call;
-  add("bool Changed = $0;\n$1releaseMemory();", Call, Object);
-  return "Changed";
+  std::string Result = IsLoop ? "LoopChanged" : "Changed";
+  add("bool $0 = $1;\n$2releaseMemory();", Result, Call, Object);
+  return Result;
 }
 
 void Method::returnPreserved(const std::string &Changed) {
@@ -217,7 +220,7 @@ void Method::returnPreserved(const std::string &Changed) {
   // change code and always return false.
   if (Uses.PreservesAll == "" ||
       (Plan.Pass.isAlwaysIdle() && !Uses.PreservesAll))
-    add(Changed == "Changed" ? "(void)$0;" : "$0;", Changed);
+    add(StringRef(Changed).ends_with("Changed") ? "(void)$0;" : "$0;", Changed);
   else if (Plan.Pass.isAlwaysIdle())
     add("(void)$0;\nif ($1)\nreturn @PreservedAnalyses::all();", Changed,
         unwrap(*Uses.PreservesAll));
@@ -226,10 +229,7 @@ void Method::returnPreserved(const std::string &Changed) {
         Uses.PreservesAll ? " || " + *Uses.PreservesAll : "");
   if (Uses.PreservesAll == "")
     return add("return @PreservedAnalyses::all();");
-  if (IsLoop && !Uses.IsUsualLoop &&
-      !Plan.preserves(S.Prefix + "ScalarEvolutionAnalysis", /*IsOfCFG=*/false))
-    add("AR.SE.forgetAllLoops();");
-  if (IsLoop)
+  if (StaysLoop)
     return add("return @getLoopPassPreservedAnalyses();");
 
   std::string Base =
@@ -273,7 +273,7 @@ void Method::fetchAll(StringRef Class) {
     add("@MachineModuleInfo &Gathered = $0(M, MAM);", compat::Gatherer);
   // Code that is handed the manager finds these there, and some mark the code.
   for (const Claim &C : Plan.Uses.Required)
-    if (!IsModule && !IsLoop && !C.Of.IsLazy && !C.Of.IsImmutable &&
+    if (!IsModule && !StaysLoop && !C.Of.IsLazy && !C.Of.IsImmutable &&
         llvm::none_of(Plan.Bindings, [&](const Binding &B) {
           return B.Is == Input::Required && B.Of.New == C.Of.New;
         })) {
@@ -317,7 +317,7 @@ static std::string writeState(Method M, StringRef Class) {
 }
 
 constexpr char ModuleRun[] =
-    R"(@PreservedAnalyses $0::run(@Module &M, @ModuleAnalysisManager &MAM) {
+    R"(@PreservedAnalyses $0::run(%N) {
 auto &FAM = MAM.getResult<@FunctionAnalysisManagerModuleProxy>(M).getManager();
 auto RunOn = [&](@Function &F) -> @PreservedAnalyses {
 $1};
@@ -349,9 +349,18 @@ std::string porter::writeNewRun(const Templates &T, const LegacyPass &Face,
     M.add("if (%F.hasOptNone())\nreturn @PreservedAnalyses::all();\n");
 
   M.fetchAll(Class);
-  M.returnPreserved(M.callImpl("Impl->", /*IsLegacy=*/false));
-
-  M.nameFunction("L.");
+  bool Walks = T.IsLoop && !T.StaysLoop;
+  // In the legacy manager's order.
+  if (Walks)
+    M.add("bool Changed = false;\n"
+          "for (@Loop *Top : FAM.getResult<@LoopAnalysis>(F))\n"
+          "for (@Loop *L : @post_order(Top)) {");
+  std::string Call = M.callImpl("Impl->", /*IsLegacy=*/false);
+  if (Walks)
+    M.add("Changed |= $0;\n}", std::exchange(Call, "Changed"));
+  M.returnPreserved(Call);
+  if (T.StaysLoop)
+    M.nameFunction("L.");
 
   std::string State = Plan.isKept() ? writeState(Method{T}, Class) : "";
   if (Plan.needsModule())

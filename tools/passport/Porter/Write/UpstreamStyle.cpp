@@ -184,10 +184,7 @@ std::string UpstreamWriter::declareNew(const LegacyPass &Face,
     Public += writeConstructor(*Ctor, Made.NewClass, Extras, Apart);
   Public = Public == Made.NewClass + "() {}\n" ? "" : Public + "\n";
 
-  Public += format("@PreservedAnalyses run($0);\n",
-                   expand(Plan.needsModule()
-                              ? "@Module &M, @ModuleAnalysisManager &MAM"
-                              : "%N"));
+  Public += expand("@PreservedAnalyses run(%N);\n");
   for (StringRef Name : PropertyGetters)
     if (const CXXMethodDecl *Method = Plan.findMethod(Face, Name))
       Public += format("\n@MachineFunctionProperties $0() const $1\n", Name,
@@ -205,7 +202,8 @@ std::string UpstreamWriter::declareNew(const LegacyPass &Face,
 
 /// What the new class needs, in a header of its own.
 std::vector<std::string> UpstreamWriter::findHeaders() const {
-  std::vector<std::string> Headers = {getManagerHeader(P.On).str()};
+  std::vector<std::string> Headers = {
+      getManagerHeader(Plan.getNewUnit()).str()};
   for (const FieldDecl *Field : Plan.Settings) {
     QualType Type = Field->getType().getNonReferenceType();
     const Decl *Named = Type->getPointeeOrArrayElementType()->getAsTagDecl();
@@ -229,7 +227,7 @@ std::string UpstreamWriter::addFace(const LegacyPass &Face,
   PortedPass Made(Face);
   Made.NewClass = nameClass(S, Face, "Pass", "NewPMPass");
   Made.Creator = Face.hasOwnCreator() ? std::move(Creator) : "";
-  Made.On = Plan.needsModule() ? Unit::Module : Made.On;
+  Made.On = Plan.getNewUnit();
   for (const Binding &B : Plan.Bindings) {
     Made.TakesTarget |= B.Of.IsTarget && B.Is != Input::Configured &&
                         !IsMachine && !Plan.gathersMachineCode();
@@ -311,11 +309,12 @@ void porter::renderUpstream(const PortPlan &Plan, Rendering &Out) {
   Out.Edits.insert(At, Definitions);
 
   if (!Out.InTree || P.IsShared)
-    Out.Includes.push_back(getManagerHeader(P.On).str());
+    Out.Includes.push_back(getManagerHeader(Plan.getNewUnit()).str());
   if (Plan.needsModule())
     Out.Includes.emplace_back("llvm/IR/Module.h");
-  if (StringRef(Definitions).contains("AR.SE."))
-    Out.Includes.emplace_back("llvm/Analysis/ScalarEvolution.h");
+  if (W.IsLoop && !W.StaysLoop)
+    llvm::append_values(Out.Includes, "llvm/ADT/PostOrderIterator.h",
+                        "llvm/Analysis/LoopInfo.h");
   if (Plan.gathersMachineCode())
     Out.Includes.push_back(compat::GathererHeader.str());
   if (StringRef(Definitions).contains("getFunction().") &&
