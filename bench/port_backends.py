@@ -21,12 +21,15 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 # llc is compiled once, for a target of this name, and each backend stands in for that.
 LISTS = {"Targets": "TARGET", "AsmPrinters": "ASM_PRINTER", "AsmParsers": "ASM_PARSER"}
 PARTS = ("TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser")
 LEFT_OUT = re.compile(r"--?(run-pass|start-|stop-|global-isel(=1|=true)?$)")
+NO_CODE = re.compile("on the left|neither side|the compiler wrote nothing")
+NO_GLOBAL_ISEL = "addIRTranslator is not overridden"
 
 
 class Bench:
@@ -116,25 +119,34 @@ class Bench:
             and not filecmp.cmp(path, self.args.tree / path.relative_to(self.tree)))})
         return done.stderr.count("error: "), seconds
 
-    def compare(self, backend: str, flags: str) -> str:
+    def run_tests(self, backend: str, flags: str) -> list[dict[str, Any]]:
         folder, = [path for path in (self.args.tree / "test/CodeGen").iterdir()
                    if path.name.lower() == backend.lower()]
         tests = sorted(folder.rglob("*.ll"))
         tests = random.Random(1).sample(tests, min(len(tests), self.args.tests or len(tests)))
-        report = json.loads(subprocess.run(
-            [self.args.passport, "diff", "--json", "--lit", f"--left={self.work}/stock-{backend}",
-             f"--right={self.work}/llc-{backend} {flags}", *map(str, tests)],
-            stdout=subprocess.PIPE).stdout)
-        cases = [case for case in report["cases"]
-                 if case["result"] != "skipped" and not any(map(LEFT_OUT.match, case["flags"]))
-                 and not re.match("on the left|neither side|.*addIRTranslator is not overridden",
-                                  case.get("message", ""))]
-        same = 0
-        for case in cases:
-            same += case["result"] == "equal"
-            if case["result"] != "equal":
-                print(f"{case['input']}:{case['line']}: {case['message']}", file=sys.stderr)
-        return f"{same} of {len(cases)}"
+        return list(json.loads(subprocess.run(
+            [self.args.passport, "diff", "--json", "--lit",
+             f"--left={self.work}/stock-{backend} {self.args.llc_flags}",
+             f"--right={self.work}/llc-{backend} {self.args.llc_flags} {flags}", *map(str, tests)],
+            stdout=subprocess.PIPE).stdout)["cases"])
+
+    def compare(self, backend: str) -> list[str]:
+        """For each manager. Only the legacy one decides whether a command writes code."""
+        both = [(new, old) for new, old in zip(self.run_tests(backend, "-enable-new-pm"),
+                                               self.run_tests(backend, ""), strict=True)
+                if old["result"] != "skipped" and not any(map(LEFT_OUT.match, old["flags"]))
+                and not NO_CODE.match(old.get("message", ""))]
+        # A backend may choose GlobalISel with no flag, and even at every level.
+        ported = [new for new, _ in both if NO_GLOBAL_ISEL not in new.get("message", "")]
+        rest = f", and {len(both) - len(ported)} need GlobalISel" * (len(both) > len(ported))
+        return [count_same(ported) + rest, count_same([old for _, old in both])]
+
+
+def count_same(cases: list[dict[str, Any]]) -> str:
+    others = [case for case in cases if case["result"] != "equal"]
+    for case in others:
+        print(f"{case['input']}:{case['line']}: {case.get('message')}", file=sys.stderr)
+    return f"{len(cases) - len(others)} of {len(cases)}"
 
 
 def copy_tree(source: Path, copy: Path) -> None:
@@ -160,8 +172,8 @@ def measure(args: argparse.Namespace, work: Path) -> None:
     print("| --- | ---: | ---: | ---: | ---: |", flush=True)
     for backend in args.backends:
         left, seconds = bench.port(backend)
-        results = ([bench.compare(backend, flags) for flags in ("-enable-new-pm", "")]
-                   if bench.build(backend, work / f"llc-{backend}") else ["does not build", ""])
+        results = (bench.compare(backend) if bench.build(backend, work / f"llc-{backend}")
+                   else ["does not build", ""])
         print(f"| {backend} | {left} | {seconds:.0f} | {' | '.join(results)} |", flush=True)
 
 
@@ -173,6 +185,7 @@ def main() -> None:
     parser.add_argument("--root", type=Path, default=Path("/"))
     parser.add_argument("--work", type=Path, help="keep the builds here, in a path with no spaces")
     parser.add_argument("--tests", type=int, help="use only so many files of each backend's")
+    parser.add_argument("--llc-flags", default="", help="for both sides of every command")
     parser.add_argument("--cxx", default="clang++-22")
     parser.add_argument("--passport", type=Path, default=ROOT / "build/bin/passport")
     args = parser.parse_args()
