@@ -178,12 +178,16 @@ Expected<FilePort> FilePorter::run() {
 static void addLaterReasons(const FilePort &Later, FilePort &First) {
   for (PassOutcome &P : First.Passes) {
     std::string Reason = findFirstError(Later.Errors);
+    std::optional<Refusal> &Why = P.Refused;
+    if (!Why)
+      continue;
     for (const PassOutcome &Again : Later.Passes)
-      if (Again.Class == P.Class && Again.Refused && P.Refused) {
-        Reason = Again.Refused->Reason;
-        P.Refused->WaitsFor = Again.Refused->WaitsFor;
+      if (const std::optional<Refusal> &Next = Again.Refused;
+          Next && Again.Class == P.Class) {
+        Reason = Next->Reason;
+        Why->WaitsFor = Next->WaitsFor;
       }
-    if (std::optional<Refusal> &Why = P.Refused; Why && !Reason.empty())
+    if (!Reason.empty())
       Why->Reason += "; and with that mended, " + Reason;
   }
 }

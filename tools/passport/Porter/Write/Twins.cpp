@@ -16,8 +16,8 @@ Twin::Twin(const compat::CommonTwin &Row)
     Passes.emplace_back(Pass);
 }
 
-static void enter(StringRef Key, Twin Made, TwinMap &Twins) {
-  Twins.try_emplace(Key.str(), std::move(Made));
+static void enter(StringRef Key, const Twin &Made, TwinMap &Twins) {
+  Twins.try_emplace(Key.str(), Made);
   Twins.try_emplace(Key.split('/').first.str());
 }
 
