@@ -175,21 +175,16 @@ Expected<FilePort> FilePorter::run() {
   return Made;
 }
 
-static void addLaterReasons(const FilePort &Later, FilePort &First) {
-  for (PassOutcome &P : First.Passes) {
-    std::string Reason = findFirstError(Later.Errors);
-    std::optional<Refusal> &Why = P.Refused;
-    if (!Why)
-      continue;
-    for (const PassOutcome &Again : Later.Passes)
-      if (const std::optional<Refusal> &Next = Again.Refused;
-          Next && Again.Class == P.Class) {
-        Reason = Next->Reason;
-        Why->WaitsFor = Next->WaitsFor;
-      }
-    if (!Reason.empty())
-      Why->Reason += "; and with that mended, " + Reason;
-  }
+static void addLaterReason(const FilePort &Later, StringRef Class,
+                           Refusal &Why) {
+  std::string Reason = findFirstError(Later.Errors);
+  for (const PassOutcome &Again : Later.Passes)
+    if (Again.Class == Class && Again.Refused) {
+      Reason = Again.Refused->Reason;
+      Why.WaitsFor = Again.Refused->WaitsFor;
+    }
+  if (!Reason.empty())
+    Why.Reason += "; and with that mended, " + Reason;
 }
 
 Expected<FilePort> porter::portFile(StringRef Path, const CompileFlags &How,
@@ -204,8 +199,9 @@ Expected<FilePort> porter::portFile(StringRef Path, const CompileFlags &How,
     if (!Next)
       break;
     if (Next->hasFailed()) {
-      if (!Porter.MustReadAgain)
-        addLaterReasons(*Next, *First);
+      for (PassOutcome &P : First->Passes)
+        if (P.Refused && !Porter.MustReadAgain)
+          addLaterReason(*Next, P.Class, *P.Refused);
       continue;
     }
     for (PassOutcome &P : Next->Passes)
