@@ -301,19 +301,20 @@ Expected<bool> BackendPorter::keepIfCompiles(StringRef Path,
 }
 
 Error BackendPorter::mendOwnBuilder() {
-  std::string Path;
+  std::vector<std::string> Found;
   for (const auto &[Each, IsOwn] :
        Around.search({"CodeGenPassBuilder<"}, Around.TargetFolder, ".cpp"))
     if (IsOwn && !LexedText(Changes.open(Each).Text)
                       .find({"public", "CodeGenPassBuilder", "<"})
                       .empty())
-      Path = Path.empty() ? Each : "several";
-  if (!Changes.exists(Path)) {
+      Found.push_back(Each);
+  if (Found.size() != 1) {
     Changes.Notes.emplace_back(
         "the backend's builder is left as it was, as not exactly one source "
         "defines one; 'passport audit' says what it lacks");
     return Error::success();
   }
+  const std::string &Path = Found.front();
   ChangeSet Before = Changes;
   std::vector<std::string> Names;
   Builder Wanted;

@@ -79,3 +79,9 @@ size_t LexedText::findClose(size_t Open) const {
   }
   return Tokens.size() - 1;
 }
+
+size_t LexedText::findEndOfHead(size_t From) const {
+  while (From < Tokens.size() && token(From) != ";" && token(From) != "{")
+    ++From;
+  return From;
+}

@@ -49,6 +49,9 @@ struct LexedText {
   /// The index of the bracket that closes the one at \p Open, or else of the
   /// last token.
   size_t findClose(size_t Open) const;
+  /// The index of the first ";" or "{" from \p From on, or the number of
+  /// tokens.
+  size_t findEndOfHead(size_t From) const;
   /// The index of the first of these tokens, at each place that has them all.
   std::vector<size_t> find(ArrayRef<StringRef> Words) const;
 

@@ -16,10 +16,7 @@ constexpr StringLiteral ReadsRegistry =
 /// number of tokens.
 static size_t findEndOfHead(const LexedText &Code, ArrayRef<StringRef> Name) {
   std::vector<size_t> At = Code.find(Name);
-  size_t I = At.empty() ? Code.Tokens.size() : At.front();
-  while (I < Code.Tokens.size() && !is_contained({";", "{"}, Code.token(I)))
-    ++I;
-  return I;
+  return Code.findEndOfHead(At.empty() ? Code.Tokens.size() : At.front());
 }
 
 /// Adds \p Text after the declaration or the definition of createPassConfig.

@@ -32,7 +32,6 @@ namespace {
 struct Mender {
   /// The token of the name in the definition of that method, or 0.
   size_t findDefinition(StringRef Name) const;
-  size_t findBlock(size_t Name) const;
   void mend(const Hook &Wanted);
   void share(const ValueDecl &Private, Draft &Own);
 
@@ -41,18 +40,11 @@ struct Mender {
   LexedText Code;
   /// The token of the class's name, and the one that ends its body.
   size_t Class = Code.find({"CodeGenPassBuilder", "<"}).front() + 2;
-  size_t Close = Code.findClose(findBlock(Class));
+  size_t Close = Code.findClose(Code.findEndOfHead(Class));
   Draft E{Code.Text};
   std::vector<const Hook *> Written{};
 };
 } // namespace
-
-size_t Mender::findBlock(size_t Name) const {
-  while (Name < Code.Tokens.size() &&
-         !llvm::is_contained({"{", ";"}, Code.token(Name)))
-    ++Name;
-  return Name;
-}
 
 size_t Mender::findDefinition(StringRef Name) const {
   for (size_t I : Code.find({Name, "("})) {
@@ -61,7 +53,7 @@ size_t Mender::findDefinition(StringRef Name) const {
                      ? Code.token(I - 2) == Code.token(Class)
                      : Class < I && I < Close;
     if (IsOwn && (After == "const" || After == ":") &&
-        Code.token(findBlock(I)) == "{")
+        Code.token(Code.findEndOfHead(I)) == "{")
       return I;
   }
   return 0;
@@ -71,14 +63,16 @@ void Mender::mend(const Hook &Wanted) {
   StringRef Name = Wanted.Name.empty() ? Code.token(Class) : Wanted.Name;
   size_t At = findDefinition(Name);
   std::string Block = Wanted.getBlock();
-  if (At ? readSense(Code, findBlock(At)) == readSense(LexedText(Block), 0)
+  if (At ? readSense(Code, Code.findEndOfHead(At)) ==
+               readSense(LexedText(Block), 0)
          : Wanted.Name.empty() && Wanted.Body.empty())
     return;
   // People may have done by hand what the porter cannot.
   bool IsOfPeople =
-      !At || !Code.textOf({Code.Tokens[At].Begin,
-                           Code.Tokens[Code.findClose(findBlock(At))].End})
-                  .contains(GapMark);
+      !At ||
+      !Code.textOf({Code.Tokens[At].Begin,
+                    Code.Tokens[Code.findClose(Code.findEndOfHead(At))].End})
+           .contains(GapMark);
   if ((IsOfPeople && !Wanted.Lack.empty()) || (!At && Wanted.Name.empty())) {
     Changes.Notes.push_back(
         "the builder's " + Name.str() + " is left as it was, as " +
@@ -88,7 +82,7 @@ void Mender::mend(const Hook &Wanted) {
   }
   Written.push_back(&Wanted);
   if (At) {
-    size_t Open = findBlock(At);
+    size_t Open = Code.findEndOfHead(At);
     if (!Wanted.Name.empty() &&
         !Code.hasToken({Code.Tokens[At].Begin, Code.Tokens[Open].Begin}, "PMW"))
       E.replace(
@@ -101,8 +95,8 @@ void Mender::mend(const Hook &Wanted) {
   E.insert(Code.Tokens[Close].Begin, Wanted.declare() + ";\n");
   size_t End = Close;
   for (size_t I : Code.find({Code.token(Class), "::"}))
-    if (Code.token(findBlock(I)) == "{")
-      End = std::max(End, Code.findClose(findBlock(I)));
+    if (Code.token(Code.findEndOfHead(I)) == "{")
+      End = std::max(End, Code.findClose(Code.findEndOfHead(I)));
   E.insert(endOfLine(Code.Text, Code.Tokens[End].End),
            "\n" + Wanted.declare(Code.token(Class).str() + "::") + " " + Block +
                "\n");

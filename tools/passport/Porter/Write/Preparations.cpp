@@ -103,9 +103,11 @@ bool porter::passLateSetting(const Source &S, const LegacyPass &P, Draft &E) {
 }
 
 bool porter::usePrinterGetters(const Source &S, const LegacyPass &P, Draft &E) {
+  if (P.Is != Role::Printer)
+    return false;
   bool Found = false;
   for (const auto *Call : S.findAll<CXXMemberCallExpr>()) {
-    if (P.Is == Role::Printer && isFetch(*Call) && !isGuardedFetch(S, *Call) &&
+    if (isFetch(*Call) && !isGuardedFetch(S, *Call) &&
         nameOf(Call->getMethodDecl()) == "getAnalysisIfAvailable" &&
         P.owns(S.functionOf(*Call)) &&
         isa_and_nonnull<DeclStmt>(S.parentOf(*Call))) {
@@ -115,7 +117,7 @@ bool porter::usePrinterGetters(const Source &S, const LegacyPass &P, Draft &E) {
     }
     const auto *Fetch = dyn_cast<CXXMemberCallExpr>(
         Call->getImplicitObjectArgument()->IgnoreImpCasts());
-    if (P.Is != Role::Printer || !Fetch || !isFetch(*Fetch) ||
+    if (!Fetch || !isFetch(*Fetch) ||
         nameOf(Fetch->getMethodDecl()) != "getAnalysis" ||
         !P.owns(S.functionOf(*Call)) || !Call->isLValue() || Call->getNumArgs())
       continue;

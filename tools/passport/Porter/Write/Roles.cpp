@@ -21,11 +21,11 @@ static void add(PortedPass Made, const PortPlan &Plan, size_t At,
 }
 
 /// With no default values.
-static std::vector<StringRef> listParameters(const Source &S,
-                                             const CXXConstructorDecl &Ctor) {
-  std::vector<StringRef> All;
+static std::vector<std::string> listParameters(const Source &S,
+                                               const CXXConstructorDecl &Ctor) {
+  std::vector<std::string> All;
   for (const ParmVarDecl *Each : Ctor.parameters())
-    All.push_back(S.textOf(
+    All.emplace_back(S.textOf(
         S.spanOf(SourceRange(Each->getBeginLoc(), Each->getLocation()))));
   return All;
 }
@@ -45,16 +45,15 @@ void porter::renderSelector(const PortPlan &Plan, Rendering &Out) {
   Made.Creator = nameOf(P.Makers.front());
   Made.Headers = {"llvm/CodeGen/SelectionDAGISel.h"};
 
-  std::vector<StringRef> Parameters = listParameters(S, Ctor);
+  std::vector<std::string> Parameters = listParameters(S, Ctor);
   Templates T{S, Plan};
-  std::string List = llvm::join(Parameters, ", ");
-  Made.Declaration = T.format(
-      "class $0 : public @SelectionDAGISelPass {\npublic:\n$1$0($2);\n};\n",
-      Made.NewClass, Parameters.size() == 1 ? "explicit " : "", List);
-  std::string Definition =
-      T.format("$0$1::$1($2) : SelectionDAGISelPass($3) {}\n",
-               Out.InTree ? S.Prefix : "", Made.NewClass, List,
-               S.textOf(*getBaseCall(Ctor).getArg(1)));
+  Made.Declaration =
+      T.format("class $0 : public @SelectionDAGISelPass {\npublic:\n$1;\n};\n",
+               Made.NewClass, writeSignature(Made.NewClass, Parameters));
+  std::string Definition = T.format(
+      "$0$1::$1($2) : SelectionDAGISelPass($3) {}\n",
+      Out.InTree ? S.Prefix : "", Made.NewClass, llvm::join(Parameters, ", "),
+      S.textOf(*getBaseCall(Ctor).getArg(1)));
   add(std::move(Made), Plan, findEnd(S, &Ctor), Definition, Out);
 }
 
@@ -131,17 +130,17 @@ void porter::renderDerived(const PortPlan &Plan, Rendering &Out) {
     if (!isa<CXXDefaultArgExpr>(Value) && nameOf(referent(Value)) != "ID")
       Arguments.push_back(S.textOf(*Value));
   Templates T{S, Plan};
-  std::string Parameters = llvm::join(listParameters(S, Ctor), ", ");
-  Made.Declaration = T.format(
-      "class $0 : public @$1<$0> {\n$2 Common;\n\npublic:\n$3$0($4);\n\n"
-      "@PreservedAnalyses run(%N);\n};\n",
-      Made.NewClass,
-      nameOf(Base.bases_begin()->getType()->getAsCXXRecordDecl()),
-      S.spell(Base), Ctor.getNumParams() == 1 ? "explicit " : "", Parameters);
+  std::vector<std::string> Parameters = listParameters(S, Ctor);
+  Made.Declaration =
+      T.format("class $0 : public @$1<$0> {\n$2 Common;\n\npublic:\n$3;\n\n"
+               "@PreservedAnalyses run(%N);\n};\n",
+               Made.NewClass,
+               nameOf(Base.bases_begin()->getType()->getAsCXXRecordDecl()),
+               S.spell(Base), writeSignature(Made.NewClass, Parameters));
   std::string Definition = T.format(
       "$0$1::$1($2) : Common($3) {}\n\n"
       "@PreservedAnalyses $0$1::run(%N) {\nreturn Common.run(%U, %M);\n}\n",
-      Out.InTree ? S.Prefix : "", Made.NewClass, Parameters,
+      Out.InTree ? S.Prefix : "", Made.NewClass, llvm::join(Parameters, ", "),
       llvm::join(Arguments, ", "));
   add(std::move(Made), Plan, findEnd(S, &Ctor), Definition, Out);
 }
