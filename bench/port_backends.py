@@ -105,19 +105,24 @@ class Bench:
                                stdout=sys.stderr)
         return not built.returncode
 
-    def port(self, backend: str) -> tuple[int, float]:
-        """How many things are left to a person, and how long it took."""
+    def port(self, backend: str) -> list[str]:
+        """What is left to a person; its time; and that over the time to parse what it changed."""
+        sources = {path: path.read_bytes() for path in self.tree.rglob("*.cpp")}
         start = time.monotonic()
         done = subprocess.run([self.args.passport, "port", "--backend", self.folder(backend),
                                "--in-place", "--", *self.flags, *self.includes(backend)],
                               text=True, stderr=subprocess.PIPE)
         seconds = time.monotonic() - start
         print(done.stderr, end="", file=sys.stderr)
+        changed = [path for path, text in sources.items() if path.read_bytes() != text]
         self.common = sorted({*self.common, *(
-            path for path in self.tree.glob("lib/**/*.cpp")
-            if not path.is_relative_to(self.tree / "lib/Target")
-            and not filecmp.cmp(path, self.args.tree / path.relative_to(self.tree)))})
-        return done.stderr.count("error: "), seconds
+            path for path in changed if not path.is_relative_to(self.tree / "lib/Target"))})
+        start = time.monotonic()
+        for path in changed:
+            subprocess.run([self.args.cxx, *self.flags, *self.includes(backend), "-w",
+                            "-fsyntax-only", path])
+        return [str(done.stderr.count("error: ")), f"{seconds:.0f}",
+                f"{seconds / (time.monotonic() - start):.1f}"]
 
     def run_tests(self, backend: str, flags: str) -> list[dict[str, Any]]:
         folder, = [path for path in (self.args.tree / "test/CodeGen").iterdir()
@@ -168,13 +173,14 @@ def measure(args: argparse.Namespace, work: Path) -> None:
         stock = work / f"stock-{backend}"
         if not stock.exists() and not bench.build(backend, stock):
             sys.exit(f"{backend} does not build as it is")
-    print("| Backend | Left to a person | Seconds | The same, new manager | The same, legacy |")
-    print("| --- | ---: | ---: | ---: | ---: |", flush=True)
+    print("| Backend | Left to a person | Seconds | Over -fsyntax-only "
+          "| The same, new manager | The same, legacy |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: |", flush=True)
     for backend in args.backends:
-        left, seconds = bench.port(backend)
-        results = (bench.compare(backend) if bench.build(backend, work / f"llc-{backend}")
-                   else ["does not build", ""])
-        print(f"| {backend} | {left} | {seconds:.0f} | {' | '.join(results)} |", flush=True)
+        results = bench.port(backend)
+        results += (bench.compare(backend) if bench.build(backend, work / f"llc-{backend}")
+                    else ["does not build", ""])
+        print(f"| {backend} | {' | '.join(results)} |", flush=True)
 
 
 def main() -> None:

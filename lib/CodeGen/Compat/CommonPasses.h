@@ -102,6 +102,11 @@ inline constexpr NamePair ConfigQueries[] = {
     {"isCustomizedRegAlloc", "(Opt.RegAlloc > RegAllocType::Default)"},
     {"usingDefaultRegAlloc", "(Opt.RegAlloc == RegAllocType::Unset)"}};
 
+/// An analysis that has no port, and that passes only use if it is at hand. The
+/// builder refuses the flag which adds it.
+inline constexpr llvm::StringLiteral AbsentAnalysis =
+    "BasicBlockMatchingAndInference";
+
 /// How a printer gets these under either manager.
 inline constexpr NamePair PrinterGetters[] = {
     {"MachineDominatorTreeWrapperPass", "GetMDT(*MF)"},

@@ -21,7 +21,7 @@ struct BackendPorter {
   Error portPlaceholders();
   Error portAllocator();
   Error portKeys(ArrayRef<std::string> Keys, StringRef Folder);
-  Error portPasses(StringRef Path, const PortRequest &Request);
+  Error portPasses(StringRef Path, PortRequest Request);
   Error portOutliner();
   Error portAnywhere(ArrayRef<std::string> Keys);
   Error addBuilder();
@@ -128,7 +128,8 @@ void BackendPorter::bringPatches() {
              "make that change by hand, unless the tree has its like"});
 }
 
-Error BackendPorter::portPasses(StringRef Path, const PortRequest &Request) {
+Error BackendPorter::portPasses(StringRef Path, PortRequest Request) {
+  Request.Backend = &Around;
   Expected<CompileFlags> How = findFlags(Path);
   if (!How)
     return How.takeError();
@@ -189,10 +190,10 @@ static bool defines(const LexedText &Code, StringRef Key) {
       return true;
     if (Code.token(I + 1) == "(")
       return Code.token(Code.findClose(I + 1) + 1) == "{";
+    StringRef Type = Code.token(I - (Code.token(I - 1) == "::" ? 3 : 1));
     return Code.token(I + 1) == "=" ||
-           (Code.token(I - 1) == "char" && Code.token(I + 2) == "ID") ||
-           (Code.token(I - 1) == "bool" &&
-            Code.token(I + 2).starts_with("runOn"));
+           (Type == "char" && Code.token(I + 2) == "ID") ||
+           (Type == "bool" && Code.token(I + 2).starts_with("runOn"));
   });
 }
 
@@ -331,6 +332,10 @@ Error BackendPorter::mendOwnBuilder() {
   if (!IsKept || !*IsKept)
     return IsKept.takeError();
   Own.link(Wanted);
+  if (std::string Test = Own.findTests() + PipelineTest.str();
+      Changes.exists(Test))
+    Changes.Notes.push_back("the pipeline has changed, so bring " + Test +
+                            " up to date once llc is built");
   endStep(Around.Target,
           "Make the CodeGenPassBuilder follow the legacy pipeline",
           "These differed from the TargetPassConfig's:\n\n  " +
@@ -394,15 +399,32 @@ Error BackendPorter::run() {
                          : Changes.getError();
 }
 
-/// The source of the backend's createPassConfig.
-static Expected<std::string> findMachine(StringRef Folder, ChangeSet &Changes) {
+static Expected<Tree> findTree(StringRef Folder, const FlagSource &Flags,
+                               ChangeSet &Changes) {
   std::optional<Tree> Around =
       Tree::find((Folder + "/CMakeLists.txt").str(), Changes);
-  if (!sys::fs::is_directory(Folder) || !Around || Around->Target.empty())
-    return fileError(Folder,
-                     "--backend takes a folder in lib/Target of an LLVM "
-                     "tree, which may be a link");
-  std::string Header = Around->Root + "/include/" + BuilderHeader.str();
+  std::error_code EC;
+  for (sys::fs::directory_iterator Entry(Folder, EC), End;
+       !Around && !EC && Entry != End; Entry.increment(EC))
+    if (std::optional<CompileFlags> How =
+            expectedToOptional(Flags.find(Entry->path())))
+      Around = Tree::findByFlags(Folder, *How, Changes);
+  if (EC)
+    return fileError(Folder, EC);
+  if (!Around)
+    return fileError(Folder, "it is in no LLVM tree, and its flags do not name "
+                             "the include folder of one; a port changes LLVM's "
+                             "source, so installed headers will not do");
+  if (Around->Target.empty())
+    return fileError(Folder, "in an LLVM tree, --backend takes a folder in "
+                             "lib/Target");
+  return std::move(*Around);
+}
+
+/// The source of the backend's createPassConfig.
+static Expected<std::string> findMachine(StringRef Folder, const Tree &Around,
+                                         ChangeSet &Changes) {
+  std::string Header = Around.Root + "/include/" + BuilderHeader.str();
   if (!Changes.exists(Header) || !StringRef(Changes.open(Header).Text)
                                       .contains("derived().addAsmPrinterBegin"))
     return fileError(Folder,
@@ -410,9 +432,9 @@ static Expected<std::string> findMachine(StringRef Folder, ChangeSet &Changes) {
                      "for which a backend is ported");
   std::vector<std::string> Found;
   for (const auto &[Path, IsOwn] :
-       Around->search({"createPassConfig"}, Around->TargetFolder, ".cpp"))
+       Around.search({"createPassConfig"}, Around.TargetFolder, ".cpp"))
     if (defines(LexedText(Changes.open(Path).Text), "createPassConfig"))
-      Found.push_back(Around->TargetFolder + sys::path::filename(Path).str());
+      Found.push_back(Around.TargetFolder + sys::path::filename(Path).str());
   if (Found.size() != 1)
     return fileError(Folder, "exactly one of its sources must define "
                              "createPassConfig, and " +
@@ -423,8 +445,12 @@ static Expected<std::string> findMachine(StringRef Folder, ChangeSet &Changes) {
 Expected<BackendPort> porter::portBackend(StringRef Folder,
                                           const FlagSource &Flags) {
   ChangeSet Changes;
-  Expected<std::string> Path = findMachine(Folder, Changes);
-  std::optional<Tree> Around = Path ? Tree::find(*Path, Changes) : std::nullopt;
+  Expected<Tree> Whole = findTree(Folder, Flags, Changes);
+  if (!Whole)
+    return Whole.takeError();
+  Expected<std::string> Path = findMachine(Folder, *Whole, Changes);
+  std::optional<Tree> Around =
+      Path ? Tree::find(*Path, Changes, &*Whole) : std::nullopt;
   if (!Around)
     return Path.takeError();
   BackendPorter Porter{Flags, Changes, *Around};

@@ -27,7 +27,7 @@ struct FilePorter {
   ChangeSet Changes;
   std::string OldText = Changes.open(Name).Text;
   std::optional<Tree> Around = !Request.IsAlone && Request.As == Style::Upstream
-                                   ? Tree::find(Name, Changes)
+                                   ? Tree::find(Name, Changes, Request.Backend)
                                    : std::nullopt;
   /// Whether the last reading only got the source ready for a port.
   bool MustReadAgain = false;

@@ -9,6 +9,8 @@
 
 namespace passport::porter {
 
+class Tree;
+
 struct PortRequest {
   Style As = Style::Upstream;
   /// Classes or pass names; empty for all.
@@ -21,6 +23,8 @@ struct PortRequest {
   /// Unless this is empty, only the passes that a pipeline adds by one of
   /// these.
   std::vector<std::string> Keys = {};
+  /// The backend that it is a step for, which may be outside its tree.
+  const Tree *Backend = nullptr;
 };
 
 struct PassOutcome {

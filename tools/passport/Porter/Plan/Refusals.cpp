@@ -30,7 +30,9 @@ Error porter::checkAnalysesExist(const Source &S, const LegacyPass &P,
     Note(C.Of, C.At);
   for (const auto *Call : S.findAll<CallExpr>())
     if (isFetch(*Call) && P.owns(S.functionOf(*Call)))
-      Note(describeAnalysis(S, *classArgument(*Call)), Call->getExprLoc());
+      if (Analysis A = describeAnalysis(S, *classArgument(*Call));
+          !A.IsAbsent || nameOf(Call->getDirectCallee()) == "getAnalysis")
+        Note(A, Call->getExprLoc());
   if (Missing.empty())
     return Defect.empty()
                ? Error::success()
@@ -110,15 +112,16 @@ static Error checkVariant(const Source &S, const LegacyPass &Variant) {
 
 Error porter::checkShape(const Source &S, const LegacyPass &P) {
   SourceLocation At = P.Class->getLocation();
-  if (P.On == Unit::Other || isKindOf(P.Class, "ImmutablePass"))
+  if (P.On == Unit::Other)
     return S.refuse(At, "unit", "it runs on no function, loop or module",
                     "port it by hand");
-  if (P.IsAnalysis && (!P.IsShared || P.On > Unit::Function))
-    return S.refuse(
-        At, "analysis", "it is an analysis",
-        "one of functions is ported if a header of its tree declares it; or "
-        "split it by hand into a result, a legacy wrapper with a getter, and a "
-        "new-PM analysis");
+  if (P.IsAnalysis &&
+      (!P.IsShared || (P.On > Unit::Function && !P.isImmutable())))
+    return S.refuse(At, "analysis", "it is an analysis",
+                    "one that is of functions, or immutable, is ported if a "
+                    "header of its backend declares it; or split it by hand "
+                    "into a result, a legacy wrapper with a getter, and a "
+                    "new-PM analysis");
   if (!S.has(*P.Class))
     return S.refuse(At, "header",
                     "its class is declared in a header, so other files may "
@@ -133,7 +136,7 @@ Error porter::checkShape(const Source &S, const LegacyPass &P) {
                     "make it a plain class in a namespace");
   for (const CXXBaseSpecifier &B : P.Class->bases())
     if (const CXXRecordDecl *Base = B.getType()->getAsCXXRecordDecl();
-        isKindOf(Base, "Pass") && !isRootPass(Base))
+        isKindOf(Base, "Pass") && !isRootPass(Base) && !P.isImmutable())
       return S.refuse(B.getBeginLoc(), "inheritance",
                       "it derives from the pass " + Base->getName() +
                           ", whose code is in another file",
@@ -141,7 +144,7 @@ Error porter::checkShape(const Source &S, const LegacyPass &P) {
   for (const LegacyPass &Variant : P.Variants)
     if (Error E = checkVariant(S, Variant))
       return E;
-  if (!P.Run || !S.has(*P.Run))
+  if (!P.isImmutable() && (!P.Run || !S.has(*P.Run)))
     return S.refuse(At, "elsewhere", "its run method is not in this file",
                     "port the file that defines it");
   if (P.On == Unit::Loop && P.Run->getParamDecl(1)->isReferenced())
@@ -235,6 +238,9 @@ static Error checkModulePass(const Source &S, const PortPlan &Plan) {
     if (I.Is == Input::PerFunction && !I.Of.IsImmutable && ++Remade > 1)
       return Refuse("needs several analyses of functions that it may change");
   }
+  // The legacy manager runs it on a function only when the pass asks.
+  if (!Plan.Uses.Prerequisites.empty())
+    return Refuse("requires a transform of functions");
   if (P.hasModuleHooks())
     return Refuse("acts before or after all other passes");
   return Plan.gathersMachineCode() ? checkGatherer(S, P) : Error::success();
@@ -254,8 +260,32 @@ static Error checkLoopPass(const Source &S, const PortPlan &Plan) {
   return Error::success();
 }
 
+/// Its port is computed once, before all passes, whichever of them then run.
+static Error checkImmutable(const Source &S, const PortPlan &Plan) {
+  const LegacyPass &P = Plan.Pass;
+  auto Refuse = [&](const Twine &Reason) {
+    return S.refuse(P.Class->getLocation(), "analysis",
+                    "it is an immutable pass that " + Reason,
+                    "make a module analysis of it by hand");
+  };
+  if (!Plan.Settings.empty() || !Plan.In.List.empty() || P.Run ||
+      !P.Variants.empty())
+    return Refuse("depends on more than its module");
+  if (const CXXMethodDecl *Start = P.findOverride("doInitialization");
+      Start && anyIn<ReturnStmt>(Start->getBody(), [&](const ReturnStmt &R) {
+        return !S.isInLambda(R) && !returnsFalse(&R);
+      }))
+    return Refuse("may change the module");
+  if (const CXXMethodDecl *End = P.findOverride("doFinalization");
+      End && findHookEffect(S, *End))
+    return Refuse("acts after all other passes");
+  return Error::success();
+}
+
 Error porter::checkUpstream(const Source &S, const PortPlan &Plan) {
   const LegacyPass &P = Plan.Pass;
+  if (P.isImmutable())
+    return checkImmutable(S, Plan);
   if (Error E = P.On == Unit::Module              ? checkModulePass(S, Plan)
                 : Plan.getNewUnit() == Unit::Loop ? checkLoopPass(S, Plan)
                                                   : Error::success())

@@ -109,8 +109,9 @@ Expected<Trial::Result> Trial::judge(const Case &C, std::string &Why) {
 /// A line for each way in which the two lists of passes differ.
 Expected<std::string> BackendProof::auditLists(StringRef Llc,
                                                StringRef Flag) const {
-  Expected<Output> Said = execute(
-      {Tools.Self, "audit", "--json", "--llc=" + Llc.str(), "--", Flag.str()});
+  Expected<Output> Said =
+      execute({Tools.Self, "audit", "--json", "--llc=" + Llc.str(), "--",
+               Flag.str(), "-global-isel=0"});
   if (!Said)
     return Said.takeError();
   std::optional<json::Value> Report = expectedToOptional(parseJSON(Said->Out));

@@ -59,8 +59,11 @@ Analysis porter::describeAnalysis(const Source &S,
 
   if (isLLVM(&Wrapper, "GCModuleInfo"))
     A.Defect = "the assembly printer never reads its new-PM form";
-  if (isLLVM(&Wrapper, "BasicBlockSectionsProfileReaderWrapperPass"))
-    A.Defect = "its new-PM form never reads the profile";
+  if (isLLVM(&Wrapper, compat::AbsentAnalysis)) {
+    A.IsAbsent = true;
+    A.Result = A.Wrapper;
+    return A;
+  }
 
   // The two forms are declared together, and give the same type.
   for (const CXXRecordDecl *New : S.NewAnalyses) {
@@ -68,7 +71,11 @@ Analysis porter::describeAnalysis(const Source &S,
     if (!Result || !Wrapper.hasDefinition() ||
         (!A.IsLazy && S.fileOf(*New) != S.fileOf(*Wrapper.getDefinition())))
       continue;
-    const auto *Box = dyn_cast<ClassTemplateSpecializationDecl>(Result);
+    // A box that is never invalidated needs a class of its own.
+    const auto *Box = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+        Result->getDeclContext() == New && Result->getNumBases() == 1
+            ? Result->bases_begin()->getType()->getAsCXXRecordDecl()
+            : Result);
     bool IsBoxed = nameOf(Box) == "unique_ptr";
     if (IsBoxed)
       Result = Box->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl();
@@ -83,8 +90,15 @@ Analysis porter::describeAnalysis(const Source &S,
     A.Result = S.spell(Getter->getReturnType().getNonReferenceType());
     A.New = S.spell(*New);
     A.On = On;
+    if (std::string Header = S.includeOf(*New);
+        A.IsImmutable && On == Unit::Module &&
+        !StringRef(Header).starts_with("llvm/"))
+      A.OwnHeader = Header;
     break;
   }
+  if (isLLVM(&Wrapper, "BasicBlockSectionsProfileReaderWrapperPass") &&
+      A.On != Unit::Module)
+    A.Defect = "its new-PM form never reads the profile";
   return A;
 }
 

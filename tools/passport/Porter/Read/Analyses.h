@@ -30,6 +30,11 @@ struct Analysis {
   bool IsImmutable = false;
   /// TargetPassConfig, for which the TargetMachine stands in.
   bool IsTarget = false;
+  /// It is its own result, and no new pipeline has it.
+  bool IsAbsent = false;
+  /// Its header, if it is immutable and a backend's own. The common builder
+  /// does not compute such a one.
+  std::string OwnHeader;
   /// Why the new-PM form cannot stand in for the legacy one, if it cannot.
   StringRef Defect;
 

@@ -296,9 +296,15 @@ Error InputFinder::readFetch(const CXXMemberCallExpr &Call) {
     addResultFor(*Call.getArg(0), *cast<Expr>(S.parentOf(*Getter)), New.Of);
     return Error::success();
   }
+  if (New.Of.IsAbsent) {
+    findInput(std::move(New))
+        .Sites.push_back(makeSite(Call, /*WantsPointer=*/true));
+    return Error::success();
+  }
   bool IsOptional = New.Is == Input::IfAvailable;
   if (Call.getNumArgs() ||
-      (IsOptional ? New.Of.IsLazy || New.Of.IsBoxed : New.Of.GivesPointer) ||
+      (IsOptional ? New.Of.IsLazy || New.Of.IsBoxed || !New.Of.OwnHeader.empty()
+                  : New.Of.GivesPointer) ||
       (P.On == Unit::Function && New.Of.On == Unit::MachineFunction))
     return refuseUse(Call, New);
 

@@ -157,6 +157,8 @@ static Role findRole(const Source &S, const LegacyPass &P) {
 
 /// This file fetches it; or others can, and it says that it never changes code.
 static bool isAnalysis(const Source &S, const LegacyPass &P) {
+  if (P.isImmutable())
+    return true;
   for (const auto *Call : S.findAll<CallExpr>())
     if (nameOf(Call->getDirectCallee()).starts_with("getAnalysis") &&
         classArgument(*Call) == P.Class)

@@ -55,6 +55,8 @@ struct LegacyPass {
   StringRef getName() const { return Class->getName(); }
   /// The first of its bases that is a pass.
   const clang::CXXRecordDecl *getBase() const;
+  /// It only holds data for other passes, and has no run method.
+  bool isImmutable() const { return isLLVM(getBase(), "ImmutablePass"); }
   /// The passes that run its code: its variants, or else itself.
   ArrayRef<LegacyPass> getFaces() const {
     return Variants.empty() ? ArrayRef(*this) : ArrayRef(Variants);

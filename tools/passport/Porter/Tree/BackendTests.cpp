@@ -38,7 +38,7 @@ static std::string writeChecks(const Hook &Of, const RenameMap &Names) {
 }
 
 void Backend::addPipelineTest(const Builder &Made, StringRef Target) const {
-  std::string Checks, Path = findTests() + "/llc-pipeline-npm.ll";
+  std::string Checks, Path = findTests() + PipelineTest.str();
   for (StringRef Name : compat::HookOrder)
     for (const Hook &Each : Made.Hooks)
       if (Each.Name == Name)

@@ -55,10 +55,11 @@ static bool isDone(const Hunk &H, ChangeSet &Changes) {
   if (!Changes.exists(H.Path))
     return false;
   StringRef Text = Changes.open(H.Path).Text;
-  return H.Added.empty() ? !Text.contains(H.Old)
-                         : all_of(H.Added, [&](StringRef Line) {
-                             return Text.contains(Line);
-                           });
+  // A placeholder goes when its pass is ported.
+  auto IsThere = [&](StringRef Line) {
+    return Line.starts_with("DUMMY_") || Text.contains(Line);
+  };
+  return H.Added.empty() ? !Text.contains(H.Old) : all_of(H.Added, IsThere);
 }
 
 static bool applyHunk(const Hunk &H, ChangeSet &Changes) {

@@ -74,10 +74,12 @@ void Tree::enter(const PortedPass &P, StringRef Path) const {
   // IR passes are in the machine registry only if the pipeline builder adds
   // them.
   if (Entry Dummy = findDummy(Registry, P.Argument, {P.NewClass});
-      !Dummy.Class.empty())
+      !Dummy.Class.empty()) {
     E.replace(Dummy.Lines, "");
-  else if (IsOfIR && Path.ends_with(MachineRegistry))
+    renameInPipelineTests(P);
+  } else if (IsOfIR && Path.ends_with(MachineRegistry)) {
     return;
+  }
   std::string Macro = (P.On == Unit::Module ? "MODULE"
                        : P.On == Unit::Loop ? "LOOP"
                        : IsOfIR             ? "FUNCTION"
@@ -120,6 +122,19 @@ std::vector<std::string> Tree::getRegistries(Unit On) const {
     Paths.push_back(Root + IRRegistry.str());
   erase_if(Paths, [&](const std::string &P) { return !Changes->exists(P); });
   return Paths;
+}
+
+std::string Tree::findAnalysisName(StringRef Class) const {
+  std::vector<std::string> Paths = getRegistries(Unit::Module);
+  Paths.push_back(Root + IRRegistry.str());
+  for (const std::string &Path : Paths)
+    if (Changes->exists(Path))
+      for (const Entry &Each : readEntries(
+               LexedText(Changes->open(Path).Text),
+               [](StringRef Macro) { return Macro == "MODULE_ANALYSIS"; }))
+        if (Each.Class == Class)
+          return Each.Name.str();
+  return "";
 }
 
 std::string Tree::findName(const PortedPass &P) const {

@@ -1,14 +1,17 @@
-// After each RUN: line that runs a pass alone with -run-pass, adds the same
-// line with -passes.
+// What a pass's port changes in the tree's tests. After each RUN: line that
+// runs the pass alone with -run-pass comes the same line with -passes.
 
 #include "Porter/Tree/Tree.h"
 #include "Support/Diagnostics.h"
+#include "absl/strings/str_replace.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace passport;
 using namespace passport::porter;
 
-static std::string makeTwin(StringRef Command, const PortedPass &P) {
+static std::string makeTwin(StringRef Command, const PortedPass &P,
+                            StringRef Pipeline) {
   constexpr StringLiteral Flag = "-run-pass";
   auto [Before, After] = Command.split(Flag);
   // A twin that wrote the same file would hide the first line's from its check.
@@ -19,16 +22,13 @@ static std::string makeTwin(StringRef Command, const PortedPass &P) {
       [](char C) { return StringRef(" \t\r\n\\").contains(C); });
   if (Value.trim("'\"") != P.Argument)
     return "";
-  std::string Pipeline = P.Argument;
-  if (P.NeedsProfile)
-    Pipeline = "'require<profile-summary>,function(machine-function(" +
-               Pipeline + "))'";
   return (Before + "-passes=" + Pipeline + After.drop_front(Value.size()))
       .str();
 }
 
 /// Returns how many it added.
-static unsigned addTwins(std::string &Test, const PortedPass &P) {
+static unsigned addTwins(std::string &Test, const PortedPass &P,
+                         StringRef Pipeline) {
   StringRef Text = Test;
   Draft E(Text);
   unsigned Added = 0;
@@ -37,7 +37,7 @@ static unsigned addTwins(std::string &Test, const PortedPass &P) {
     do
       At = endOfLine(Text, At);
     while (At != Text.size() && Text.take_front(At).rtrim().ends_with("\\"));
-    std::string Twin = makeTwin(Text.slice(Begin, At), P);
+    std::string Twin = makeTwin(Text.slice(Begin, At), P, Pipeline);
     if (Twin.empty() || Text.contains(Twin))
       continue;
     E.insert(At, (Text[At - 1] == '\n' ? "" : "\n") + Twin);
@@ -48,12 +48,30 @@ static unsigned addTwins(std::string &Test, const PortedPass &P) {
 }
 
 void Tree::addTestTwins(const PortedPass &P) const {
+  std::string Required;
+  for (const std::string &Class : P.ModuleAnalyses)
+    if (std::string Name = findAnalysisName(Class); !Name.empty())
+      Required += "require<" + Name + ">,";
+  std::string Pipeline =
+      Required.empty()
+          ? P.Argument
+          : "'" + Required + "function(machine-function(" + P.Argument + "))'";
   unsigned Twins = 0;
   for (const auto &[Path, IsOwn] : search(P.Argument, Root + "/test", ".mir"))
     if (IsOwn)
-      Twins += addTwins(Changes->open(Path).Text, P);
+      Twins += addTwins(Changes->open(Path).Text, P, Pipeline);
   if (Twins)
     Changes->Notes.push_back(
         "the tests have " + countOf(Twins, "new RUN line") + " for " +
         quote(P.Argument) + "; run them once the tree is built");
+}
+
+void Tree::renameInPipelineTests(const PortedPass &P) const {
+  std::error_code EC;
+  for (sys::fs::directory_iterator Entry(Root + "/test/CodeGen", EC), End;
+       !EC && Entry != End; Entry.increment(EC))
+    if (std::string Path = Entry->path() + PipelineTest.str();
+        Changes->exists(Path))
+      absl::StrReplaceAll({{" " + P.NewClass + "\n", " " + P.Argument + "\n"}},
+                          &Changes->open(Path).Text);
 }

@@ -43,12 +43,40 @@ static std::string findPrefix(StringRef TargetFolder, StringRef Target) {
   return Found.size() == 1 ? Found.front() : Target.str();
 }
 
-std::optional<Tree> Tree::find(StringRef SourcePath, ChangeSet &Changes) {
+std::optional<Tree> Tree::findByFlags(StringRef Folder, const CompileFlags &How,
+                                      ChangeSet &Changes) {
+  for (StringRef Word : How.Flags) {
+    if (!Word.consume_front("-I"))
+      Word.consume_front("-isystem");
+    std::string Headers = resolvePath(makeAbsolute(Word, How.Folder));
+    StringRef Root = path::parent_path(Headers);
+    if (path::filename(Headers) != "include" || !isTree(Root) ||
+        !fs::is_directory(Root + "/lib/CodeGen"))
+      continue;
+    Tree Found(Changes);
+    Found.Root = Root;
+    Found.TargetFolder = resolvePath(Folder) + "/";
+    Found.Target = Found.Prefix =
+        findPrefix(Folder, path::filename(resolvePath(Folder)));
+    return Found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Tree> Tree::find(StringRef SourcePath, ChangeSet &Changes,
+                               const Tree *Backend) {
   // A backend may be a link into the tree, so the user's name for it comes
   // first.
   SmallString<128> Named(makeAbsolute(SourcePath));
   path::remove_dots(Named, /*remove_dot_dot=*/true);
   std::string Real = resolvePath(SourcePath);
+  if (Backend && isUnder(Real, resolvePath(Backend->TargetFolder))) {
+    Tree Found = *Backend;
+    Found.Changes = &Changes;
+    Found.SourcePath = Real;
+    Found.SourceStem = path::stem(Real);
+    return Found;
+  }
   for (StringRef Path : {Named.str(), StringRef(Real)}) {
     if (resolvePath(Path) != Real)
       continue;
@@ -138,6 +166,8 @@ std::map<std::string, bool> Tree::search(ArrayRef<std::string> Words,
   if (Words.empty())
     return Found;
   walk(Folder.empty() ? StringRef(Root) : Folder, /*IsOwn=*/true, Look);
+  if (Folder.empty() && !Target.empty() && !isUnder(TargetFolder, Root))
+    walk(TargetFolder, /*IsOwn=*/true, Look);
   for (const TextFile &File : Changes->getFiles())
     if (File.getBytes() != File.Original && IsWanted(File.Path) &&
         (Folder.empty() || isUnder(File.Path, resolvePath(Folder))) &&

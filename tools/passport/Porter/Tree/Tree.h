@@ -5,6 +5,7 @@
 #ifndef PASSPORT_PORTER_TREE_TREE_H
 #define PASSPORT_PORTER_TREE_TREE_H
 
+#include "Porter/Read/Frontend.h"
 #include "Porter/Write/Rendering.h"
 
 namespace passport::porter {
@@ -13,11 +14,18 @@ inline constexpr llvm::StringLiteral MachineRegistry =
     "/include/llvm/Passes/MachinePassRegistry.def";
 inline constexpr llvm::StringLiteral IRRegistry =
     "/lib/Passes/PassRegistry.def";
+/// In a backend's folder of tests.
+inline constexpr llvm::StringLiteral PipelineTest = "/llc-pipeline-npm.ll";
 
 class Tree {
 public:
-  /// Nothing if the file is in no tree.
-  static std::optional<Tree> find(StringRef SourcePath, ChangeSet &Changes);
+  /// Nothing if the file is in no tree, nor in the folder of \p Backend.
+  static std::optional<Tree> find(StringRef SourcePath, ChangeSet &Changes,
+                                  const Tree *Backend = nullptr);
+  /// For a backend in \p Folder, which is outside the tree whose headers \p How
+  /// names. Nothing if those are not in a source tree.
+  static std::optional<Tree>
+  findByFlags(StringRef Folder, const CompileFlags &How, ChangeSet &Changes);
 
   /// LLVM's pipeline builder may already use a name, for a dummy pass.
   std::string findName(const PortedPass &P) const;
@@ -69,7 +77,11 @@ private:
   std::vector<std::string> getRegistries(Unit On) const;
   void enter(const PortedPass &P, StringRef Registry) const;
   void includeWhereUsed(const PortedPass &P) const;
+  /// What -passes calls that module analysis; or nothing.
+  std::string findAnalysisName(StringRef Class) const;
   void addTestTwins(const PortedPass &P) const;
+  /// A pipeline is printed with a placeholder's class, and with a port's name.
+  void renameInPipelineTests(const PortedPass &P) const;
   void renameCallers(const RenameMap &Renames) const;
   void walk(StringRef Folder, bool IsOwn,
             llvm::function_ref<void(StringRef, bool)> Visit) const;

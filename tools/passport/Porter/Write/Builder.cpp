@@ -115,9 +115,13 @@ Builder porter::draftBuilder(const Source &S, const PassConfig &Config,
     if (Holder.Lack.empty())
       Holder.Lack = Explain(Gaps);
   }
-  if (!W.Hooks.First.empty())
-    W.add("void", "addGlobalMergePass", HookParameter,
-          StringRef(W.Hooks.First).trim());
+  std::string First;
+  for (const std::string &Class : W.Hooks.Lasting)
+    First += "addModulePass(RequireAnalysisPass<" + Class +
+             ", Module>(), PMW, /*Force=*/true);\n";
+  First += W.Hooks.First;
+  if (!First.empty())
+    W.add("void", "addGlobalMergePass", HookParameter, StringRef(First).trim());
   size_t Gaps = Made.Gaps.size();
   W.addPrinter();
   Made.Hooks.back().Lack = Explain(Gaps);

@@ -92,6 +92,8 @@ public:
 
   /// The statements that add a pass which must come before all others.
   std::string First;
+  /// The module analyses that must be computed before them.
+  std::set<std::string> Lasting;
 
 private:
   void rewriteField(const clang::MemberExpr &Use);

@@ -335,7 +335,8 @@ std::string porter::rewriteClass(const Source &S, const PortPlan &Plan,
   std::string Removed = Class.removeLegacyMembers(std::move(Moved));
   Class.removeBase();
   Class.rewriteHooks();
-  Class.rewriteRun();
+  if (Plan.Pass.Run)
+    Class.rewriteRun();
   Class.settleAccess(Leading);
   return Removed;
 }

@@ -68,6 +68,10 @@ std::optional<Twin> HookWriter::findTwin(const Expr &Argument) {
     Pass = absl::StrReplaceAll(Pass, Values);
   if (!Filled.Header.empty())
     Made.Headers.insert(Filled.Header);
+  for (const auto &[Class, Declarer] : Filled.Lasting) {
+    Lasting.insert(Class);
+    Made.Headers.insert(Declarer);
+  }
   return Filled;
 }
 
@@ -146,6 +150,11 @@ bool HookWriter::isAlike(StringRef Method, const Expr &Argument,
                          const Twin &Of) const {
   if (Method != "addPass")
     return Of.On == Unit::MachineFunction && Of.Passes.size() == 1;
+  // A pass of IR functions cannot come after instruction selection.
+  if (llvm::any_of(Of.Prerequisites, [](const compat::CommonTwin *Row) {
+        return Row->Is == compat::CommonTwin::Function;
+      }))
+    return Of.On != Unit::MachineFunction && isBeforeSelection(Argument);
   if (Of.OffersAliases)
     return llvm::any_of(Config.getMachine().methods(), [](const Decl *M) {
       return nameOf(M).ends_with("DefaultAliasAnalyses");
@@ -164,9 +173,9 @@ bool HookWriter::isAlike(StringRef Method, const Expr &Argument,
 std::vector<std::string> HookWriter::writeAdding(const Twin &Of) {
   std::vector<std::string> Lines;
   // A loop's adaptor runs them itself.
-  for (const compat::CommonTwin *Row : Of.Prerequisites)
-    if (Twin Before(*Row); Of.On == Before.On)
-      llvm::append_range(Lines, writeAdding(Before));
+  if (Of.On != Unit::Loop)
+    for (const compat::CommonTwin *Row : Of.Prerequisites)
+      llvm::append_range(Lines, writeAdding(Twin(*Row)));
   if (!Of.Header.empty())
     Made.Headers.insert(Of.Header);
   if (Of.On == Unit::Module && !Of.IsFirst)

@@ -33,7 +33,9 @@ struct PortedPass {
   std::vector<std::string> Headers;
   /// The function that makes the legacy pass, by its new name; or nothing.
   std::string Creator;
-  bool NeedsArguments, TakesTarget = false, NeedsProfile = false;
+  bool NeedsArguments, TakesTarget = false;
+  /// The classes of those that must be computed before it runs.
+  std::vector<std::string> ModuleAnalyses;
   /// What a backend's registry can make it with, if it needs arguments.
   std::string OwnArguments;
   /// The methods of TargetPassConfig whose values the new constructor takes.

@@ -105,6 +105,8 @@ void Method::fetchLegacy(const Binding &B) {
                       A.Wrapper, A.Getter));
   else if (B.Is == Input::Configured)
     add("$0 = getAnalysis<$1>().$2;", B.declare(), A.Wrapper, Get);
+  else if (A.IsAbsent)
+    add("auto *$0 = getAnalysisIfAvailable<$1>();", B.Name, A.Wrapper);
   else if (B.Is == Input::IfAvailable)
     add("auto *$0Wrapper = getAnalysisIfAvailable<$1>();\n"
         "auto *$0 = $0Wrapper ? $3$0Wrapper->$2 : nullptr;",
@@ -129,8 +131,8 @@ std::string Method::getResult(const Analysis &A, bool IfCached) {
                   compat::lookUp(compat::LoopResults,
                                  StringRef(A.New).substr(S.Prefix.size())));
   if (A.On == Unit::Module && Plan.needsModule())
-    return format("MAM.$0<$1>(M)", IfCached ? "getCachedResult" : "getResult",
-                  A.New);
+    return format("$2MAM.$0<$1>(M)", IfCached ? "getCachedResult" : "getResult",
+                  A.New, A.IsBoxed ? "*" : "");
   if (A.On == Unit::Module && !IsModule)
     return format("%M.getResult<@ModuleAnalysisManager$0FunctionProxy>(%U)"
                   ".getCachedResult<$1>(*%F.getParent())",
@@ -143,6 +145,10 @@ std::string Method::getResult(const Analysis &A, bool IfCached) {
 
 void Method::fetchNew(const Binding &B, StringRef Class) {
   const Analysis &A = B.Of;
+  if (A.IsAbsent)
+    return add("// The new pass manager has no such analysis yet.\n"
+               "$0 = nullptr;",
+               B.declare());
   if (!A.hasNewForm() || B.Is == Input::Configured)
     return;
   if (B.Is == Input::PerFunction) {
@@ -169,7 +175,7 @@ void Method::fetchNew(const Binding &B, StringRef Class) {
         "@report_fatal_error(\"$2 needs $3\", false);",
         B.Name, Value, Class, A.New);
     Value = A.Getter == "getMMI" ? B.Name + "Result->getMMI()"
-                                 : "*" + B.Name + "Result";
+                                 : (A.IsBoxed ? "**" : "*") + B.Name + "Result";
   }
   if (IsCached)
     add("auto *$0 = $1;", B.Name, Value);
@@ -287,6 +293,13 @@ void Method::fetchAll(StringRef Class) {
 
 std::string porter::writeAnalysisRun(const Templates &T, StringRef Class) {
   Method M{T};
+  if (const LegacyPass &P = T.Plan.Pass; P.isImmutable())
+    return M.format(
+        "@AnalysisKey $0::Key;\n\n$0::Result $0::run(@Module &$1, %m &) {\n"
+        "Result Made{std::make_unique<$2>()};\n$3return Made;\n}\n",
+        Class, P.findOverride("doInitialization") ? "M" : "", T.Plan.ImplName,
+        P.findOverride("doInitialization") ? "Made->doInitialization(M);\n"
+                                           : "");
   M.fetchAll(Class);
   M.add("auto Made = std::make_unique<$0>();", T.Plan.ImplName);
   std::string Call = M.callImpl("Made->", /*IsLegacy=*/false);

@@ -136,6 +136,25 @@ static std::string construct(StringRef Class, ArrayRef<std::string> Arguments) {
   return Class.str() + "(" + llvm::join(Arguments, ", ") + ")";
 }
 
+static void addNeeds(const Usage &Uses, Twin &Made) {
+  Made.Prerequisites = Uses.Prerequisites;
+  for (const Claim &C : Uses.Required)
+    if (!C.Of.OwnHeader.empty())
+      Made.Lasting[C.Of.New] = C.Of.OwnHeader;
+}
+
+/// There is no pass to add, but only an analysis to compute.
+static void addImmutable(const LegacyPass &P, StringRef Class, StringRef Header,
+                         const RenameMap &Renames, TwinMap &Twins) {
+  Twin None(Unit::Function, {}, "");
+  None.Lasting[Class.str()] = Header;
+  for (const NamedDecl *Maker : P.Makers) {
+    enter(nameOf(Maker), None, Twins);
+    if (auto New = Renames.find(nameOf(Maker).str()); New != Renames.end())
+      enter(New->second, None, Twins);
+  }
+}
+
 static Twin describePrinter(const LegacyPass &P, StringRef Header) {
   return {Unit::MachineFunction,
           {P.Stem + "BeginPass", P.Stem + "Pass", P.Stem + "EndPass"},
@@ -149,6 +168,11 @@ void porter::addNewTwin(const Source &S, const PortPlan &Plan,
   if (P.Is == Role::Printer) {
     Twins[PrinterKey.str()] = describePrinter(P, Header);
     return;
+  }
+  if (P.isImmutable()) {
+    RenameMap All = Renames;
+    All[P.getName().str()] = Made.LegacyClass;
+    return addImmutable(P, Made.NewClass, Header, All, Twins);
   }
   for (const NamedDecl *Maker : P.Makers) {
     std::optional<Construction> How = readMaker(S, P, *Maker);
@@ -167,7 +191,7 @@ void porter::addNewTwin(const Source &S, const PortPlan &Plan,
     if (Maker == P.Class && !Made.LegacyClass.empty())
       Keys.push_back(Made.LegacyClass.substr(Made.LegacyClass.rfind(':') + 1));
     Twin New(Made.On, {construct(Made.NewClass, Arguments)}, Header);
-    New.Prerequisites = Plan.Uses.Prerequisites;
+    addNeeds(Plan.Uses, New);
     New.GathersMachineCode = Plan.gathersMachineCode();
     for (const std::string &Key : Keys)
       enter(Key + findSuffix(P, *Maker) + How->Choice, New, Twins);
@@ -229,6 +253,8 @@ void porter::addOldTwin(const Source &S, const LegacyPass &P, TwinMap &Twins) {
     for (const NamedDecl *Maker : P.Makers)
       enter(nameOf(Maker), None, Twins);
   }
+  if (Analysis A = describeAnalysis(S, *P.Class); !A.OwnHeader.empty())
+    addImmutable(P, A.New, A.OwnHeader, {}, Twins);
   if (!P.Twin || S.has(*P.Twin))
     return;
   std::string Header = S.includeOf(*P.Twin);
@@ -247,7 +273,7 @@ void porter::addOldTwin(const Source &S, const LegacyPass &P, TwinMap &Twins) {
     if (Ctor->getAccess() == AS_public)
       Forms.push_back(Ctor->parameters());
   Twin Old(On, {}, Header);
-  Old.Prerequisites = readUsage(S, P).Prerequisites;
+  addNeeds(readUsage(S, P), Old);
   Old.GathersMachineCode = !S.find({compat::Gatherer, "("}).empty();
   for (const NamedDecl *Maker : P.Makers)
     if (std::optional<Construction> How = readMaker(S, P, *Maker))

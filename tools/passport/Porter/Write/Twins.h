@@ -22,6 +22,8 @@ struct Twin {
   std::string Header;
   /// The transforms that the legacy manager would run for it.
   std::vector<const compat::CommonTwin *> Prerequisites;
+  /// The backend's own module analyses that it needs, with their headers.
+  std::map<std::string, std::string> Lasting;
   /// It must come before all other passes.
   bool IsFirst = false;
   /// It is a module pass that gathers the machine functions itself.

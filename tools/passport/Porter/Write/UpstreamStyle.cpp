@@ -80,11 +80,12 @@ std::string UpstreamWriter::declareLegacy(StringRef Moved) const {
           format("bool $0(@Module &M) override {\n$1return Impl.$0(M);\n}\n\n",
                  Name, CallsBase ? format("%uPass::$0(M);\n", Name) : "");
   }
-  return format("\nclass $0$1 : public %uPass {\n$2$3public:\n$4\n\n"
-                "$5bool $6(%P) override;\n};\n",
+  if (P.Run)
+    Hooks += format("bool $0(%P) override;\n", P.Run->getName());
+  return format("\nclass $0$1 : public $6 {\n$2$3public:\n$4\n\n$5};\n",
                 nameLegacy(S, P), P.Class->isEffectivelyFinal() ? " final" : "",
                 Members, Members.empty() ? "" : "\n", Moved.trim(), Hooks,
-                P.Run->getName());
+                expand(P.Run ? "%uPass" : "@ImmutablePass"));
 }
 
 /// A constructor of the new-PM class, which takes \p Extras first. If it uses
@@ -231,7 +232,8 @@ std::string UpstreamWriter::addFace(const LegacyPass &Face,
   for (const Binding &B : Plan.Bindings) {
     Made.TakesTarget |= B.Of.IsTarget && B.Is != Input::Configured &&
                         !IsMachine && !Plan.gathersMachineCode();
-    Made.NeedsProfile |= B.Of.Getter == "getPSI";
+    if (B.Of.On == Unit::Module && B.Of.IsImmutable)
+      Made.ModuleAnalyses.push_back(B.Of.New.substr(S.Prefix.size()));
     if (B.Is == Input::Configured)
       Made.ConfigGetters.push_back(B.Of.Getter);
   }
@@ -270,13 +272,19 @@ std::string UpstreamWriter::addAnalysis() {
   Made.NewClass = nameClass(S, P, "Analysis", "NewPMAnalysis");
   Made.LegacyClass = nameLegacy(S, P);
   Made.Headers = findHeaders();
+  std::string Result = format(
+      P.isImmutable()
+          ? "struct Result : std::unique_ptr<$0> {\nbool invalidate(Module &, "
+            "const PreservedAnalyses &, ModuleAnalysisManager::Invalidator &) "
+            "{\nreturn false;\n}\n};\n"
+          : "using Result = std::unique_ptr<$0>;",
+      Plan.ImplName);
   Out.Edits.insert(findEnd(S, P.Class),
                    format("\nclass $0 : public AnalysisInfoMixin<$0> {\n"
                           "friend AnalysisInfoMixin<$0>;\n"
                           "static AnalysisKey Key;\n\npublic:\n"
-                          "using Result = std::unique_ptr<$1>;\n"
-                          "Result run(%N);\n};\n",
-                          Made.NewClass, Plan.ImplName));
+                          "$1\nResult run(%N);\n};\n",
+                          Made.NewClass, Result));
   std::string Definition = writeAnalysisRun(*this, S.Prefix + Made.NewClass);
   Out.add(std::move(Made), Plan, P);
   return "\n" + Definition;
@@ -296,8 +304,9 @@ void porter::renderUpstream(const PortPlan &Plan, Rendering &Out) {
   Out.Edits.insert(endOfLine(S.Text, S.spanOf(*P.Class).End),
                    W.declareLegacy(Moved));
 
-  std::string Definitions = "\n" + writeLegacyRun(W, nameLegacy(S, P));
-  size_t At = findEnd(S, P.Run);
+  std::string Definitions =
+      P.Run ? "\n" + writeLegacyRun(W, nameLegacy(S, P)) : "";
+  size_t At = P.Run ? findEnd(S, P.Run) : S.Text.size();
   if (const CXXMethodDecl *Usage = P.findOverride("getAnalysisUsage"))
     At = std::max(At, findEnd(S, Usage->getDefinition()));
   for (const LegacyPass &Face : P.getFaces()) {
