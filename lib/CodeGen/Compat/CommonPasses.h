@@ -181,7 +181,7 @@ inline constexpr llvm::StringLiteral GlobalISelRefusal =
 /// Every builder differs from its legacy pipeline in these. Where one
 /// matters, the tests show it.
 inline constexpr llvm::StringLiteral UsualFindings[] = {
-    "gc-analysis", "lcssa", "machineverifier", "regallocscoringpass"};
+    "gc-analysis", "regallocscoringpass", "windows-secure-hot-patch"};
 
 /// What CodeGenPassBuilder.h needs to link.
 inline constexpr llvm::StringLiteral BuilderComponents[] = {

@@ -1,4 +1,5 @@
 #include "Audit/Report.h"
+#include "Diff/RunLines.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/JSON.h"
@@ -32,14 +33,6 @@ static cl::opt<std::string> PagePath("html", cl::sub(Command),
 constexpr char Format[] = "passport-audit";
 
 /// The flag that has llc run only a part of the pipeline, if there is one.
-static StringRef findPartial(ArrayRef<std::string> Flags) {
-  for (StringRef Name : {"run-pass", "passes", "start-before", "start-after",
-                         "stop-before", "stop-after", "print-pipeline-passes"})
-    if (findFlag(Flags, Name))
-      return Name;
-  return "";
-}
-
 static Error checkOptions(const CompileJob &Given) {
   if (!Given.Tools.Plugins.empty())
     return createStringError("audit loads no plugin; 'diff' compares those");

@@ -180,11 +180,14 @@ Expected<Pipeline> audit::parseNew(StringRef Text) {
     if (Name.find_first_of(" \t\n") != StringRef::npos)
       return unreadable("new");
     if (Text.consume_front("(")) {
+      auto Imply = [&](const char *Pass) {
+        Steps.emplace_back(Step{Pass, Pass}).IsImplied = true;
+        Steps.back().On = Step::Function;
+      };
       if (Name.starts_with("loop"))
-        for (const char *Implied : {"loop-simplify", "lcssa"}) {
-          Steps.emplace_back(Step{Implied, Implied}).IsImplied = true;
-          Steps.back().On = Step::Function;
-        }
+        Imply("loop-simplify");
+      if (Name.starts_with("loop") && !Whole.ends_with("<no-lcssa>"))
+        Imply("lcssa");
       Managers.push_back(Name);
       continue;
     }

@@ -190,3 +190,14 @@ std::vector<Case> passport::tool::readRunLines(StringRef Path, StringRef Text) {
     Cases.push_back({Path.str(), 0, {}, "it has no RUN: line"});
   return Cases;
 }
+
+StringRef tool::findPartial(ArrayRef<std::string> Flags) {
+  for (StringRef Flag : Flags)
+    if (StringRef Name = getOptionName(Flag);
+        Flag.starts_with('-') &&
+        is_contained({"run-pass", "passes", "start-before", "start-after",
+                      "stop-before", "stop-after", "print-pipeline-passes"},
+                     Name))
+      return Name;
+  return "";
+}

@@ -14,6 +14,10 @@ namespace passport::tool {
 /// skipped case if it has none.
 std::vector<Case> readRunLines(llvm::StringRef Path, llvm::StringRef Text);
 
+/// The name of a flag by which llc runs less than its whole pipeline; or
+/// nothing.
+llvm::StringRef findPartial(llvm::ArrayRef<std::string> Flags);
+
 } // namespace passport::tool
 
 #endif // PASSPORT_DIFF_RUNLINES_H

@@ -24,6 +24,7 @@ struct BackendPorter {
   Error portPasses(StringRef Path, PortRequest Request);
   Error portOutliner();
   Error portAnywhere(ArrayRef<std::string> Keys);
+  void mendTwins();
   Error addBuilder();
   Error mendOwnBuilder();
   Expected<bool> keepIfCompiles(StringRef Path, ChangeSet &Before);
@@ -41,6 +42,8 @@ struct BackendPorter {
   std::set<std::string> Explained{};
   /// The analyses and base classes that other passes have waited for.
   std::set<std::string> Awaited{};
+  /// By their effects.
+  std::map<std::string, Mend> Mends{};
 };
 } // namespace
 
@@ -168,6 +171,8 @@ Error BackendPorter::portPasses(StringRef Path, PortRequest Request) {
     return Error::success();
   }
   Twins.merge(Port->Twins);
+  for (const Mend &Each : Port->Mends)
+    Mends[Each.Effect] = Each;
   std::vector<std::string> Names;
   for (const PortedPass &P : Port->Ported) {
     Names.push_back(P.Argument);
@@ -285,6 +290,24 @@ Error BackendPorter::portAllocator() {
   return Error::success();
 }
 
+void BackendPorter::mendTwins() {
+  std::string Effects;
+  for (const auto &[Effect, Each] : Mends) {
+    Draft E(Changes.open(Each.Path).Text);
+    if (E.Text.count(Each.Old) != 1) {
+      leave("a twin", {"twin", Each.Path, "it is unlike its legacy pass",
+                       "see to it that " + Effect});
+      continue;
+    }
+    size_t At = E.Text.find(Each.Old);
+    E.replace({At, At + Each.Old.size()}, Each.New);
+    Changes.edit(Each.Path, E);
+    Effects += "\n  " + Effect;
+  }
+  endStep(Around.Target, "Make ported passes act as their legacy ones do",
+          "As under the legacy pass manager,\n" + Effects);
+}
+
 /// Goes back to \p Before if the builder in \p Path does not.
 Expected<bool> BackendPorter::keepIfCompiles(StringRef Path,
                                              ChangeSet &Before) {
@@ -394,6 +417,7 @@ Error BackendPorter::run() {
           "The backend's passes are entered there as they are ported.");
   if (Error E = portAnywhere(Keys))
     return E;
+  mendTwins();
   return Made.HasBuilder ? mendOwnBuilder()
          : IsCommonWhole ? addBuilder()
                          : Changes.getError();

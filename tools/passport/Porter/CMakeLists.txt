@@ -68,6 +68,7 @@ add_executable(passport-port
   Write/Hooks.cpp
   Write/ImplClass.cpp
   Write/MendBuilder.cpp
+  Write/MendTwin.cpp
   Write/PassCalls.cpp
   Write/Preparations.cpp
   Write/Renames.cpp

@@ -74,12 +74,14 @@ std::vector<PortPlan> FilePorter::plan(const Source &S, FilePort &Made) {
       continue;
 
     std::optional<Refusal> Refused;
-    if (P.IsPorted)
+    if (P.IsPorted) {
       addOldTwin(S, P, Made.Twins);
-    else if (Expected<PortPlan> Plan = planPort(S, P, Request.As))
+      llvm::append_range(Made.Mends, mendTwin(S, P));
+    } else if (Expected<PortPlan> Plan = planPort(S, P, Request.As)) {
       Plans.push_back(std::move(*Plan));
-    else
+    } else {
       handleAllErrors(Plan.takeError(), [&](const Refusal &R) { Refused = R; });
+    }
     if (Refused && !S.has(*P.Class) &&
         llvm::is_contained({"header", "analysis"}, Refused->Kind))
       InHeader.push_back(P);

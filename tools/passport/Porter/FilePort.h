@@ -43,6 +43,8 @@ struct FilePort {
   ProofSources ForProof;
   /// In a tree: how to make the new passes, and the ones that were there.
   TwinMap Twins;
+  /// For those that were there. None of these is made yet.
+  std::vector<Mend> Mends;
   /// The new passes, and the header that declares them.
   std::vector<PortedPass> Ported;
   std::string Header;

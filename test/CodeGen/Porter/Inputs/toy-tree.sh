@@ -12,8 +12,7 @@ for header in CodeGen/AsmPrinterAnalysis CodeGen/MachinePassManager CodeGen/Sele
   echo '#include "llvm/IR/PassManager.h"' >"include/llvm/$header.h"
 done
 # The tree has the patches for the common code, as far as their lines show.
-mkdir lib/CodeGen/AsmPrinter lib/Passes
-awk '/^\+\+\+ / { file = substr($2, 8); next }
+awk '/^\+\+\+ / { file = substr($2, 8); system("mkdir -p $(dirname " file ")"); next }
   /^\+/ && file !~ /^(test|unittests)/ { print "// " substr($0, 2) >>file }' "$4"/23*.patch
 sed -i 's/@RUN/RUN/' test/CodeGen/TOY/*
 sed -i "s|@CXX|$2|; s|@LISTER|$3|" make-llc tools/llc/llc.cpp build/tools/llc/CMakeFiles/llc.dir/link.txt

@@ -5,7 +5,6 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Support/JSON.h"
-#include "Support/OptionTable.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -40,14 +39,6 @@ static Expected<Output> runLlc(const std::string &Llc, const Case &C,
   append_range(Command, C.Flags);
   append_range(Command, More);
   return execute(Command, Seconds);
-}
-
-static bool isPartial(const Case &C) {
-  return any_of(C.Flags, [](StringRef Flag) {
-    StringRef Name = getOptionName(Flag);
-    return Name == "run-pass" || Name.starts_with("start-") ||
-           Name.starts_with("stop-");
-  });
 }
 
 /// A dump names a pass by its class, so they are told apart by halves.
@@ -87,7 +78,7 @@ Expected<Trial::Result> Trial::judge(const Case &C, std::string &Why) {
     return E;
   if (Differs(Legacy))
     return OldChanged;
-  if (isPartial(C))
+  if (!tool::findPartial(C.Flags).empty())
     return Unused;
   if (Error E = runLlc(New, C, {"-enable-new-pm"}).moveInto(Ported))
     return E;

@@ -59,10 +59,13 @@ bool porter::mentions(const Stmt *S, const ValueDecl *D) {
   });
 }
 
+const Stmt *porter::withoutBraces(const Stmt *S) {
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block && Block->size() == 1 ? withoutBraces(Block->body_front()) : S;
+}
+
 bool porter::returnsFalse(const Stmt *S) {
-  if (const auto *Block = dyn_cast<CompoundStmt>(S))
-    return Block->size() == 1 && returnsFalse(Block->body_front());
-  const auto *Return = dyn_cast<ReturnStmt>(S);
+  const auto *Return = dyn_cast<ReturnStmt>(withoutBraces(S));
   const auto *Value = Return && Return->getRetValue()
                           ? dyn_cast<CXXBoolLiteralExpr>(
                                 Return->getRetValue()->IgnoreImpCasts())

@@ -82,6 +82,8 @@ const clang::Decl *outermost(const clang::Decl *D);
 /// The variable or member that \p E names, or null.
 const clang::ValueDecl *referent(const clang::Expr *E);
 bool mentions(const clang::Stmt *S, const clang::ValueDecl *D);
+/// The statement in \p S, if that is a block of just one; or else \p S.
+const clang::Stmt *withoutBraces(const clang::Stmt *S);
 /// Whether \p S is `return false;`, with or without braces.
 bool returnsFalse(const clang::Stmt *S);
 /// The class that is the first template argument of the function called.

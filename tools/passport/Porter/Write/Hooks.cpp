@@ -62,10 +62,7 @@ std::string HookWriter::writeGap(SourceLocation At, StringRef What,
 }
 
 static bool isCallOf(const Stmt *Node, StringRef Name) {
-  if (const auto *Block = dyn_cast<CompoundStmt>(Node);
-      Block && Block->size() == 1)
-    return isCallOf(Block->body_front(), Name);
-  const auto *Value = dyn_cast<Expr>(Node);
+  const auto *Value = dyn_cast<Expr>(withoutBraces(Node));
   const auto *Call =
       Value ? dyn_cast<CallExpr>(Value->IgnoreImplicit()) : nullptr;
   return Call && nameOf(Call->getDirectCallee()) == Name;

@@ -185,7 +185,8 @@ std::vector<std::string> HookWriter::writeAdding(const Twin &Of) {
         Of.On == Unit::Module     ? "addModulePass($0, PMW);"
         : Of.On == Unit::Function ? "addFunctionPass($0, PMW);"
         : Of.On == Unit::Loop
-            ? "addFunctionPass(createFunctionToLoopPassAdaptor($0), PMW);"
+            ? "addFunctionPass(createFunctionToLoopPassAdaptor($0)"
+              ".inLegacyOrder(), PMW);"
             : "addMachineFunctionPass($0, PMW);",
         Pass));
   return Lines;

@@ -63,10 +63,7 @@ static std::pair<const Expr *, std::string> findMaking(const LegacyPass &P,
     const Stmt *Branch = IsSet           ? If->getThen()
                          : If->getElse() ? If->getElse()
                                          : Body->body_back();
-    if (const auto *Block = dyn_cast<CompoundStmt>(Branch);
-        Block && Block->size() == 1)
-      Branch = Block->body_front();
-    if (const auto *Return = dyn_cast<ReturnStmt>(Branch);
+    if (const auto *Return = dyn_cast<ReturnStmt>(withoutBraces(Branch));
         Return && anyIn<CXXNewExpr>(Return, [&](const CXXNewExpr &New) {
           return New.getAllocatedType()->getAsCXXRecordDecl() == P.Class;
         }))

@@ -53,6 +53,14 @@ void addNewTwin(const Source &S, const PortPlan &Plan, const LegacyPass &P,
                 const PortedPass &Made, const RenameMap &Renames,
                 StringRef Header, TwinMap &Twins);
 
+/// Text of a file that is to be replaced, and what then holds.
+struct Mend {
+  std::string Path, Old, New, Effect;
+};
+
+/// What makes the twin that \p P has already act as \p P does.
+std::vector<Mend> mendTwin(const Source &S, const LegacyPass &P);
+
 } // namespace passport::porter
 
 #endif // PASSPORT_PORTER_WRITE_TWINS_H

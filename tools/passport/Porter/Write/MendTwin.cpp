@@ -1,0 +1,72 @@
+// A twin that people wrote may say less of itself than its legacy pass does.
+// Nothing shows that until a pipeline runs it on the wrong function.
+
+#include "Porter/Read/Effects.h"
+#include "Porter/Write/Twins.h"
+
+using namespace clang;
+using namespace passport;
+using namespace passport::porter;
+
+static const FunctionDecl *findRun(const CXXRecordDecl &Twin) {
+  for (const CXXMethodDecl *M : Twin.methods())
+    if (findUnit(*M) <= Unit::Function)
+      return M->getDefinition();
+  return nullptr;
+}
+
+/// The new manager skips an optional pass for optnone, and runs any other.
+static void mendSkipping(const Source &S, const LegacyPass &P,
+                         const FunctionDecl &Run, std::vector<Mend> &Mends) {
+  std::vector<const CallExpr *> Skips;
+  for (const auto *Call : S.findAll<CallExpr>())
+    if (nameOf(Call->getDirectCallee()) == "skipFunction" &&
+        P.owns(S.functionOf(*Call)))
+      Skips.push_back(Call);
+  auto Change = [&](StringRef Old, StringRef New, StringRef Why) {
+    std::string Mixin = ("PassInfoMixin<" + P.Twin->getName() + ">").str();
+    if (P.Twin->getNumBases() &&
+        isLLVM(P.Twin->bases_begin()->getType()->getAsCXXRecordDecl(),
+               Old.str() + "PassInfoMixin"))
+      Mends.push_back({S.pathOf(*P.Twin), Old.str() + Mixin, New.str() + Mixin,
+                       (P.Twin->getName() + Why).str()});
+  };
+  if (Skips.empty())
+    return Change("Optional", "Required", " runs on optnone functions");
+  // Other pipelines may rely on a common pass.
+  if (Skips.size() == 1 && findSkipGuard(S, P, *Skips[0], /*Kept=*/false) &&
+      !S.hasToken(S.spanOf(Run), "hasOptNone") &&
+      !P.findOverride("getSetProperties") &&
+      !P.findOverride("getClearedProperties") &&
+      !StringRef(S.includeOf(*P.Twin)).starts_with("llvm/"))
+    Change("Required", "Optional", " skips optnone functions");
+}
+
+/// The map of virtual registers is all that an allocator leaves for the
+/// rewriter, and cannot be computed again.
+static void mendPreserving(const Source &S, const LegacyPass &P,
+                           const FunctionDecl &Run, std::vector<Mend> &Mends) {
+  const auto *Last = dyn_cast_or_null<ReturnStmt>(
+      cast<CompoundStmt>(Run.getBody())->body_back());
+  const auto *Choice =
+      Last ? dyn_cast<ConditionalOperator>(
+                 Last->getRetValue()->IgnoreUnlessSpelledInSource())
+           : nullptr;
+  if (Choice && readUsage(S, P).PreservesAll == "" &&
+      S.hasToken(S.spanOf(Run), "VirtRegMapAnalysis") &&
+      !S.hasToken(S.spanOf(*Last), "VirtRegMapAnalysis"))
+    Mends.push_back({S.Path, S.textOf(S.spanOfStatement(*Last)).str(),
+                     "(void)(" + S.textOf(*Choice->getCond()).str() +
+                         ");\nreturn " + S.Prefix + "PreservedAnalyses::all();",
+                     P.Twin->getNameAsString() + " keeps all analyses"});
+}
+
+std::vector<Mend> porter::mendTwin(const Source &S, const LegacyPass &P) {
+  std::vector<Mend> Mends;
+  const FunctionDecl *Run = P.Twin ? findRun(*P.Twin) : nullptr;
+  if (Run && S.has(*Run) && P.Run && P.Is == Role::Plain) {
+    mendSkipping(S, P, *Run, Mends);
+    mendPreserving(S, P, *Run, Mends);
+  }
+  return Mends;
+}
