@@ -114,6 +114,18 @@ inline constexpr NamePair PrinterGetters[] = {
     {"MachineModuleInfoWrapperPass", "GetMMI()"},
     {"MachineOptimizationRemarkEmitterPass", "GetORE(*MF)"}};
 
+/// A member of AsmPrinter that only some printers set, as it changes the
+/// sections of constants.
+struct PrinterMember {
+  llvm::StringLiteral Wrapper, Analysis, Header, Setting;
+};
+inline constexpr PrinterMember PrinterMembers[] = {
+    {"ProfileSummaryInfoWrapperPass", "ProfileSummaryAnalysis",
+     "llvm/Analysis/ProfileSummaryInfo.h", "PSI = Result"},
+    {"StaticDataProfileInfoWrapperPass", "StaticDataProfileInfoAnalysis",
+     "llvm/Analysis/StaticDataProfileInfo.h",
+     "SDPI = &Result->getStaticDataProfileInfo()"}};
+
 /// The members of LoopStandardAnalysisResults, by their analyses.
 inline constexpr NamePair LoopResults[] = {{"AAManager", "AA"},
                                            {"AssumptionAnalysis", "AC"},

@@ -445,6 +445,15 @@ static Expected<Tree> findTree(StringRef Folder, const FlagSource &Flags,
   return std::move(*Around);
 }
 
+Expected<std::string> porter::findBackendRoot(StringRef Folder,
+                                              const FlagSource &Flags) {
+  ChangeSet Unused;
+  Expected<Tree> Around = findTree(Folder, Flags, Unused);
+  if (!Around)
+    return Around.takeError();
+  return Around->Root;
+}
+
 /// The source of the backend's createPassConfig.
 static Expected<std::string> findMachine(StringRef Folder, const Tree &Around,
                                          ChangeSet &Changes) {

@@ -23,6 +23,10 @@ struct BackendPort {
   bool HasBuilder = false;
 };
 
+/// That of the LLVM tree whose common code the port changes.
+Expected<std::string> findBackendRoot(StringRef Folder,
+                                      const FlagSource &Flags);
+
 /// Changes no file.
 Expected<BackendPort> portBackend(StringRef Folder, const FlagSource &Flags);
 

@@ -323,10 +323,11 @@ static Expected<Status> portWhole(const FlagSource &Flags,
   if (!ProofInputs.empty() && !Own)
     return createStringError("--prove needs -p, and a build of the tree's llc");
   std::unique_ptr<Transaction> Writing;
-  if (Error E = InPlace && sys::fs::is_directory(Path)
-                    ? Transaction::begin(findRoot(Path + "/CMakeLists.txt"))
-                          .moveInto(Writing)
-                    : Error::success())
+  Expected<std::string> Root = findBackendRoot(Path, Flags);
+  if (!Root)
+    return Root.takeError();
+  if (Error E = InPlace ? Transaction::begin(*Root).moveInto(Writing)
+                        : Error::success())
     return E;
   Expected<BackendPort> Port = portBackend(Path, Flags);
   if (!Port)

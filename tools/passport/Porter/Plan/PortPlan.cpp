@@ -57,6 +57,19 @@ static std::string explainKeeping(const Source &S, const PortPlan &Plan) {
          " may carry state between functions";
 }
 
+/// \p Call is made only under the legacy manager.
+static void planPrinterFetch(const Source &S, const CallExpr &Call,
+                             PortPlan &Plan) {
+  StringRef Wrapper = nameOf(classArgument(Call));
+  for (const compat::PrinterMember &Row : compat::PrinterMembers)
+    if (Row.Wrapper == Wrapper &&
+        !S.find({Row.Setting.split(' ').first, "="}).empty())
+      return Plan.PrinterMembers.push_back(&Row);
+  Plan.Notes.push_back(S.placeOf(Call.getExprLoc()) +
+                       ": under the new manager, the printer has no " +
+                       Wrapper.str());
+}
+
 Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
                                     Style As) {
   PortPlan Plan;
@@ -71,9 +84,7 @@ Expected<PortPlan> porter::planPort(const Source &S, const LegacyPass &P,
       return E;
     for (const auto *Call : S.findAll<CallExpr>())
       if (isFetch(*Call) && isGuardedFetch(S, *Call))
-        Plan.Notes.push_back(S.placeOf(Call->getExprLoc()) +
-                             ": under the new manager, the printer has no " +
-                             nameOf(classArgument(*Call)).str());
+        planPrinterFetch(S, *Call, Plan);
     return Plan;
   }
   Plan.Uses = readUsage(S, P);

@@ -48,6 +48,8 @@ struct PortPlan {
   /// Of a declared pass: what it preserves, what it requires and does not use,
   /// and the properties that each of PropertyGetters lists.
   std::vector<std::string> Preserves, Unused, Properties[3];
+  /// Of a printer: those that its port must set for it.
+  std::vector<const compat::PrinterMember *> PrinterMembers;
   std::vector<std::string> Notes;
 
   bool isKept() const { return !WhyKept.empty(); }

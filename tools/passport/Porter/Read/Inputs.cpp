@@ -86,7 +86,7 @@ struct InputFinder {
   }
   bool isOfCurrentFunction(const CallExpr &Call) const {
     llvm::SmallPtrSet<const Decl *, 8> Seen;
-    return isCurrentFunction(S, P, Call.getArg(0), Seen);
+    return P.Run && isCurrentFunction(S, P, Call.getArg(0), Seen);
   }
   Error refuseUse(const Stmt &Use, const Input &I) const;
 

@@ -55,7 +55,8 @@ std::optional<Tree> Tree::findByFlags(StringRef Folder, const CompileFlags &How,
       continue;
     Tree Found(Changes);
     Found.Root = Root;
-    Found.TargetFolder = resolvePath(Folder) + "/";
+    Found.Outside = resolvePath(Folder);
+    Found.TargetFolder = Found.Outside + "/";
     Found.Target = Found.Prefix =
         findPrefix(Folder, path::filename(resolvePath(Folder)));
     return Found;
@@ -88,6 +89,7 @@ std::optional<Tree> Tree::find(StringRef SourcePath, ChangeSet &Changes,
       Tree Found(Changes);
       Found.SourcePath = Real;
       Found.Root = resolvePath(Root);
+      Found.Outside = Backend ? Backend->Outside : "";
       Found.SourceStem = Rest.rsplit('.').first;
       if (Rest.consume_front("Target/") && Rest.contains('/')) {
         Found.Target = Rest.split('/').first;
@@ -166,8 +168,8 @@ std::map<std::string, bool> Tree::search(ArrayRef<std::string> Words,
   if (Words.empty())
     return Found;
   walk(Folder.empty() ? StringRef(Root) : Folder, /*IsOwn=*/true, Look);
-  if (Folder.empty() && !Target.empty() && !isUnder(TargetFolder, Root))
-    walk(TargetFolder, /*IsOwn=*/true, Look);
+  if ((Folder.empty() || Folder == Root + "/lib/Target") && !Outside.empty())
+    walk(Outside, /*IsOwn=*/true, Look);
   for (const TextFile &File : Changes->getFiles())
     if (File.getBytes() != File.Original && IsWanted(File.Path) &&
         (Folder.empty() || isUnder(File.Path, resolvePath(Folder))) &&

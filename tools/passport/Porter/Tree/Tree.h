@@ -87,6 +87,8 @@ private:
             llvm::function_ref<void(StringRef, bool)> Visit) const;
 
   ChangeSet *Changes;
+  /// The folder of a backend that is being ported, if that is not in the tree.
+  std::string Outside;
   /// The source's resolved path; and that from "lib", less its extension.
   std::string SourcePath, SourceStem;
   /// The header that a class has left, and the copy of it that the flags name.

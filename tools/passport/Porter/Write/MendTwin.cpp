@@ -31,8 +31,11 @@ static void mendSkipping(const Source &S, const LegacyPass &P,
       Mends.push_back({S.pathOf(*P.Twin), Old.str() + Mixin, New.str() + Mixin,
                        (P.Twin->getName() + Why).str()});
   };
+  if (!P.Twin->lookup(&S.Context.Idents.get("isRequired")).empty())
+    return;
   if (Skips.empty())
-    return Change("Optional", "Required", " runs on optnone functions");
+    for (StringRef Old : {"Optional", ""})
+      Change(Old, "Required", " runs on optnone functions");
   // Other pipelines may rely on a common pass.
   if (Skips.size() == 1 && findSkipGuard(S, P, *Skips[0], /*Kept=*/false) &&
       !S.hasToken(S.spanOf(Run), "hasOptNone") &&
@@ -64,7 +67,8 @@ static void mendPreserving(const Source &S, const LegacyPass &P,
 std::vector<Mend> porter::mendTwin(const Source &S, const LegacyPass &P) {
   std::vector<Mend> Mends;
   const FunctionDecl *Run = P.Twin ? findRun(*P.Twin) : nullptr;
-  if (Run && S.has(*Run) && P.Run && P.Is == Role::Plain) {
+  if (Run && S.has(*Run) &&
+      (P.Is == Role::Thunks || (P.Is == Role::Plain && P.Run))) {
     mendSkipping(S, P, *Run, Mends);
     mendPreserving(S, P, *Run, Mends);
   }

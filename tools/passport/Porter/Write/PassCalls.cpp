@@ -174,8 +174,13 @@ std::vector<std::string> HookWriter::writeAdding(const Twin &Of) {
   std::vector<std::string> Lines;
   // A loop's adaptor runs them itself.
   if (Of.On != Unit::Loop)
-    for (const compat::CommonTwin *Row : Of.Prerequisites)
-      llvm::append_range(Lines, writeAdding(Twin(*Row)));
+    for (const compat::CommonTwin *Row : Of.Prerequisites) {
+      Twin Before(*Row);
+      // The legacy manager runs it on optnone functions too.
+      if (Before.On == Unit::Function)
+        Before.Passes = {("UnskippedPass<" + classOf(Before) + ">()").str()};
+      llvm::append_range(Lines, writeAdding(Before));
+    }
   if (!Of.Header.empty())
     Made.Headers.insert(Of.Header);
   if (Of.On == Unit::Module && !Of.IsFirst)
@@ -186,7 +191,7 @@ std::vector<std::string> HookWriter::writeAdding(const Twin &Of) {
         : Of.On == Unit::Function ? "addFunctionPass($0, PMW);"
         : Of.On == Unit::Loop
             ? "addFunctionPass(createFunctionToLoopPassAdaptor($0)"
-              ".inLegacyOrder(), PMW);"
+              ".asLegacy(), PMW);"
             : "addMachineFunctionPass($0, PMW);",
         Pass));
   return Lines;

@@ -75,9 +75,11 @@ return @PreservedAnalyses::all();
 
 constexpr char PrinterFunctionRun[] = R"(
 @PreservedAnalyses $0::run(%u &MF, %m &MFAM) {
-@AsmPrinter &Printer = MFAM.getResult<@ModuleAnalysisManagerMachineFunctionProxy>(MF).getCachedResult<@AsmPrinterAnalysis>(*MF.getFunction().getParent())->getPrinter();
+@Module &M = *MF.getFunction().getParent();
+auto &Proxy = MFAM.getResult<@ModuleAnalysisManagerMachineFunctionProxy>(MF);
+@AsmPrinter &Printer = Proxy.getCachedResult<@AsmPrinterAnalysis>(M)->getPrinter();
 setupMachineFunctionAsmPrinter(MFAM, MF, Printer);
-Printer.runOnMachineFunction(MF);
+$1Printer.runOnMachineFunction(MF);
 return @PreservedAnalyses::all();
 }
 
@@ -97,9 +99,16 @@ void porter::renderPrinter(const PortPlan &Plan, Rendering &Out) {
   std::string Named = (Out.InTree ? S.Prefix : "") + Stem;
   llvm::append_values(Out.Includes, "llvm/CodeGen/AsmPrinterAnalysis.h",
                       "llvm/IR/Module.h");
+  std::string Settings;
+  for (const compat::PrinterMember *Row : Plan.PrinterMembers) {
+    Settings += T.format(
+        "if (auto *Result = Proxy.getCachedResult<@$0>(M))\nPrinter.$1;\n",
+        Row->Analysis, Row->Setting);
+    Out.Includes.emplace_back(Row->Header);
+  }
   add(std::move(Made), Plan, S.Text.size(),
       T.format(PrinterModuleRun, Named + "BeginPass", "doInitialization") +
-          T.format(PrinterFunctionRun, Named + "Pass") +
+          T.format(PrinterFunctionRun, Named + "Pass", Settings) +
           T.format(PrinterModuleRun, Named + "EndPass", "doFinalization"),
       Out);
 }
