@@ -19,7 +19,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -106,23 +105,28 @@ class Bench:
         return not built.returncode
 
     def port(self, backend: str) -> list[str]:
-        """What is left to a person; its time; and that over the time to parse what it changed."""
+        """What is left to a person; its CPU time; and that over parsing what it changed."""
         sources = {path: path.read_bytes() for path in self.tree.rglob("*.cpp")}
-        start = time.monotonic()
+        start = cpu_time()
         done = subprocess.run([self.args.passport, "port", "--backend", self.folder(backend),
                                "--in-place", "--", *self.flags, *self.includes(backend)],
                               text=True, stderr=subprocess.PIPE)
-        seconds = time.monotonic() - start
+        seconds = cpu_time() - start
         print(done.stderr, end="", file=sys.stderr)
-        changed = [path for path, text in sources.items() if path.read_bytes() != text]
+        if done.returncode > 1:
+            sys.exit(f"{backend} was not ported")
+        # Other backends may have a call renamed, and are not compiled here.
+        changed = [path for path, text in sources.items() if path.read_bytes() != text
+                   and (path.is_relative_to(self.folder(backend))
+                        or not path.is_relative_to(self.folder("")))]
         self.common = sorted({*self.common, *(
-            path for path in changed if not path.is_relative_to(self.tree / "lib/Target"))})
-        start = time.monotonic()
+            path for path in changed if not path.is_relative_to(self.folder("")))})
+        start = cpu_time()
         for path in changed:
             subprocess.run([self.args.cxx, *self.flags, *self.includes(backend), "-w",
-                            "-fsyntax-only", path])
+                            "-fsyntax-only", path], check=True)
         return [str(done.stderr.count("error: ")), f"{seconds:.0f}",
-                f"{seconds / (time.monotonic() - start):.1f}"]
+                f"{seconds / (cpu_time() - start):.1f}"]
 
     def run_tests(self, backend: str, flags: str) -> list[dict[str, Any]]:
         folder, = [path for path in (self.args.tree / "test/CodeGen").iterdir()
@@ -145,6 +149,10 @@ class Bench:
         ported = [new for new, _ in both if NO_GLOBAL_ISEL not in new.get("message", "")]
         rest = f", and {len(both) - len(ported)} need GlobalISel" * (len(both) > len(ported))
         return [count_same(ported) + rest, count_same([old for _, old in both])]
+
+
+def cpu_time() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def count_same(cases: list[dict[str, Any]]) -> str:
