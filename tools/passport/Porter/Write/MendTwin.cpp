@@ -3,6 +3,7 @@
 
 #include "Porter/Read/Effects.h"
 #include "Porter/Write/Twins.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 using namespace passport;
@@ -24,12 +25,21 @@ static void mendSkipping(const Source &S, const LegacyPass &P,
         P.owns(S.functionOf(*Call)))
       Skips.push_back(Call);
   auto Change = [&](StringRef Old, StringRef New, StringRef Why) {
-    std::string Mixin = ("PassInfoMixin<" + P.Twin->getName() + ">").str();
-    if (P.Twin->getNumBases() &&
-        isLLVM(P.Twin->bases_begin()->getType()->getAsCXXRecordDecl(),
-               Old.str() + "PassInfoMixin"))
-      Mends.push_back({S.pathOf(*P.Twin), Old.str() + Mixin, New.str() + Mixin,
-                       (P.Twin->getName() + Why).str()});
+    const CXXBaseSpecifier *Base = P.Twin->bases_begin();
+    if (!P.Twin->getNumBases() || !isLLVM(Base->getType()->getAsCXXRecordDecl(),
+                                          Old.str() + "PassInfoMixin"))
+      return;
+    // As it is written: it may be wrapped, or name another class by a slip.
+    StringRef Head = Lexer::getSourceText(
+        CharSourceRange::getTokenRange(P.Twin->getLocation(),
+                                       Base->getEndLoc()),
+        S.Context.getSourceManager(), S.Context.getLangOpts());
+    StringRef Name = P.Twin->getName();
+    Mends.push_back({S.pathOf(*P.Twin), Head.str(),
+                     (Head.split(Old.str() + "PassInfoMixin").first + New +
+                      "PassInfoMixin<" + Name + ">")
+                         .str(),
+                     (Name + Why).str()});
   };
   if (!P.Twin->lookup(&S.Context.Idents.get("isRequired")).empty())
     return;
