@@ -13,6 +13,7 @@ add_custom_command(OUTPUT "${generated}/Schema_generated.h" DEPENDS "${schema}" 
 target_sources(PassportCodeGen PRIVATE
   CodeGen/Compat/AllocationOrder.cpp
   CodeGen/Compat/Allocator.cpp
+  CodeGen/Compat/BeforeGreedy.cpp
   CodeGen/Compat/Forks.cpp
   CodeGen/Compat/OptionalPasses.cpp
   CodeGen/Driver/Advice/Advisors.cpp
@@ -25,6 +26,7 @@ target_sources(PassportCodeGen PRIVATE
   CodeGen/RegAlloc/MLGO/DevelopmentProvider.cpp
   CodeGen/RegAlloc/MLGO/ModelRunner.cpp
   CodeGen/RegAlloc/MLGO/PolicyRunner.cpp
+  CodeGen/RegAlloc/MLGO/ResidualTensors.cpp
   CodeGen/RegAlloc/MLGO/RunnerAdvisor.cpp
   CodeGen/RegAlloc/MLGO/Tensors.cpp
   CodeGen/RegAlloc/MLGO/TrainingLog.cpp
@@ -34,12 +36,18 @@ target_sources(PassportCodeGen PRIVATE
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/ScoreFile.cpp
   CodeGen/Tuning/Climb.cpp
+  CodeGen/Tuning/CompactLayout.cpp
+  CodeGen/Tuning/EdgeSplitting.cpp
   CodeGen/Tuning/Identity.cpp
   CodeGen/Tuning/Levers.cpp
   CodeGen/Tuning/MachineHash.cpp
+  CodeGen/Tuning/ObjectBytes.cpp
   CodeGen/Tuning/PolicyText.cpp
   CodeGen/Tuning/Replay.cpp
+  CodeGen/Tuning/Rescheduling.cpp
   CodeGen/Tuning/Search.cpp
+  CodeGen/Tuning/SizeDefault.cpp
+  CodeGen/Tuning/SizeSearch.cpp
   CodeGen/Tuning/Steering.cpp
   CodeGen/Tuning/Trial.cpp
   CodeGen/Tuning/TrialRecord.cpp

@@ -21,16 +21,18 @@ from random_programs import Case
 from toolchain import Toolchain, ToolError, execute
 
 LEVERS = ["no-lsr", "no-cse", "split-edges", "no-licm", "no-sink", "no-fold", "no-consthoist",
-          "no-cgp", "no-taildup", "no-sched"]
-HEADER = "format passport-tuning 3"
+          "no-cgp", "no-taildup", "no-sched", "frame-pointer", "compact", "flat", "basic", "ilpmin",
+          "no-jump-tables", "no-placement", "no-post-sched", "no-late-taildup"]
+HEADER = "format passport-tuning 4"
 
 
 def find_policies(tools: Toolchain) -> list[str]:
     """The lines of those of the tuner's candidates that win somewhere in a real program."""
-    source = programs.bitcode(tools, "stb_truetype")
-    tuned = tools.cached("policies.tuning", source, lambda out: execute([
+    sources = [programs.bitcode(tools, "stb_truetype"),
+               programs.bitcode(tools, "stb_dxt", flags=["-Oz"])]
+    tuned = tools.cached("policies.tuning", sources, lambda out: execute([
         tools.plugin.parent.parent / "bin/passport", "tune", f"--llvm-bin={tools.llvm_bin}",
-        "--candidates=32", source, "-o", out, "--", *programs.OBJECT_FLAGS[:2]]))
+        "--candidates=32", *sources, "-o", out, "--", *programs.OBJECT_FLAGS[:2]]))
     return [line for line in tuned.read_text().splitlines() if line.startswith("policy ")]
 
 
@@ -50,9 +52,11 @@ def draw_tuning(tools: Toolchain, bitcode: Path, policies: list[str], source: ra
     return "\n".join(lines) + "\n"
 
 
-def check_program(tools: Toolchain, policies: list[str], seed: int) -> list[Case]:
+def check_program(tools: Toolchain, policies: list[str], triples: list[str],
+                  seed: int) -> list[Case]:
     source = random.Random(seed)
-    program = random_programs.make(tools, seed, source, ["-fno-inline"] * (seed % 2))
+    flags = ["-fno-inline"] * (seed % 2) + source.choice([[], ["-Os"], ["-Oz"]])
+    program = random_programs.make(tools, seed, source, flags, triples)
     if not program:
         return []
     tuning, legacy, new = (program.folder / name for name in ("tuning", "legacy.o", "new.o"))
@@ -73,9 +77,12 @@ def check_program(tools: Toolchain, policies: list[str], seed: int) -> list[Case
 
 def main() -> int:
     parser = random_programs.make_parser(__doc__, "--programs")
+    parser.add_argument("--triple", action="append", default=[],
+                        help="draw from these, such as thumbv7-linux-gnueabihf")
     arguments = parser.parse_args()
     tools = toolchain.from_arguments(arguments)
-    return random_programs.run(partial(check_program, tools, find_policies(tools)), 1, arguments)
+    check = partial(check_program, tools, find_policies(tools), arguments.triple)
+    return random_programs.run(check, 1, arguments)
 
 
 if __name__ == "__main__":

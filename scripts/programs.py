@@ -72,7 +72,8 @@ def link(tools: Toolchain, clang: str, triple: str, object_file: Path) -> Comman
     executable = object_file.with_suffix(".exe")
     # A static program needs no loader of the other architecture.
     static = [] if is_native(triple) else ["-static"]
-    emulator = [] if is_native(triple) else [f"qemu-{architecture(triple)}"]
+    processor = "arm" if triple.startswith("thumb") else architecture(triple)
+    emulator = [] if is_native(triple) else [f"qemu-{processor}"]
     tools.run(clang, f"--target={triple}", f"--ld-path={tools.llvm_bin / 'ld.lld'}",
               *static, object_file, "-lm", "-o", executable)
     return [*emulator, executable]

@@ -46,9 +46,10 @@ class Program(NamedTuple):
 
 
 def make(
-    tools: Toolchain, seed: int, source: random.Random, flags: Sequence[str] = ()
+    tools: Toolchain, seed: int, source: random.Random, flags: Sequence[str] = (),
+    triples: Sequence[str] = (),
 ) -> Program | None:
-    triple = source.choice([programs.X86_64, *programs.TRIPLES])
+    triple = source.choice(triples or [programs.X86_64, *programs.TRIPLES])
     folder = Path(tempfile.mkdtemp(prefix=f"{seed}-", dir=tools.folder("csmith")))
     bitcode, stock = folder / "in.bc", folder / "stock.o"
     execute(["csmith", "--seed", str(seed), "-o", "in.c"], cwd=folder)

@@ -9,7 +9,7 @@ using namespace passport;
 
 TEST(Tuning, WritesBackAllThatItRead) {
   std::string Text =
-      "format passport-tuning 3\n"
+      "format passport-tuning 4\n"
       "function \"f\" 0000000000000001/0000000000000001/0000000000000002 "
       "stock+no-cse 5/000000 900 600 counted\n"
       "llvm 22.1.8\n"
@@ -38,7 +38,7 @@ TEST(Climb, ProposesTheOldVariantFirstAndNoBarredLever) {
 
 TEST(Climb, CombinesWhatWinsUnderAnyJudge) {
   Climbs All;
-  All.try_emplace("free", Cost{100, 0}, 3, 0);
+  All.try_emplace("free", Cost{100, 0}, 3, getSizeLevers());
   All.try_emplace("barred", Cost{100, 0}, 3, getEveryLever());
   All.try_emplace("doubted", Cost{100, 0}, 3, 0, [](Cost) { return false; });
   unsigned Rounds = 0;
@@ -57,6 +57,19 @@ TEST(Climb, CombinesWhatWinsUnderAnyJudge) {
   EXPECT_EQ(Winners.size(), 2U);
   EXPECT_EQ(Winners["free"].tie(), (Variant{2, 1 + 4}.tie()));
   EXPECT_EQ(Winners["barred"].tie(), (Variant{2, 0}.tie()));
+}
+
+TEST(Climb, OpensWithMovesOnTheBestSoFar) {
+  Climb Search({100, 0}, /*Policies=*/3, /*Barred=*/8);
+  Search.openWith({{1, 1 + 2}, {0, 8}, {0, 4}, {2, 1}});
+  auto Try = [&](double Bytes) {
+    Variant Next = Search.propose().value_or(Variant());
+    Search.learn(Next, {Bytes, 0});
+    return Next.tie();
+  };
+  EXPECT_EQ(Try(90), (Variant{1, 1 + 2}.tie()));
+  EXPECT_EQ(Try(95), (Variant{1, 1 + 2 + 4}.tie()));
+  EXPECT_EQ(Try(80), (Variant{2, 2}.tie()));
 }
 
 #ifdef PASSPORT_ASSERTIONS

@@ -94,6 +94,8 @@ struct TrialOptions {
   uint64_t Jobs = 1;
   /// No function is tried from this time_t on, unless it is 0.
   uint64_t Until = 0;
+  /// Whether sizes are chosen just as the search chooses them.
+  bool AsSearch = false;
 };
 
 /// For `passport build`, from the host's environment and command line.
@@ -113,6 +115,8 @@ struct PASSPORT_VERSIONED Options {
   AdvisorOptions Eviction, Priority;
   /// Try a few policies on each function that matters, in place of a model.
   bool Search = false;
+  /// Training logs also get the features that a residual model reads.
+  bool LogsResidual = false;
   /// A file that gets each function's final score, as JSON Lines.
   std::string ScoreFile;
   /// A file of `passport tune`, whose policies override the advisors.

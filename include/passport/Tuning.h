@@ -31,6 +31,9 @@ using LeverSet = unsigned;
 enum class Evidence {
   /// Instructions plus data accesses, counted in a run.
   Counts,
+  /// The bytes that it puts in the object, for a function that asks to be
+  /// small.
+  Bytes,
   /// The final score, times the function's count of calls if it has a profile.
   Score,
   /// It was not tried, and is listed so that it is not taken for a namesake.
@@ -42,8 +45,8 @@ struct PASSPORT_API PASSPORT_VERSIONED Tuning {
   static constexpr llvm::StringLiteral Stock = "stock";
 
   /// The name, quoted and escaped as in the file, and a hash of all that the
-  /// judge could tell of the code: the score sees machine code, and counts only
-  /// its kind.
+  /// judge could tell of the code: the score sees machine code, counts only
+  /// its kind, and bytes the whole module.
   using Key = std::pair<std::string, uint64_t>;
 
   struct Entry {

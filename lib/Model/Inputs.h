@@ -45,6 +45,8 @@ struct TensorFormat {
   llvm::TensorSpec Decision;
   /// What a policy gives besides, for the log.
   std::vector<llvm::TensorSpec> Extras = {};
+  /// Whether the log has a residual model's features after those.
+  bool HasResidual = false;
 
   static TensorFormat forEviction();
   static TensorFormat forPriority();

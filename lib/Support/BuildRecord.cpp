@@ -26,6 +26,8 @@ static void forEachField(BuildRecord &R, const VisitorT &Visit) {
   Visit("changed", R.Changed);
   Visit("absent", R.Absent);
   Visit("untried", R.Untried);
+  Visit("stock_bytes", R.StockBytes);
+  Visit("saved_bytes", R.SavedBytes);
   Visit("entries", R.Entries);
   Visit("curbed", R.Curbed);
   Visit("saved", R.Saved);

@@ -43,6 +43,9 @@ struct BuildRecord {
   /// what was tuned; those that have changed too much, that have no entry, and
   /// of which the file says nothing.
   int64_t Replayed = 0, Alike = 0, Changed = 0, Absent = 0, Untried = 0;
+  /// What the functions that were chosen by size take under stock, and how much
+  /// less the object takes.
+  int64_t StockBytes = 0, SavedBytes = 0;
   /// The entries that were replayed, and those of which a lever was ignored,
   /// each as its identity: a name, a space and a hash.
   std::vector<std::string> Entries, Curbed;

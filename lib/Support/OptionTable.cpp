@@ -54,6 +54,8 @@ constexpr OptionInfo Table[] = {
 
     {"passport-score", FIELD(ScoreFile), Advises | Writes, "", "file",
      "Write each function's final score, as JSON Lines"},
+    {"passport-log-residual", FIELD(LogsResidual), Advises, "", "",
+     "Add a residual model's features to the training logs"},
     {"passport-tuning", FIELD(TuningFile), Advises | Reads, "", "file",
      "Allocate each function as 'passport tune' found best"},
     {"passport-search", FIELD(Search), Advises, "", "",
@@ -62,6 +64,7 @@ constexpr OptionInfo Table[] = {
      "Use the release advisor, unless another is chosen"},
     {"passport-trials", FIELD(Trials.File), Advises | Writes},
     {"passport-trials-jobs", FIELD(Trials.Jobs)},
+    {"passport-trials-as-search", FIELD(Trials.AsSearch)},
     {"passport-trials-until", FIELD(Trials.Until)},
 
     {"regalloc-enable-advisor", FIELD(Eviction.Mode), Foreign | Advises},

@@ -31,6 +31,7 @@ public:
   llvm::Expected<const llvm::AllocationOrder &>
   fitInto(size_t Columns, const llvm::AllocationOrder &Given);
 
+  llvm::ArrayRef<llvm::MCPhysReg> getRegisters() const { return Registers; }
   size_t size() const { return Registers.size(); }
   /// Its first position, or size().
   size_t find(llvm::MCRegister Reg) const;

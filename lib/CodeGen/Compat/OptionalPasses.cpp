@@ -1,9 +1,7 @@
 #include "Compat/OptionalPasses.h"
-#include "Compat/LegacySchedule.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InlineAsm.h"
@@ -112,11 +110,25 @@ StringRef compat::findNeedForCodeGenPrepare(const Function &F) {
   return "";
 }
 
-bool compat::mayPipelineLoops(const Function &F, const TargetMachine &TM,
-                              PMTopLevelManager &Top) {
+StringRef compat::findUseOfFrameRegister(const Function &F,
+                                         const TargetMachine &TM) {
+  auto IsOrdinary = [](CallingConv::ID Convention) {
+    return is_contained({CallingConv::C, CallingConv::Fast}, Convention);
+  };
+  auto MayUseIt = [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && (Call->isInlineAsm() || !IsOrdinary(Call->getCallingConv()));
+  };
+  if (!IsOrdinary(F.getCallingConv()) || any_of(instructions(F), MayUseIt))
+    return "its assembly or a calling convention may use that register";
+  // As -ffixed-x8 does.
+  if (TM.getSubtargetImpl(F)->getFeatureString().contains("+reserve"))
+    return "some registers are reserved";
+  return "";
+}
+
+bool compat::mayPipelineLoops(const Function &F, const TargetMachine &TM) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
   FindFunctionBackedges(F, BackEdges);
-  return !BackEdges.empty() && any_of(listScheduled(Top), [](const Pass *P) {
-    return P->getPassID() == &MachinePipelinerID;
-  }) && TM.getSubtargetImpl(F)->enableMachinePipeliner();
+  return !BackEdges.empty() && TM.getSubtargetImpl(F)->enableMachinePipeliner();
 }

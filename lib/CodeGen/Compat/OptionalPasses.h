@@ -8,7 +8,6 @@
 
 namespace llvm {
 class Function;
-class PMTopLevelManager;
 class TargetMachine;
 class Triple;
 } // namespace llvm
@@ -22,10 +21,13 @@ llvm::StringRef findHardLimit(const llvm::Function &F,
 /// Why \p F could lose a tail call or a lowering without CodeGenPrepare.
 llvm::StringRef findNeedForCodeGenPrepare(const llvm::Function &F);
 
-/// Whether the modulo scheduler may rewrite a loop of \p F. It breaks some
-/// loops that the passes before it have not tidied.
-bool mayPipelineLoops(const llvm::Function &F, const llvm::TargetMachine &TM,
-                      llvm::PMTopLevelManager &Top);
+/// Why \p F could not give a register up to be its frame pointer.
+llvm::StringRef findUseOfFrameRegister(const llvm::Function &F,
+                                       const llvm::TargetMachine &TM);
+
+/// Whether the modulo scheduler, if the pipeline has it, may rewrite a loop of
+/// \p F. It breaks some loops that the passes before it have not tidied.
+bool mayPipelineLoops(const llvm::Function &F, const llvm::TargetMachine &TM);
 
 } // namespace passport::compat
 

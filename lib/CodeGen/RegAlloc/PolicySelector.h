@@ -8,6 +8,7 @@
 #include <memory>
 
 namespace llvm {
+class Function;
 class LiveIntervals;
 class MachineBlockFrequencyInfo;
 class MachineFunction;
@@ -46,6 +47,9 @@ public:
   /// Without \p Frequencies, it computes them.
   Policy select(const llvm::MachineFunction &MF, const llvm::LiveIntervals &LIS,
                 const llvm::MachineBlockFrequencyInfo *Frequencies);
+  /// False if it has no way to judge the function, and leaves it to the
+  /// heuristic.
+  virtual bool serves(const llvm::Function &) const { return true; }
   /// The last answer.
   Policy getSelected() const { return Selected; }
 

@@ -35,7 +35,9 @@ const MachineInstr *passport::findConstant(Register Original,
   return Def && TII.isTriviallyReMaterializable(*Def) ? Def : nullptr;
 }
 
-float RangeJudge::getFactor(const LiveInterval &Range, bool IsCandidate) const {
+SmallVector<float, 16> RangeMeter::measure(const LiveInterval &Range,
+                                           bool IsCandidate,
+                                           ArrayRef<unsigned> Features) const {
   const MachineRegisterInfo &MRI = VRM.getRegInfo();
   const TargetInstrInfo &TII =
       *VRM.getMachineFunction().getSubtarget().getInstrInfo();
@@ -88,7 +90,7 @@ float RangeJudge::getFactor(const LiveInterval &Range, bool IsCandidate) const {
     llvm_unreachable("covered switch");
   };
   SmallVector<float, 16> Values;
-  for (unsigned Input : Net.Inputs)
+  for (unsigned Input : Features)
     Values.push_back(Measure(RangeFeature(Input)));
-  return Net.getFactor(Values, Policy);
+  return Values;
 }

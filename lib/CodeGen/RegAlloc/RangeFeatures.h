@@ -29,23 +29,35 @@ const llvm::MachineInstr *findConstant(llvm::Register Original,
                                        const llvm::LiveIntervals &LIS,
                                        const llvm::TargetInstrInfo &TII);
 
+/// Measures the live ranges of one function.
+struct RangeMeter {
+  /// These features, by their positions. The candidate is the range that is
+  /// being allocated.
+  llvm::SmallVector<float, 16> measure(const llvm::LiveInterval &Range,
+                                       bool IsCandidate,
+                                       llvm::ArrayRef<unsigned> Features) const;
+
+  llvm::LiveIntervals &LIS;
+  const llvm::VirtRegMap &VRM;
+  const llvm::RegisterClassInfo &Classes;
+};
+
 /// Runs one policy's output of a network on the live ranges of one function.
 class RangeJudge {
 public:
   RangeJudge(const Network &Net, unsigned Policy, llvm::LiveIntervals &LIS,
              const llvm::VirtRegMap &VRM,
              const llvm::RegisterClassInfo &Classes)
-      : Net(Net), Policy(Policy), LIS(LIS), VRM(VRM), Classes(Classes) {}
+      : Net(Net), Policy(Policy), Meter{LIS, VRM, Classes} {}
 
-  /// The candidate is the range that is being allocated.
-  float getFactor(const llvm::LiveInterval &Range, bool IsCandidate) const;
+  float getFactor(const llvm::LiveInterval &Range, bool IsCandidate) const {
+    return Net.getFactor(Meter.measure(Range, IsCandidate, Net.Inputs), Policy);
+  }
 
 private:
   const Network &Net;
   unsigned Policy;
-  llvm::LiveIntervals &LIS;
-  const llvm::VirtRegMap &VRM;
-  const llvm::RegisterClassInfo &Classes;
+  RangeMeter Meter;
 };
 
 } // namespace passport

@@ -1,6 +1,7 @@
 #include "Tuning/Climb.h"
 #include "Support/Assert.h"
 #include "Tuning/Levers.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 using namespace passport;
@@ -19,20 +20,28 @@ Climb::Climb(Cost Stock, unsigned Policies, LeverSet Barred, GainTest IsGain)
 Variant Climb::step() {
   if (std::optional<Variant> First = std::exchange(Start, std::nullopt))
     return *First;
-  unsigned Levers = getLevers().size();
-  unsigned Some = std::min(Policies - 1, FirstPolicies), At = Steps++;
-  if (Barred == getEveryLever())
-    return {std::min(At + 1, Policies - 1), 0};
   Variant Next = Leader.first;
+  if (!Openings.empty()) {
+    Variant Move = Openings.pop_back_val();
+    return {Move.Policy ? Move.Policy : Next.Policy, Next.Levers ^ Move.Levers};
+  }
+  SmallVector<LeverSet, 32> Free;
+  for (unsigned I : seq(getLevers().size()))
+    if (!(Barred & (1U << I)))
+      Free.push_back(1U << I);
+  unsigned Levers = Free.size();
+  unsigned Some = std::min(Policies - 1, FirstPolicies), At = Steps++;
+  if (Free.empty())
+    return {std::min(At + 1, Policies - 1), 0};
   if (At < Levers) {
-    Next.Levers ^= 1U << At;
+    Next.Levers ^= Free[At];
   } else if (At < Levers + Some) {
     Next.Policy = At - Levers + 1;
   } else if (At < (2 * Levers) + Some) {
-    Next.Levers ^= (1U << (At - Levers - Some)) & ~Idle;
+    Next.Levers ^= Free[At - Levers - Some] & ~Idle;
   } else {
     Next.Policy = Random() % Policies;
-    Next.Levers ^= (1U << (Random() % Levers)) & ~Idle;
+    Next.Levers ^= Free[Random() % Levers] & ~Idle;
   }
   return Next;
 }

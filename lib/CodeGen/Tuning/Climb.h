@@ -74,6 +74,11 @@ public:
 
   /// Has \p First proposed before any other.
   void startFrom(Variant First) { Start = First; }
+  /// Has each of \p Moves made next, on the best variant so far: its levers are
+  /// toggled, and its policy is taken unless that is 0.
+  void openWith(llvm::ArrayRef<Variant> Moves) {
+    Openings.assign(Moves.rbegin(), Moves.rend());
+  }
   /// A variant not yet proposed, for as long as it can find one.
   std::optional<Variant> propose();
   void learn(Variant Tried, Cost Got);
@@ -92,6 +97,8 @@ private:
   std::pair<Variant, Cost> Leader, Winner;
   std::set<Variant> Proposed;
   std::optional<Variant> Start;
+  /// The next is last.
+  llvm::SmallVector<Variant, 0> Openings;
   std::map<Variant, Cost> Measured;
   LeverSet Barred;
   /// Those that changed no cost.

@@ -1,25 +1,48 @@
 #include "Tuning/Levers.h"
+#include "Compat/BeforeGreedy.h"
 #include "Compat/OptionalPasses.h"
 #include "Support/Diagnostics.h"
+#include "Tuning/LeverActions.h"
+#include "passport/MachinePass.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace passport;
 
+constexpr auto Before = PipelineLever::Before, After = PipelineLever::After;
+/// The last pass on IR, which only a pipeline that selects instructions has.
+constexpr StringLiteral BeforeSelection = "stack-protector";
+
 /// Tuning tries them in this order, which is that of their gains.
-constexpr PipelineLever Levers[] = {{"no-lsr", "loop-reduce"},
-                                    {"no-cse", "machine-cse"},
-                                    {"split-edges", ""},
-                                    {"no-licm", "early-machinelicm"},
-                                    {"no-sink", "machine-sink"},
-                                    {"no-fold", "branch-folder"},
-                                    {"no-consthoist", "consthoist"},
-                                    {"no-cgp", "codegenprepare"},
-                                    {"no-taildup", "early-tailduplication"},
-                                    {"no-sched", "machine-scheduler"}};
+constexpr PipelineLever Levers[] = {
+    {"no-lsr", "loop-reduce"},
+    {"no-cse", "machine-cse"},
+    {"split-edges", "phi-node-elimination", Before, splitCriticalEdges},
+    {"no-licm", "early-machinelicm"},
+    {"no-sink", "machine-sink"},
+    {"no-fold", "branch-folder"},
+    {"no-consthoist", "consthoist"},
+    {"no-cgp", "codegenprepare"},
+    {"no-taildup", "early-tailduplication"},
+    {"no-sched", "machine-scheduler"},
+    // The rest are for size.
+    {"frame-pointer", BeforeSelection, Before, nullptr, "frame-pointer", "all"},
+    {"compact", "block-placement", After, layOutCompactly},
+    {"flat", "greedy", Before, compat::flattenSpillCosts},
+    {"basic", "greedy", Before, compat::runBasicAllocator},
+    {"ilpmin", "machine-scheduler", After, scheduleForLeastILP},
+    {"no-jump-tables", BeforeSelection, Before, nullptr, "no-jump-tables",
+     "true"},
+    {"no-placement", "block-placement"},
+    {"no-post-sched", "post-RA-sched"},
+    {"no-late-taildup", "tailduplication"}};
 
 ArrayRef<PipelineLever> passport::getLevers() { return Levers; }
+
+LeverSet passport::getSizeLevers() {
+  return getEveryLever() & -cantFail(parseLevers("+frame-pointer"));
+}
 
 std::string passport::printLevers(LeverSet Pulled) {
   std::string Text;
@@ -46,16 +69,39 @@ Expected<LeverSet> passport::parseLevers(StringRef Text) {
 LeverHazard passport::findLeverHazard(const Function &F, const Triple &Target) {
   // Any lever may raise the pressure on registers, and so the frame's size.
   if (StringRef Why = compat::findHardLimit(F, Target); !Why.empty())
-    return {getEveryLever(), Why};
-  if (StringRef Why = compat::findNeedForCodeGenPrepare(F); !Why.empty())
-    return {cantFail(parseLevers("+no-cgp")), Why};
-  return {};
+    return {{{getEveryLever(), Why}}};
+  LeverHazard Found;
+  Found.bar("+no-cgp", compat::findNeedForCodeGenPrepare(F));
+  return Found;
 }
 
-LeverHazard passport::findLeverHazard(const Function &F,
-                                      const TargetMachine &TM,
-                                      PMTopLevelManager &Top) {
-  if (compat::mayPipelineLoops(F, TM, Top))
-    return {getEveryLever(), "its loops may be software pipelined"};
-  return findLeverHazard(F, TM.getTargetTriple());
+LeverHazard passport::findLeverHazard(const Function &F, const Registry &R) {
+  const TargetMachine &TM = R.getTargetMachine();
+  if (compat::mayPipelineLoops(F, TM) && R.hasPass("pipeliner"))
+    return {{{getEveryLever(), "its loops may be software pipelined"}}};
+  LeverHazard Found = findLeverHazard(F, TM.getTargetTriple());
+  Found.bar("+frame-pointer", compat::findUseOfFrameRegister(F, TM));
+  return Found;
+}
+
+void LeverHazard::bar(StringRef Names, StringRef Why) {
+  if (!Why.empty())
+    Reasons.emplace_back(cantFail(parseLevers(Names)), Why);
+}
+
+LeverSet LeverHazard::getBarred() const {
+  LeverSet Barred = 0;
+  for (LeverSet Some : make_first_range(Reasons))
+    Barred |= Some;
+  return Barred;
+}
+
+std::string LeverHazard::describe(LeverSet Wanted) const {
+  SmallVector<std::string, 2> Parts;
+  for (auto [Barred, Why] : Reasons) {
+    if (Barred & Wanted)
+      Parts.push_back(printLevers(Barred & Wanted) + ", since " + Why.str());
+    Wanted &= ~Barred;
+  }
+  return join(Parts, ", and ");
 }

@@ -1,6 +1,5 @@
 // A lever is one way in which a function's pipeline may differ from the
-// target's. Each changes the pressure on registers. LeverHazards.h says where
-// one may be pulled.
+// target's.
 
 #ifndef PASSPORT_TUNING_LEVERS_H
 #define PASSPORT_TUNING_LEVERS_H
@@ -8,29 +7,40 @@
 #include "passport/Tuning.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-#include <functional>
 
 namespace llvm {
 class Function;
-class PMTopLevelManager;
-class TargetMachine;
+class Pass;
 class Triple;
 } // namespace llvm
 
 namespace passport {
 
+class Registry;
+
 struct PipelineLever {
+  enum Place { Omitting, Before, After };
+  /// \p From is a pass at that place, and has its analyses.
+  using Action = bool(llvm::MachineFunction &MF, llvm::Pass &From);
+
   /// As tuning files spell it.
   llvm::StringLiteral Name;
-  /// The optional pass that it leaves out, by legacy name; or empty, for the
-  /// lever that splits critical edges.
-  llvm::StringLiteral Omits;
+  /// By legacy name. It is left out wherever it runs, or else the lever acts
+  /// beside its last run.
+  llvm::StringLiteral Pass;
+  Place Where = Omitting;
+  Action *Act = nullptr;
+  /// In place of an action, the function is given this attribute.
+  llvm::StringLiteral Attribute = "", Value = "";
 };
 
+/// A lever's bit is at its position here.
 llvm::ArrayRef<PipelineLever> getLevers();
 
-/// A lever's bit is at its position in getLevers.
 inline LeverSet getEveryLever() { return (1U << getLevers().size()) - 1; }
+
+/// Those that are tried only on functions that ask to be small.
+LeverSet getSizeLevers();
 
 /// As in "+no-lsr+split-edges".
 std::string printLevers(LeverSet Pulled);
@@ -43,29 +53,22 @@ llvm::Expected<LeverSet> parseLevers(llvm::StringRef Text);
 // no say, as it may be old, or be for a function that is only alike.
 
 struct LeverHazard {
-  /// Those that may not be pulled.
-  LeverSet Barred = 0;
-  /// As in "it may end in a tail call".
-  llvm::StringRef Why;
+  /// Levers that may not be pulled, and why.
+  llvm::SmallVector<std::pair<LeverSet, llvm::StringRef>, 1> Reasons;
+
+  /// Does nothing if there is no reason.
+  void bar(llvm::StringRef Names, llvm::StringRef Why);
+  LeverSet getBarred() const;
+  /// As in "+no-cgp, since it may end in a tail call".
+  std::string describe(LeverSet Wanted) const;
 };
 
 /// \p F must be as code generation finds it.
 LeverHazard findLeverHazard(const llvm::Function &F,
                             const llvm::Triple &Target);
 
-/// The same, with what the passes of \p Top add to it.
-LeverHazard findLeverHazard(const llvm::Function &F,
-                            const llvm::TargetMachine &TM,
-                            llvm::PMTopLevelManager &Top);
-
-// Gives each function a pipeline of its own. The schedule stays the target's,
-// and small passes are slipped into it, so a function with no lever pulled is
-// compiled as ever, and both pass managers run the same steps.
-
-/// Has the finished schedule of \p Top obey the levers in \p Wanted, on the
-/// functions for which \p Choose pulls them.
-void steerPipeline(llvm::PMTopLevelManager &Top, LeverSet Wanted,
-                   const std::function<LeverSet(llvm::Function &)> &Choose);
+/// The same, with what the subtarget and the pipeline add to it.
+LeverHazard findLeverHazard(const llvm::Function &F, const Registry &R);
 
 } // namespace passport
 

@@ -36,7 +36,7 @@ static std::string labelOf(StringRef Description) {
   return utohexstr(xxh3_64bits(Description) >> 32, /*LowerCase=*/true, 8);
 }
 
-static Expected<Model> parseWords(ArrayRef<StringRef> Words) {
+Expected<Model> passport::parsePolicy(ArrayRef<StringRef> Words) {
   std::vector<std::string> Features = getRangeFeatureNames();
   Model M;
   M.Targets = {"any"};
@@ -71,7 +71,7 @@ static Expected<Model> parseWords(ArrayRef<StringRef> Words) {
 
 Expected<Model> passport::parsePolicy(StringRef Label,
                                       ArrayRef<StringRef> Words) {
-  Expected<Model> M = parseWords(Words);
+  Expected<Model> M = parsePolicy(Words);
   if (M && labelOf(" " + join(Words, " ")) != Label &&
       labelOf(describePolicy(*M, 0)) != Label)
     return createStringError("policy " + quote(Label) +
@@ -91,7 +91,7 @@ Expected<std::string> Tuning::addPolicy(const Model &From, unsigned Index) {
   std::string Text = describePolicy(From, Index);
   SmallVector<StringRef> Words;
   SplitString(Text, Words);
-  Model Alone = cantFail(parseWords(Words));
+  Model Alone = cantFail(parsePolicy(Words));
   return Policies.try_emplace(labelOf(describePolicy(Alone, 0)), Alone)
       .first->first;
 }

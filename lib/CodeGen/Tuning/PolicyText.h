@@ -28,6 +28,8 @@ template <typename T> bool fromHexText(llvm::StringRef Text, T &Number) {
 /// The words of one policy, each after a space.
 std::string describePolicy(const Model &M, unsigned Index);
 
+llvm::Expected<Model> parsePolicy(llvm::ArrayRef<llvm::StringRef> Words);
+
 /// Fails unless the words are those that \p Label is the hash of.
 llvm::Expected<Model> parsePolicy(llvm::StringRef Label,
                                   llvm::ArrayRef<llvm::StringRef> Words);

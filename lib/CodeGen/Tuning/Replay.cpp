@@ -3,6 +3,8 @@
 #include "Tuning/Identity.h"
 #include "Tuning/Levers.h"
 #include "Tuning/Remark.h"
+#include "Tuning/SizeSearch.h"
+#include "Tuning/Steering.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -32,8 +34,8 @@ static const Row *findSame(ArrayRef<const Row *> Namesakes,
     return A->second.isBetterThan(B->second);
   };
   const Row *Best = Kin.empty() ? nullptr : *min_element(Kin, IsBetter);
-  // Where files were merged, counts are better evidence than scores.
-  if (Best && Best->second.By == Evidence::Counts)
+  // Where files were merged, counts and bytes are better evidence than scores.
+  if (Best && Best->second.By < Evidence::Score)
     return Best;
   erase_if(Kin, [](const Row *Entry) { return !Entry->second.wasTried(); });
   // Hashing the machine code costs more than all the rest of a lookup.
@@ -73,9 +75,16 @@ static const Row *findAlike(ArrayRef<const Row *> Namesakes, const Shape &Code,
 Replay::Match Replay::match(const Function &F, const MachineFunction *MF) {
   SmallVector<const Row *, 2> Namesakes = Tuned.findNamesakes(F);
   std::optional<Shape> Code = Tuned.getShape(F);
-  // It is too late to pull a lever.
-  if (MF)
-    erase_if(Namesakes, [](const Row *Entry) { return Entry->second.Levers; });
+  // With machine code it is too late to pull a lever, or to check a size.
+  erase_if(Namesakes, [&](const Row *Entry) {
+    return Entry->second.By == Evidence::Bytes ? MF || !F.hasOptSize()
+                                               : MF && Entry->second.Levers;
+  });
+  for (const Row *Entry : Namesakes)
+    if (Entry->second.By == Evidence::Bytes &&
+        Entry->first.second == SmallHash &&
+        Entry->first.first == getKeyName(F.getName()))
+      return {Entry, true};
   if (const Row *Entry = findSame(Namesakes, Code, MF))
     return {Entry, true};
   const Triple &Target =
@@ -90,42 +99,101 @@ Replay::Replay(std::shared_ptr<const TuningSource> Source, const Module &M,
     : PolicySelector(nullptr), Tuned(std::move(Source), M, std::move(OnError)),
       Counts(Tally ? *Tally : Unread) {}
 
-void Replay::chooseLevers(const Module &M, const TargetMachine &TM,
-                          PMTopLevelManager &Top) {
-  if (none_of(Tuned.getFile().Functions,
-              [](const Row &Entry) { return Entry.second.Levers; }))
-    return;
-  for (const Function &F : M) {
-    if (F.isDeclarationForLinker())
-      continue;
-    if (Match Early = match(F, nullptr);
-        Early.Entry && Early.Entry->second.Levers) {
-      Early.Ignored = findLeverHazard(F, TM, Top);
-      Early.Ignored.Barred &= Early.Entry->second.Levers;
-      Steered[&F] = Early;
-      AllLevers |= Early.getPulled();
-    }
-  }
+Policy Replay::getPolicy(const Tuning::Entry &Entry) const {
+  if (Entry.Policy == Tuning::Stock)
+    return {};
+  return {&Tuned.getFile().Policies.at(Entry.Policy)};
 }
 
-LeverSet Replay::getLevers(const Function &F) const {
-  return Steered.lookup(&F).getPulled();
+Error Replay::settle(Module &M, const Registry &R) {
+  auto Entries = make_second_range(Tuned.getFile().Functions);
+  auto IsSized = [](const Tuning::Entry &E) { return E.By == Evidence::Bytes; };
+  if (any_of(Entries, IsSized))
+    SmallHash = hashSmall(M, R.getTargetMachine());
+  else if (none_of(Entries, std::mem_fn(&Tuning::Entry::Levers)))
+    return Error::success();
+  for (const Function &F : M) {
+    Match Early = F.isDeclarationForLinker() ? Match() : match(F, nullptr);
+    if (Early.getWanted())
+      Early.Hazard = findLeverHazard(F, R);
+    if (Early.getWanted() || Early.isSized())
+      Steered[&F] = Early;
+  }
+  if (Error E = SmallHash ? checkSizes(M, R) : Error::success())
+    return E;
+  for (const auto &[F, Own] : Steered)
+    R.getProvider<PulledLevers>(M)->Of[F] = Own.getPulled();
+  return Error::success();
+}
+
+Treatments Replay::getSized() const {
+  Treatments Sized;
+  for (const auto &[F, Own] : Steered)
+    if (Own.isSized() && F->hasName())
+      Sized[F->getName().str()] = {getPolicy(Own.Entry->second),
+                                   Own.getPulled()};
+  return Sized;
+}
+
+/// Entries are known to save bytes only together, and for the module that was
+/// tuned. On any other they are measured first.
+Error Replay::checkSizes(Module &M, const Registry &R) {
+  Treatments Sized = getSized(), Stock;
+  std::set<std::pair<unsigned, unsigned>> Runs;
+  bool IsAsTuned = true;
+  double Before = 0, Saved = 0;
+  for (const Function *F : listSmall(M, R.getTargetMachine())) {
+    Stock[F->getName().str()] = {};
+    Match Own = Steered.lookup(F);
+    IsAsTuned &= Own.isSized() && Own.Entry->first.second == SmallHash;
+    if (!IsAsTuned)
+      continue;
+    const Tuning::Entry &Entry = Own.Entry->second;
+    Runs.emplace(Entry.Set, Entry.Candidates);
+    Before += Entry.Before;
+    Saved += Entry.getGain();
+  }
+  Rehearsal *Stage = Sized.empty() || (IsAsTuned && Runs.size() <= 1)
+                         ? nullptr
+                         : R.getProvider<Rehearsal>(M);
+  if (Stage) {
+    Treatments All = Sized;
+    All.insert(Stock.begin(), Stock.end());
+    Measurement Without, With;
+    if (Error E = Stage->measureBytes(Stock).moveInto(Without))
+      return E;
+    if (Error E = Stage->measureBytes(All).moveInto(With))
+      return E;
+    Before = 0;
+    for (const std::string &Name : make_first_range(Sized))
+      Before += Without.get(Name).sum();
+    Saved = Without.Total.Code - With.Total.Code;
+    if (Saved < 0 || !With.Fault.empty() || !Without.Fault.empty()) {
+      for (Match &Own : make_second_range(Steered))
+        Own.IsLarger = Own.isSized();
+      return Error::success();
+    }
+  }
+  Counts.StockBytes += std::lround(Before);
+  Counts.SavedBytes += std::lround(Saved);
+  return Error::success();
 }
 
 std::string Replay::Match::describeIgnored() const {
-  return " is compiled without " + printLevers(Ignored.Barred) + ", since " +
-         Ignored.Why.str();
+  if (getWanted() == getPulled())
+    return "";
+  return " is compiled without " + Hazard.describe(getWanted());
 }
 
 void Replay::explainLevers(const Module &M, bool PulledToo) const {
   for (const Function &F : M) {
     Match Own = Steered.lookup(&F);
-    if (Own.Ignored.Barred)
-      errs() << "passport: " + quote(F.getName()) + Own.describeIgnored() +
-                    "\n";
-    for (auto [I, Lever] : enumerate(passport::getLevers()))
-      if (PulledToo && Own.getPulled() & (1U << I) && !Lever.Omits.empty())
-        explain(Lever.Omits, "left out of " + quote(F.getName()),
+    if (std::string Ignored = Own.describeIgnored(); !Ignored.empty())
+      errs() << "passport: " + quote(F.getName()) + Ignored + "\n";
+    for (auto [I, Lever] : enumerate(getLevers()))
+      if (PulledToo && Own.getPulled() & (1U << I) &&
+          Lever.Where == PipelineLever::Omitting)
+        explain(Lever.Pass, "left out of " + quote(F.getName()),
                 "the tuning file has +" + Lever.Name);
   }
 }
@@ -144,7 +212,7 @@ bool Replay::covers(const MachineFunction &MF) {
         " was not tried when the file was tuned");
     return false;
   }
-  if (!Entry) {
+  if (!Entry || Own.IsLarger) {
     bool IsAbsent = Tuned.findNamesakes(F).empty();
     ++(IsAbsent ? Counts.Absent : Counts.Changed);
     remark<MachineOptimizationRemarkMissed>(
@@ -154,8 +222,7 @@ bool Replay::covers(const MachineFunction &MF) {
     return false;
   }
   const std::string &Label = Entry->second.Policy;
-  Found = Label == Tuning::Stock ? Policy()
-                                 : Policy{&Tuned.getFile().Policies.at(Label)};
+  Found = getPolicy(Entry->second);
   ++Counts.Allocated;
   ++Counts.Replayed;
   Counts.Advised += Label != Tuning::Stock || Own.getPulled();
@@ -166,7 +233,7 @@ bool Replay::covers(const MachineFunction &MF) {
   };
   if (&Counts != &Unread)
     Counts.Entries.push_back(Spell());
-  if (Own.Ignored.Barred) {
+  if (Own.getWanted() != Own.getPulled()) {
     Counts.Curbed.push_back(Spell());
     remark<MachineOptimizationRemarkMissed>(MF, "passport-tuning", "Ignored",
                                             Own.describeIgnored());

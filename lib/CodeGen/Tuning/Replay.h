@@ -7,6 +7,7 @@
 #include "RegAlloc/Providers.h"
 #include "Support/BuildRecord.h"
 #include "Tuning/Levers.h"
+#include "Tuning/Rehearsal.h"
 #include "Tuning/TuningSource.h"
 
 namespace passport {
@@ -18,19 +19,17 @@ public:
   Replay(std::shared_ptr<const TuningSource> Source, const llvm::Module &M,
          BuildRecord *Tally, ErrorHandler OnError);
 
-  /// Settles the levers that each function pulls in the schedule of \p Top,
-  /// before any pass runs.
-  void chooseLevers(const llvm::Module &M, const llvm::TargetMachine &TM,
-                    llvm::PMTopLevelManager &Top);
+  /// Settles the entries that have levers or were chosen by size, before any
+  /// pass runs.
+  llvm::Error settle(llvm::Module &M, const Registry &R);
 
-  /// Those of \p F, and all that the module's functions pull.
-  LeverSet getLevers(const llvm::Function &F) const;
-  LeverSet getAllLevers() const { return AllLevers; }
+  /// Of the functions whose entries were chosen by size.
+  Treatments getSized() const;
 
   /// Whether the file has an entry for it, as far as its IR shows.
   bool knows(const llvm::Function &F) {
     const TunedModule::Row *Entry = match(F, nullptr).Entry;
-    return Entry && Entry->second.wasTried();
+    return Entry && Entry->second.wasTried() && !Steered.lookup(&F).IsLarger;
   }
 
   /// A line for each function of which a lever is ignored, and perhaps one for
@@ -52,21 +51,30 @@ private:
   struct Match {
     const TunedModule::Row *Entry = nullptr;
     bool IsSame = false;
-    /// Of the entry's levers.
-    LeverHazard Ignored = {};
+    LeverHazard Hazard = {};
+    /// The module has changed, and its entries would now make it larger.
+    bool IsLarger = false;
 
-    LeverSet getPulled() const {
-      return Entry ? Entry->second.Levers & ~Ignored.Barred : 0;
+    bool isSized() const {
+      return Entry && Entry->second.By == Evidence::Bytes && !IsLarger;
     }
+    LeverSet getWanted() const {
+      return Entry && !IsLarger ? Entry->second.Levers : 0;
+    }
+    LeverSet getPulled() const { return getWanted() & ~Hazard.getBarred(); }
+    /// Empty if no lever is ignored.
     std::string describeIgnored() const;
   };
+  Policy getPolicy(const Tuning::Entry &Entry) const;
+  llvm::Error checkSizes(llvm::Module &M, const Registry &R);
   /// Without \p MF, it goes by the IR alone.
   Match match(const llvm::Function &F, const llvm::MachineFunction *MF);
 
   TunedModule Tuned;
   /// A pipeline is chosen before there is machine code, and its policy with it.
   llvm::DenseMap<const llvm::Function *, Match> Steered;
-  LeverSet AllLevers = 0;
+  /// Of the functions that ask to be small, if an entry was chosen by size.
+  std::optional<uint64_t> SmallHash;
   BuildRecord Unread, &Counts;
   std::optional<unsigned> LookedUp;
   std::optional<Policy> Found;

@@ -57,27 +57,6 @@ private:
 /// Adds that pass. The PolicySelector of \p R must be a TrialSelector.
 void addTrialEnd(Registry &R);
 
-// A rehearsal compiles copies of some of a module's functions before the module
-// itself is compiled. Unlike a fork it is safe among threads, since it has a
-// context and a target machine of its own, but it pays for every pass.
-
-/// A provider. Ask for it before code generation changes the module. Each
-/// method compiles the functions of \p Chosen alone, under those of \p
-/// Policies.
-class Rehearsal {
-public:
-  virtual ~Rehearsal() = default;
-
-  /// A record of one trial for each that greedy allocates, with its stake.
-  virtual llvm::Expected<std::map<std::string, TrialRecord>>
-  score(const Model &Policies, const Assignment &Chosen) = 0;
-
-  /// Their bytes in an object file. The total has all code, with what was
-  /// outlined from them.
-  virtual llvm::Expected<Measurement>
-  measureBytes(const Model &Policies, const Assignment &Chosen) = 0;
-};
-
 // Scores every policy of a model on each function, for the trainer and the
 // tuner. Just before a function is allocated, the process forks for each
 // policy, and the child runs only as far as the final score. So instruction

@@ -31,10 +31,9 @@ json::Value passport::toJSON(const TrialRecord &R) {
   }
   if (R.Worth != Stake::Much)
     Line["stake"] = int(R.Worth);
-  if (!R.Bytes.empty()) {
-    Line["bytes"] = R.Bytes;
-    Line["smallest"] = R.Smallest;
-  }
+  if (const std::optional<SizeOutcome> &Size = R.Size)
+    Line["size"] = json::Array{Size->Winner.Policy, Size->Winner.Levers,
+                               Size->Before, Size->After, Size->ModuleGain};
   return Line;
 }
 
@@ -43,8 +42,13 @@ bool passport::fromJSON(const json::Value &Value, TrialRecord &R,
   json::ObjectMapper O(Value, Path);
   std::string Hash = "0", Code;
   int Worth = int(Stake::Much);
-  if (!O || !O.mapOptional("shape", Code) || !O.mapOptional("stake", Worth))
+  std::vector<int64_t> Size;
+  if (!O || !O.mapOptional("shape", Code) || !O.mapOptional("stake", Worth) ||
+      !O.mapOptional("size", Size))
     return false;
+  if (Size.size() == 5)
+    R.Size = {
+        {unsigned(Size[0]), LeverSet(Size[1])}, Size[2], Size[3], Size[4]};
   R.Worth = Stake(std::clamp(Worth, 0, int(Stake::Much)));
   R.Code = parseShape(Code);
   return O.mapOptional("target", R.Target) &&
@@ -56,8 +60,7 @@ bool passport::fromJSON(const json::Value &Value, TrialRecord &R,
          O.mapOptional("scores", R.Scores) &&
          O.mapOptional("executed", R.Executed) &&
          O.mapOptional("sizes", R.Sizes) && O.mapOptional("spills", R.Spills) &&
-         O.mapOptional("saves", R.Saves) && O.mapOptional("bytes", R.Bytes) &&
-         O.mapOptional("smallest", R.Smallest) &&
+         O.mapOptional("saves", R.Saves) &&
          all_equal({R.Scores.size(), R.Executed.size(), R.Sizes.size()});
 }
 

@@ -23,6 +23,16 @@ constexpr unsigned FewPolicies = 4;
 /// How much a function has to gain.
 enum class Stake { None, Little, Much };
 
+/// Of a function that asks to be small.
+struct SizeOutcome {
+  /// Its policy is a position in SizePolicies.
+  Variant Winner;
+  /// Its bytes under stock and under that, which are 0 if no object told them.
+  int64_t Before = 0, After = 0;
+  /// What all such functions of its module save.
+  int64_t ModuleGain = 0;
+};
+
 struct TrialRecord {
   std::string Function;
   Tuning::Key Key;
@@ -45,12 +55,10 @@ struct TrialRecord {
   /// Under the heuristic: stores to spill slots, and callee-saved registers.
   int64_t Spills = 0, Saves = 0;
   Stake Worth = Stake::Much;
-  /// If it asks to be small: its size under stock, which is 0 if no object told
-  /// it; and then, unless the trials came to nothing, under the policy
-  /// Smallest.
-  std::vector<int64_t> Bytes;
-  int64_t Smallest = 0;
+  /// In place of the trials, if it asks to be small.
+  std::optional<SizeOutcome> Size;
 
+  bool wasTried() const { return Size || !Scores.empty(); }
   Cost getCost(size_t Trial) const { return {Executed[Trial], Scores[Trial]}; }
 };
 

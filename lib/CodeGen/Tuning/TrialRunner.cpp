@@ -3,10 +3,9 @@
 #include "RegAlloc/FunctionFeatures.h"
 #include "Support/Diagnostics.h"
 #include "Support/OutputFile.h"
-#include "Tuning/Levers.h"
+#include "Tuning/SizeSearch.h"
 #include "Tuning/Trial.h"
 #include "Tuning/TuningSource.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -25,16 +24,10 @@ public:
       return;
     Known.emplace(std::move(Source), M,
                   [&R](Error E) { R.fail(std::move(E)); });
-    for (const Function &F : M)
-      if (F.hasOptSize() && F.hasName() && !F.isDeclarationForLinker())
-        ForSize[F.getName().str()] = {};
-    if (Own && !ForSize.empty() &&
-        !TargetPassConfig::hasLimitedCodeGenPipeline())
-      Stage = R.getProvider<Rehearsal>(M);
-    if (!Stage)
-      ForSize.clear();
   }
 
+  /// Only an object file tells a size, so this is no work for a fork.
+  Error trySizes(Module &M);
   void end(MachineFunction &MF) override;
 
 protected:
@@ -45,7 +38,12 @@ private:
   /// In a child, it returns the policy to run.
   Expected<Policy> tryAll(TrialRecord &Line, const MachineFunction &MF,
                           const MachineBlockFrequencyInfo &Frequencies);
-  Error measureSizes();
+  /// All but its hash and its trials.
+  TrialRecord describe(const Function &F) const;
+  bool isKnown(const Function &F, const Tuning::Key &Key);
+  bool isLate() const {
+    return Opts.Until && std::time(nullptr) >= std::time_t(Opts.Until);
+  }
   Expected<Stake> findStake(const MachineFunction &MF,
                             const MachineBlockFrequencyInfo &Frequencies);
   void write(const TrialRecord &Line) const;
@@ -54,11 +52,8 @@ private:
   std::optional<TunedModule> Known;
   const Registry &R;
   Forks Children;
-  /// The functions that ask to be small, until they are measured.
-  Assignment ForSize;
-  /// Their records, as far as size goes.
-  StringMap<TrialRecord> Sized;
-  Rehearsal *Stage = nullptr;
+  /// Those that ask to be small, whose records are written.
+  SmallPtrSet<const Function *, 8> Sized;
   /// Of the function in hand. A neutral policy's outcome is the heuristic's.
   std::optional<TrialRecord> Record;
   std::vector<std::optional<TrialOutcome>> Outcomes;
@@ -93,33 +88,52 @@ TrialRunner::findStake(const MachineFunction &MF,
   return Stock.weigh();
 }
 
-/// Only an object file tells a function's size, so this is no work for a fork.
-Error TrialRunner::measureSizes() {
-  auto ByBytes = [&](const Assignment &Round) {
-    return Stage->measureBytes(*Own, Round);
+TrialRecord TrialRunner::describe(const Function &F) const {
+  TrialRecord Line;
+  Line.Function = F.getName();
+  if (!Known)
+    return Line;
+  const TargetMachine &TM = R.getTargetMachine();
+  Line.Code = Known->getShape(F);
+  Line.Target = TM.getTargetTriple().str();
+  Line.LacksPIC = F.getParent()->getPICLevel() != PICLevel::NotPIC &&
+                  !TM.isPositionIndependent();
+  return Line;
+}
+
+bool TrialRunner::isKnown(const Function &F, const Tuning::Key &Key) {
+  return Known && any_of(Known->findNamesakes(F), [&](const auto *Entry) {
+           return Entry->first == Key;
+         });
+}
+
+Error TrialRunner::trySizes(Module &M) {
+  const TargetMachine &TM = R.getTargetMachine();
+  std::vector<const Function *> Small = listSmall(M, TM);
+  if (!Known || Small.empty())
+    return Error::success();
+  if (Error E = checkFunctionsAreApart(TM))
+    return E;
+  auto GetKey = [Hash = hashSmall(M, TM)](const Function *F) {
+    return Tuning::Key(getKeyName(F->getName()), Hash);
   };
-  Assignment All = std::exchange(ForSize, {});
-  Measurement Stock, Together;
-  if (Error E = ByBytes(All).moveInto(Stock))
-    return E;
-  Climbs Searched;
-  for (const std::string &Name : make_first_range(All))
-    Searched.try_emplace(Name, Stock.get(Name), Own->countPolicies(),
-                         getEveryLever());
-  if (Error E = climb(Searched, ByBytes))
-    return E;
-  // A function may seem smaller only because more of it was outlined.
-  for (auto &[Name, Chosen] : All)
-    Chosen = Searched.at(Name).getWinner().first;
-  if (Error E = ByBytes(All).moveInto(Together))
-    return E;
-  for (const auto &[Name, Own] : Searched) {
-    TrialRecord &Line = Sized[Name];
-    Line.Bytes = {int64_t(Stock.get(Name).Code)};
-    if (Together.Total.Code > Stock.Total.Code || !Line.Bytes.front())
-      continue;
-    Line.Bytes.push_back(int64_t(Own.getWinner().second.Code));
-    Line.Smallest = Own.getWinner().first.Policy;
+  bool Tries = Own && !isLate() && !all_of(Small, [&](const Function *F) {
+                 return isKnown(*F, GetKey(F));
+               });
+  std::map<std::string, SizeOutcome> Outcomes;
+  if (Tries)
+    if (Error E =
+            searchSizes(M, R, Small, SizePolicies(Own.get()),
+                        Opts.AsSearch ? SearchedSizeRounds : TunedSizeRounds)
+                .moveInto(Outcomes))
+      return E;
+  for (const Function *F : Small) {
+    TrialRecord Line = describe(*F);
+    Line.Key = GetKey(F);
+    if (Tries)
+      Line.Size = Outcomes[Line.Function];
+    write(Line);
+    Sized.insert(F);
   }
   return Error::success();
 }
@@ -132,12 +146,6 @@ TrialRunner::tryAll(TrialRecord &Line, const MachineFunction &MF,
     return E;
   if (Error E = findStake(MF, Frequencies).moveInto(Line.Worth))
     return E;
-  if (Error E =
-          ForSize.count(MF.getName().str()) ? measureSizes() : Error::success())
-    return E;
-  if (auto Found = Sized.find(MF.getName()); Found != Sized.end())
-    std::tie(Line.Bytes, Line.Smallest) =
-        std::tie(Found->second.Bytes, Found->second.Smallest);
 
   unsigned Count = Own && Line.Worth != Stake::None ? Own->countPolicies() : 0;
   if (Line.Worth == Stake::Little)
@@ -161,22 +169,11 @@ Policy TrialRunner::decide(const MachineFunction &MF, const LiveIntervals &LIS,
   // A child that has missed the end of its trial must start none of its own.
   if (Children.isChild())
     Children.abandon();
-  TrialRecord Line;
-  Line.Function = MF.getName();
+  if (Sized.contains(&MF.getFunction()))
+    return {};
+  TrialRecord Line = describe(MF.getFunction());
   Line.Key = Tuning::getKey(MF);
-  bool IsKnown = false;
-  if (Known) {
-    Line.Code = Known->getShape(MF.getFunction());
-    Line.Target = MF.getTarget().getTargetTriple().str();
-    Line.LacksPIC =
-        MF.getFunction().getParent()->getPICLevel() != PICLevel::NotPIC &&
-        !MF.getTarget().isPositionIndependent();
-    IsKnown =
-        any_of(Known->findNamesakes(MF.getFunction()),
-               [&](const auto *Entry) { return Entry->first == Line.Key; });
-  }
-  if (IsKnown ||
-      (Opts.Until && std::time(nullptr) >= std::time_t(Opts.Until))) {
+  if (isKnown(MF.getFunction(), Line.Key) || isLate()) {
     write(Line);
     return {};
   }
@@ -215,9 +212,13 @@ void TrialRunner::end(MachineFunction &MF) {
 void passport::addTrials(Registry &R, const TrialOptions &Opts,
                          std::shared_ptr<const Model> Policies,
                          std::shared_ptr<const TuningSource> Known) {
-  R.addProvider<PolicySelector>([&R, Opts, Policies = std::move(Policies),
-                                 Known = std::move(Known)](Module &M) {
-    return std::make_unique<TrialRunner>(Opts, Policies, Known, R, M);
-  });
+  R.addProvider<PolicySelector>(
+      [&R, Opts, Policies = std::move(Policies), Known = std::move(Known)](
+          Module &M) -> Expected<std::unique_ptr<TrialRunner>> {
+        auto Made = std::make_unique<TrialRunner>(Opts, Policies, Known, R, M);
+        if (Error E = Made->trySizes(M))
+          return E;
+        return Made;
+      });
   addTrialEnd(R);
 }

@@ -49,14 +49,21 @@ std::map<Tuning::Identity, const Tuning::Entry *> Tuning::listDistinct() const {
 }
 
 bool Tuning::hasRun() const {
-  return any_of(make_second_range(Functions),
-                [](const Entry &E) { return E.By != Evidence::Score; });
+  return any_of(make_second_range(Functions), [](const Entry &E) {
+    return E.By == Evidence::Counts || !E.wasTried();
+  });
+}
+
+static StringRef getMark(Evidence By) {
+  if (By == Evidence::Score)
+    return "";
+  return By == Evidence::Bytes ? " bytes" : " counted";
 }
 
 std::string Tuning::print() const {
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << "format passport-tuning 3\n";
+  OS << "format passport-tuning 4\n";
   std::set<StringRef> Used;
   for (const auto &[Function, E] : Functions) {
     OS << "function " << getReadableName(Function.first) << ' '
@@ -64,7 +71,7 @@ std::string Tuning::print() const {
        << (E.Code ? "/" + printShape(*E.Code) : "") << ' ' << E.Policy
        << printLevers(E.Levers) << ' ' << E.Candidates << '/'
        << format_hex_no_prefix(E.Set, 6) << ' ' << toText(E.Before) << ' '
-       << toText(E.After) << (E.By == Evidence::Score ? "\n" : " counted\n");
+       << toText(E.After) << getMark(E.By) << '\n';
     PASSPORT_ASSERT((E.Policy == Stock || Policies.count(E.Policy)) &&
                     "a file spells its policies out");
     Used.insert(E.Policy);

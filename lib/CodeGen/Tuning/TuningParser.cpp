@@ -32,10 +32,11 @@ Error TuningParser::addHeader(ArrayRef<StringRef> Words) {
     return createStringError(
         Words[0] == "version" && Words.back().contains("git-lfs")
             ? "the file is a Git LFS pointer; run git lfs pull"
-            : "a tuning file starts with 'format passport-tuning 1', 2 or 3");
-  if (!is_contained({"1", "2", "3"}, Words[2]))
+            : "a tuning file starts with 'format passport-tuning' and a "
+              "version");
+  if (!is_contained({"1", "2", "3", "4"}, Words[2]))
     return createStringError("its format version is " + quote(Words[2]) +
-                             ", and this Passport reads 1 to 3");
+                             ", and this Passport reads 1 to 4");
   HasHeader = true;
   return Error::success();
 }
@@ -46,8 +47,8 @@ Error TuningParser::addFunction(ArrayRef<StringRef> Words) {
         "expected 'function \"NAME\" HASH POLICY COUNT/SET BEFORE AFTER'");
   };
   Tuning::Entry E;
-  bool HasRun = Words.back() == "counted";
-  if (Words.size() != (HasRun ? 8 : 7) || Words[1].size() < 2 ||
+  bool HasRun = Words.back() == "counted", IsSized = Words.back() == "bytes";
+  if (Words.size() != (HasRun || IsSized ? 8 : 7) || Words[1].size() < 2 ||
       !Words[1].starts_with('"') || !Words[1].ends_with('"'))
     return Refuse();
   Tuning::Key Key;
@@ -65,6 +66,8 @@ Error TuningParser::addFunction(ArrayRef<StringRef> Words) {
       return Bad;
   if (HasRun)
     E.By = E.isStock() && E.Candidates <= 1 ? Evidence::None : Evidence::Counts;
+  if (IsSized)
+    E.By = Evidence::Bytes;
   Result.add(Key, E);
   return Error::success();
 }

@@ -20,6 +20,14 @@ FLAGS = {
     "no-fold": "-disable-branch-fold",
     "no-consthoist": "-disable-constant-hoisting",
     "no-sched": "-enable-misched=false",
+    "compact": None,
+    "flat": None,
+    "basic": "-regalloc=basic",
+    "ilpmin": None,
+    "no-sched+ilpmin": "-misched=ilpmin",
+    "no-jump-tables": "-min-jump-table-entries=100000",
+    "no-placement": "-disable-block-placement",
+    "no-late-taildup": "-disable-tail-duplicate",
 }
 PLUGIN = [f"-load-pass-plugin={os.environ['PASSPORT_TEST_PLUGIN']}", "-passport-tuning=pulled",
           "-passport-summary"]
@@ -33,7 +41,7 @@ def compile_with(*flags, proof=b""):
 
 
 stock = compile_with()
-text = Path(sys.argv[1]).read_text().replace("passport-tuning 2", "passport-tuning 3")
+text = Path(sys.argv[1]).read_text()
 for lever, flag in FLAGS.items():
     if (lever == "no-cgp") != (sys.argv[2] == "no-cgp"):
         continue

@@ -84,11 +84,18 @@ Account::Account(const AdvisedBuild &Build, const BuildOutcome &Outcome,
     for (auto Count :
          {&BuildRecord::Allocated, &BuildRecord::Modelled,
           &BuildRecord::Replayed, &BuildRecord::Alike, &BuildRecord::Changed,
-          &BuildRecord::Absent, &BuildRecord::Advised, &BuildRecord::Untried})
+          &BuildRecord::Absent, &BuildRecord::Advised, &BuildRecord::Untried,
+          &BuildRecord::StockBytes, &BuildRecord::SavedBytes})
       Sum.*Count += R.*Count;
     addIdentities(R.Entries, Replayed);
     addIdentities(R.Curbed, Curbed);
   }
+}
+
+std::string passport::tool::describeSaving(int64_t Saved, int64_t Stock) {
+  return absl::StrFormat(
+      "saved %d of the %d bytes that were compiled for size (%.1f%%)", Saved,
+      Stock, 100 * double(Saved) / double(Stock));
 }
 
 static raw_ostream &say() { return errs() << "passport: "; }
@@ -150,6 +157,8 @@ void Account::print() const {
           << countOf(Compilations, "compilation") << '\n';
   if (int64_t Left = Sum.Modelled + Sum.Replayed - Sum.Advised)
     say() << "stock's way was chosen for " << countOf(Left, "function") << '\n';
+  if (Sum.StockBytes)
+    say() << describeSaving(Sum.SavedBytes, Sum.StockBytes) << '\n';
   if (Compilations && (AsksNewPM || UnderNewPM))
     say() << "the new pass manager ran " << UnderNewPM << " of "
           << countOf(Compilations, "compilation") << '\n';

@@ -39,6 +39,9 @@ private:
   std::set<Tuning::Identity> Replayed, Curbed;
 };
 
+/// As in "saved 20 of the 400 bytes that were compiled for size (5.0%)".
+std::string describeSaving(int64_t Saved, int64_t Stock);
+
 } // namespace passport::tool
 
 #endif // PASSPORT_BUILD_ACCOUNT_H

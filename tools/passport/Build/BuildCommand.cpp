@@ -17,6 +17,9 @@ static cl::list<std::string> Misplaced(cl::Positional, cl::sub(Command),
                                        cl::desc("-- <command>"));
 static cl::opt<bool> Release("release", cl::sub(Command),
                              cl::desc("Have the model advise the allocator"));
+static cl::opt<std::string> ModelFile(
+    "model", cl::sub(Command), cl::value_desc("file"),
+    cl::desc("Have this model advise it, in the built-in one's place"));
 static cl::opt<bool>
     Search("search", cl::sub(Command),
            cl::desc("Try several policies on the functions that matter"));
@@ -48,15 +51,17 @@ static Expected<Status> runBuild(const CompileJob &Llc) {
   if (Llc.Options.empty() || !Misplaced.empty())
     return createStringError("give the build's command after --, as in: "
                              "passport build --release -- make");
-  for (const cl::opt<std::string> *Path : {&TuningFile, &Folder})
+  for (const cl::opt<std::string> *Path : {&ModelFile, &TuningFile, &Folder})
     if (Path->getNumOccurrences() && Path->empty())
       return createStringError("--" + Path->ArgStr + " needs a name");
   bool Saves = !Folder.empty();
   if (Error E = Saves ? checkCorpusTakesModules(Folder) : Error::success())
     return E;
-  BuildRequest Request{Release, NewPM, Saves, TuningFile};
+  BuildRequest Request{Release || !ModelFile.empty(), NewPM, Saves, TuningFile};
   if (Search)
     Request.Options = {"-passport-search"};
+  if (!ModelFile.empty())
+    Request.Options.push_back("-regalloc-model=" + ModelFile);
   Expected<AdvisedBuild> Build = AdvisedBuild::prepare(Request, Llc.Tools);
   if (!Build)
     return Build.takeError();

@@ -88,7 +88,7 @@ Error CountJudge::addModule(size_t Index) {
     Group.Modules.push_back(Index);
     Group.WantsSize |= F.hasOptSize();
     Group.IsOptNone |= F.hasOptNone();
-    Group.Barred |= findLeverHazard(F, M->getTargetTriple()).Barred;
+    Group.Barred |= findLeverHazard(F, M->getTargetTriple()).getBarred();
   }
   for (const GlobalAlias &Alias : M->aliases())
     if (const auto *F = dyn_cast_or_null<Function>(Alias.getAliaseeObject()))
@@ -158,9 +158,9 @@ Error CountJudge::runStock() {
 
 Climb CountJudge::startClimb(const std::string &Stem, unsigned Policies) const {
   Cost First = Stock.get(Stem), Again = StockAgain.get(Stem);
-  return {First, Policies, Functions.at(Stem).Barred, [First, Again](Cost Got) {
-            return isCountedGain(First, Again, Got);
-          }};
+  return {
+      First, Policies, Functions.at(Stem).Barred | getSizeLevers(),
+      [First, Again](Cost Got) { return isCountedGain(First, Again, Got); }};
 }
 
 Expected<CountJudge> CountJudge::open(std::unique_ptr<Program> Subject,

@@ -20,6 +20,8 @@ Expected<std::vector<TrialRecord>> ScoreJudge::measure(const CompileJob &Job,
   }
   if (!Known.empty())
     Options.push_back("-passport-tuning=" + makeAbsolute(Known));
+  if (AsSearch)
+    Options.emplace_back("-passport-trials-as-search");
   if (Deadline != absl::InfiniteFuture())
     Options.push_back(
         "-passport-trials-until=" +

@@ -21,6 +21,8 @@ struct ScoreJudge {
   /// How many trials run at once, and when no more start.
   size_t Jobs = 1;
   absl::Time Deadline = absl::InfiniteFuture();
+  /// Whether sizes are chosen just as the search chooses them.
+  bool AsSearch = false;
 
   /// The plugin writes each record to \p Report as soon as it is made, so a
   /// kill loses only the function in hand. If that is empty, a scratch file

@@ -15,6 +15,7 @@
 #include "Support/Files.h"
 #include "Tune/Tuner.h"
 #include "Tuning/Search.h"
+#include "Tuning/SizeSearch.h"
 #include "Tuning/Trial.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
@@ -54,6 +55,7 @@ public:
 
 private:
   Tuning::Entry judge(const TrialRecord &R) const;
+  Tuning::Entry judgeSize(const TrialRecord &R, const SizeOutcome &Size) const;
   bool record(ArrayRef<TrialRecord> Reports);
   Error tuneInput(const Input &In, ScoreJudge By);
   bool isThisLLVM() const {
@@ -74,7 +76,9 @@ private:
   std::vector<Input> Inputs;
   /// They are known to lack some of the program, so nothing is dropped.
   bool IsPartial = false;
-  std::vector<std::string> Labels;
+  std::vector<std::string> Labels, SizeLabels;
+  /// The bytes that the old file saves, by the hash of a module.
+  std::map<uint64_t, double> OldSavings;
   /// All that needs no more tuning.
   Tuning Known;
   Crashes Skipped;
@@ -83,8 +87,8 @@ private:
   Tuning New;
   std::set<Tuning::Identity> Tried;
   bool IsComplete = true;
-  /// Of the functions that were tried for size, and how many had none.
-  int64_t StockBytes = 0, TunedBytes = 0, Unsized = 0;
+  /// Functions that were tried for size, and had none.
+  size_t Unsized = 0;
 };
 
 } // namespace
@@ -121,15 +125,36 @@ Error ScoreTuner::findInputs(const CompileJob &Llc) {
   return Error::success();
 }
 
+/// A module's old entries stay together, unless the new ones save more.
+Tuning::Entry ScoreTuner::judgeSize(const TrialRecord &R,
+                                    const SizeOutcome &Size) const {
+  Tuning::Entry Entry{SizeLabels[Size.Winner.Policy],
+                      Run.Count,
+                      Set,
+                      double(Size.Before),
+                      double(Size.After),
+                      R.Code,
+                      Size.Winner.Levers,
+                      Evidence::Bytes};
+  auto Former = Old.Functions.find(R.Key);
+  if (Former != Old.Functions.end() && !Given.AsSearch &&
+      OldSavings.at(R.Key.second) > double(Size.ModuleGain)) {
+    Entry = Former->second;
+    std::tie(Entry.Candidates, Entry.Set) = std::tie(Run.Count, Set);
+  }
+  return Entry;
+}
+
 Tuning::Entry ScoreTuner::judge(const TrialRecord &R) const {
+  if (R.Size)
+    return judgeSize(R, *R.Size);
   // Stock's trial comes before the candidates', and is the first of them too.
-  size_t Tried = R.Bytes.size() > 1 ? Labels.size() : R.Scores.size() - 1;
+  size_t Tried = R.Scores.size() - 1;
   Climb Search = climbByScore(
       R, std::max<size_t>(
              Given.AsSearch ? std::min<size_t>(countSearched(R), Tried) : Tried,
              1));
-  while (std::optional<Variant> Next =
-             R.Bytes.empty() ? Search.propose() : std::nullopt)
+  while (std::optional<Variant> Next = Search.propose())
     Search.learn(*Next, R.getCost(Next->Policy + 1));
   auto [Winner, Got] = Search.getWinner();
   auto Round = [&](double Score) {
@@ -137,24 +162,17 @@ Tuning::Entry ScoreTuner::judge(const TrialRecord &R) const {
                            &Score);
     return Score;
   };
-  Tuning::Entry Entry{
-      Labels[R.Bytes.empty() || Given.AsSearch ? Winner.Policy : R.Smallest],
-      Run.Count,
-      Set,
-      Round(R.Scores[0]),
-      Round(Got.Data),
-      R.Code};
+  Tuning::Entry Entry{Labels[Winner.Policy], Run.Count,       Set,
+                      Round(R.Scores[0]),    Round(Got.Data), R.Code};
   // The file's own winner for this very code stays, unless it was tried again
-  // or is beaten. Sizes are not stored, so one that won by its size is not
-  // beaten.
+  // or is beaten.
   auto Found = Old.Functions.find(R.Key);
   if (Found == Old.Functions.end() || !isThisLLVM() || Given.AsSearch)
     return Entry;
   const Tuning::Entry &Former = Found->second;
   if (Former.isStock() || !Tried ||
       is_contained(ArrayRef(Labels).take_front(Tried), Former.Policy) ||
-      (R.Bytes.empty() ? Entry.getRatio() <= Former.getRatio()
-                       : Former.getGain() > 0))
+      Entry.getRatio() <= Former.getRatio())
     return Entry;
   Entry.Policy = Former.Policy;
   Entry.Levers = Former.Levers;
@@ -172,7 +190,13 @@ Error ScoreTuner::resume() {
     if (Error E =
             Known.addPolicy(Run.Candidates, I).moveInto(Labels.emplace_back()))
       return E;
+  SizePolicies ForSize;
+  for (unsigned I : seq(ForSize.size()))
+    SizeLabels.push_back(cantFail(Known.addPolicy(*ForSize[I].Of, 0)));
+  append_range(SizeLabels, drop_begin(Labels));
   New.Policies = Known.Policies;
+  for (const auto &[Function, Entry] : Old.Functions)
+    OldSavings[Function.second] += Entry.getGain();
   for (const auto &[Function, Entry] : Old.Functions)
     if (isThisLLVM() && Entry.Set == Set && Entry.Candidates >= Run.Count)
       Known.add(Function, Entry);
@@ -181,8 +205,8 @@ Error ScoreTuner::resume() {
     if (!Reports)
       return Reports.takeError();
     for (const TrialRecord &R : *Reports)
-      if (!R.Scores.empty() && R.Scores.size() <= Labels.size() + 1 &&
-          size_t(R.Smallest) < Labels.size())
+      if (R.wasTried() && R.Scores.size() <= Labels.size() + 1 &&
+          (!R.Size || R.Size->Winner.Policy < SizeLabels.size()))
         Known.add(R.Key, judge(R));
   }
   return Error::success();
@@ -194,15 +218,11 @@ bool ScoreTuner::record(ArrayRef<TrialRecord> Reports) {
   bool HasAll = true;
   for (const TrialRecord &R : Reports) {
     New.Targets.insert(R.Target);
-    if (!R.Scores.empty()) {
+    if (R.wasTried()) {
       Tuning::Entry Entry = judge(R);
       New.add(R.Key, Entry);
-      if (!Tried.insert(Tuning::identify(R.Key, Entry)).second ||
-          R.Bytes.empty())
-        continue;
-      Unsized += !R.Bytes.front();
-      StockBytes += R.Bytes.front();
-      TunedBytes += Given.AsSearch ? R.Bytes.front() : R.Bytes.back();
+      if (Tried.insert(Tuning::identify(R.Key, Entry)).second)
+        Unsized += R.Size && !R.Size->Before;
     } else if (auto Entry = Known.Functions.find(R.Key);
                Entry != Known.Functions.end()) {
       // This is how an entry of format 1 gets its shape.
@@ -277,7 +297,7 @@ Error ScoreTuner::tuneAll() {
   size_t Cores = hardware_concurrency(Run.Jobs).compute_thread_count();
   ScoreJudge By{Candidates, KnownFile.getPath(),
                 divideCeil(Cores, std::max<size_t>(Inputs.size(), 1)),
-                Run.Deadline};
+                Run.Deadline, Given.AsSearch};
   // So that a run which is short of time gets further than the last.
   std::vector<const Input *> Order;
   for (bool IsDone : {false, true})
@@ -323,10 +343,6 @@ TuningResult ScoreTuner::finish() {
   std::string Headline =
       absl::StrFormat(": tried %d functions, kept %d, dropped %d", Tried.size(),
                       Distinct.size() - Tried.size(), Dropped.size());
-  if (StockBytes)
-    absl::StrAppendFormat(&Headline,
-                          "\nthose tried for size take %d bytes, and took %d",
-                          TunedBytes, StockBytes);
   return {std::move(New), IsComplete, Headline, "", {}};
 }
 

@@ -1,4 +1,5 @@
 #include "Tune/Tuner.h"
+#include "Build/Account.h"
 #include "Process/OutputLock.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
@@ -102,40 +103,54 @@ static std::string showName(StringRef KeyName) {
   return Name.take_front(End).str();
 }
 
-void passport::tool::printGains(const Tuning &T) {
+using Distinct = std::map<Tuning::Identity, const Tuning::Entry *>;
+
+/// The entries of one kind of evidence that gain most.
+static void printTable(const Distinct &All, Evidence Shown) {
   std::vector<std::pair<StringRef, const Tuning::Entry *>> Better;
-  double Before = 0, After = 0;
-  // Counts and scores do not add up.
-  Evidence Shown = T.hasRun() ? Evidence::Counts : Evidence::Score;
-  auto Distinct = T.listDistinct();
-  for (const auto &[Function, Entry] : Distinct) {
-    Before += Entry->By == Shown ? Entry->Before : 0;
-    After += Entry->By == Shown ? Entry->After : 0;
-    if (!Entry->isStock())
+  for (const auto &[Function, Entry] : All)
+    if (Entry->By == Shown && !Entry->isStock() && Entry->getGain() > 0)
       Better.emplace_back(Function.first, Entry);
-  }
-  outs() << Better.size() << " of " << Distinct.size()
-         << " functions are better than stock";
-  if (After >= Before) {
-    outs() << '\n';
-    return;
-  }
-  outs() << absl::StrFormat("; the %s is %.4f of stock's\n\n"
-                            "%12s %7s  %s\n",
-                            Shown == Evidence::Counts ? "hot functions' count"
-                                                      : "total score",
-                            After / Before, "gain", "ratio", "function");
-  // Those that were tuned for size have none to show.
-  erase_if(Better, [&](const auto &Row) {
-    return Row.second->getGain() <= 0 || Row.second->By != Shown;
-  });
   auto Gain = [](const auto &Row) { return Row.second->getGain(); };
   sort(Better, [&](auto &A, auto &B) {
     return std::pair(-Gain(A), A.first) < std::pair(-Gain(B), B.first);
   });
+  outs() << absl::StrFormat("\n%12s %7s  %s\n",
+                            Shown == Evidence::Bytes ? "bytes saved" : "gain",
+                            "ratio", "function");
   for (const auto &Row : ArrayRef(Better).take_front(MaxRows))
     outs() << absl::StrFormat(
-        "%12.4g %7.3f  %s\n", Gain(Row), Row.second->getRatio(),
+        "%12.*g %7.3f  %s\n", Shown == Evidence::Bytes ? 12 : 4, Gain(Row),
+        Row.second->getRatio(),
         showName(Row.first) +
             (Row.second->Levers ? "  " + printLevers(Row.second->Levers) : ""));
+}
+
+void passport::tool::printGains(const Tuning &T) {
+  // Counts, scores and bytes do not add up.
+  Evidence Shown = T.hasRun() ? Evidence::Counts : Evidence::Score;
+  double Before = 0, After = 0, Bytes = 0, Saved = 0;
+  size_t Better = 0;
+  Distinct All = T.listDistinct();
+  for (const Tuning::Entry *Entry : make_second_range(All)) {
+    Before += Entry->By == Shown ? Entry->Before : 0;
+    After += Entry->By == Shown ? Entry->After : 0;
+    Better += !Entry->isStock();
+    Bytes += Entry->By == Evidence::Bytes ? Entry->Before : 0;
+    Saved += Entry->By == Evidence::Bytes ? Entry->getGain() : 0;
+  }
+  outs() << Better << " of " << All.size()
+         << " functions are better than stock";
+  if (After < Before)
+    outs() << absl::StrFormat("; the %s is %.4f of stock's",
+                              Shown == Evidence::Counts ? "hot functions' count"
+                                                        : "total score",
+                              After / Before);
+  if (Bytes > 0)
+    outs() << "; " << describeSaving(int64_t(Saved), int64_t(Bytes));
+  outs() << '\n';
+  if (After < Before)
+    printTable(All, Shown);
+  if (Saved > 0)
+    printTable(All, Evidence::Bytes);
 }

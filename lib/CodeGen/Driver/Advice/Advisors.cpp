@@ -11,6 +11,8 @@
 #include "Support/OutputFile.h"
 #include "Tuning/Replay.h"
 #include "Tuning/Search.h"
+#include "Tuning/SizeDefault.h"
+#include "Tuning/Steering.h"
 #include "Tuning/Trial.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,6 +41,7 @@ struct Choice {
   /// Empty for the embedded model.
   std::string ModelPath;
   std::string Log, Channel;
+  bool LogsResidual = false;
 
   /// Null unless a T decides.
   template <typename T> std::shared_ptr<const T> get() const {
@@ -110,6 +113,7 @@ static TensorFormat getLogFormat(const AdviceKind &K, const Choice &C) {
   TensorFormat Format = K.GetFormat();
   if (auto Policy = C.get<tflite::Policy>())
     Format.Extras = Policy->ExtraSpecs;
+  Format.HasResidual = C.LogsResidual;
   return Format;
 }
 
@@ -178,6 +182,10 @@ static Error checkModes(const Options &Opts) {
     return needsWork(ForEviction);
   if (Opts.Priority.Mode == AdvisorMode::Development && !hasWork(Opts.Priority))
     return needsWork(ForPriority);
+  if (Opts.LogsResidual && (Opts.Eviction.Log + Opts.Priority.Log).empty())
+    return createStringError("-passport-log-residual has no effect without " +
+                             ForEviction.LogFlag + " or " +
+                             ForPriority.LogFlag);
   return Error::success();
 }
 
@@ -224,6 +232,7 @@ Expected<Advisors> Advisors::create(const Options &Given) {
   if (Error E =
           resolve(ForPriority, Opts.Priority, S.Eviction).moveInto(S.Priority))
     return E;
+  S.Eviction.LogsResidual = S.Priority.LogsResidual = Opts.LogsResidual;
   if (Error E = checkModes(Opts))
     return E;
   if (Error E = compat::checkRegAllocScore())
@@ -271,6 +280,8 @@ count(const std::shared_ptr<EvictionProvider> &Inner, bool IsOutside,
   const PolicySelector *Selector = R.hasProvider<PolicySelector>()
                                        ? R.getProvider<PolicySelector>(M)
                                        : nullptr;
+  const PulledLevers *Pulled =
+      Selector ? R.getProvider<PulledLevers>(M) : nullptr;
   return makeProvider<EvictionProvider>(
       M.getContext(), [=, &Count = *R.getProvider<BuildRecord>(M), Last = ~0U](
                           const MachineFunction &MF, auto &...Args) mutable {
@@ -279,9 +290,11 @@ count(const std::shared_ptr<EvictionProvider> &Inner, bool IsOutside,
         if (std::exchange(Last, MF.getFunctionNumber()) !=
             MF.getFunctionNumber()) {
           ++Count.Allocated;
-          Count.Modelled += IsOutside || Selector;
+          Count.Modelled +=
+              IsOutside || (Selector && Selector->serves(MF.getFunction()));
           Count.Advised +=
-              IsOutside || (Selector && !Selector->getSelected().isStock());
+              IsOutside || (Selector && (!Selector->getSelected().isStock() ||
+                                         Pulled->Of.lookup(&MF.getFunction())));
         }
         return Advisor;
       });
@@ -360,13 +373,16 @@ void Advisors::addTo(Registry &R) const {
                                           : nullptr,
                                       OnError);
     });
-  if (Opts.Search || !Trials.File.empty())
+  if (Opts.Search || Tuned || !Trials.File.empty())
     addRehearsal(R);
   if (Opts.Search)
     addSearch(R);
   else if (!Trials.File.empty())
     addTrials(R, Trials, Evicts, Tuned);
-  else if (Evicts && !R.hasProvider<PolicySelector>())
+  else if (Eviction.get<Model>() && Eviction.ModelPath.empty() &&
+           !R.hasProvider<PolicySelector>())
+    addReleaseSelector(R, Evicts);
+  if (Evicts && !R.hasProvider<PolicySelector>())
     R.addProvider<PolicySelector>([Evicts](Module &) {
       return std::make_unique<PolicySelector>(Evicts);
     });

@@ -7,16 +7,16 @@
 #include "Compat/Release.h"
 #include "Driver/Advice/Advice.h"
 #include "Driver/Compilation.h"
-#include "Support/Assert.h"
 #include "Support/SavedForm.h"
+#include "Tuning/ObjectBytes.h"
+#include "Tuning/Rehearsal.h"
+#include "Tuning/Steering.h"
 #include "Tuning/Trial.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Mangler.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Object/SymbolSize.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -28,9 +28,8 @@ using Records = std::map<std::string, TrialRecord>;
 
 class Recorder final : public TrialSelector {
 public:
-  Recorder(const Model &Policies, const Assignment &Chosen, Records &Into)
-      : TrialSelector(nullptr), Policies(Policies), Chosen(Chosen), Into(Into) {
-  }
+  Recorder(const Treatments &Chosen, Records &Into)
+      : TrialSelector(nullptr), Chosen(Chosen), Into(Into) {}
 
   void end(MachineFunction &MF) override {
     TrialRecord *Record = std::exchange(InHand, nullptr);
@@ -51,18 +50,16 @@ protected:
     auto Found = Chosen.find(MF.getName().str());
     if (Found == Chosen.end())
       return {};
-    PASSPORT_ASSERT(!Found->second.Levers && "a rehearsal pulls no lever");
     InHand = &Into[Found->first];
     if (auto Calls = compat::getEntryCount(MF.getFunction())) {
       InHand->Calls = double(*Calls);
       InHand->Worth = weigh(MF, Frequencies);
     }
-    return {&Policies, Found->second.Policy};
+    return Found->second.By;
   }
 
 private:
-  const Model &Policies;
-  const Assignment &Chosen;
+  const Treatments &Chosen;
   Records &Into;
   TrialRecord *InHand = nullptr;
 };
@@ -84,6 +81,34 @@ private:
   bool HasEnded = false;
 };
 
+/// Shows each function to an ObjectBytes, once it is printed.
+class ObjectPassManager final : public EmbeddedPassManager {
+public:
+  ObjectPassManager(const Setup &S, ObjectBytes &Bytes)
+      : EmbeddedPassManager(S), Bytes(Bytes) {}
+
+  void add(Pass *P) override {
+    if (compat::freesMachineFunction(*P))
+      EmbeddedPassManager::add(new Watcher(Bytes));
+    EmbeddedPassManager::add(P);
+  }
+
+private:
+  struct Watcher final : MachineFunctionPass {
+    static inline char ID;
+    explicit Watcher(ObjectBytes &Bytes)
+        : MachineFunctionPass(ID), Bytes(Bytes) {}
+
+    bool runOnMachineFunction(MachineFunction &MF) override {
+      Bytes.note(MF);
+      return false;
+    }
+    ObjectBytes &Bytes;
+  };
+
+  ObjectBytes &Bytes;
+};
+
 /// The real compilation will say all that there is to say, and is the only one
 /// that bisection counts.
 class QuietContext : public LLVMContext {
@@ -102,19 +127,15 @@ public:
   static Expected<std::unique_ptr<Rehearser>> create(const Module &M,
                                                      const TargetMachine &Real);
 
-  Expected<Records> score(const Model &Policies,
-                          const Assignment &Chosen) override;
-  Expected<Measurement> measureBytes(const Model &Policies,
-                                     const Assignment &Chosen) override;
+  Expected<Records> score(const Treatments &Chosen) override;
+  Expected<Measurement> measureBytes(const Treatments &Chosen) override;
 
 private:
-  Expected<std::unique_ptr<Module>> copy(const Assignment &Chosen,
+  /// Without \p Only, it has every function.
+  Expected<std::unique_ptr<Module>> copy(const Treatments *Only,
                                          LLVMContext &Ctx) const;
-  template <typename ManagerT>
-  Expected<Records> compile(Module &M, const Model &Policies,
-                            const Assignment &Chosen, raw_pwrite_stream &OS,
-                            CodeGenFileType Type);
 
+  bool IsMostlySmall = false;
   std::string Bitcode;
   std::unique_ptr<TargetMachine> TM;
 };
@@ -134,6 +155,11 @@ Rehearser::create(const Module &M, const TargetMachine &Real) {
   if (std::optional<uint64_t> Threshold = M.getLargeDataThreshold())
     Made->TM->setLargeDataThreshold(*Threshold);
 
+  uint64_t Small = 0;
+  for (const Function &F : M)
+    Small += F.hasOptSize() ? F.getInstructionCount() : 0;
+  Made->IsMostlySmall = 2 * Small > M.getInstructionCount();
+
   Made->Bitcode = toBitcode(M);
   if (M.debug_compile_units().empty())
     return Made;
@@ -148,7 +174,7 @@ Rehearser::create(const Module &M, const TargetMachine &Real) {
   return Made;
 }
 
-Expected<std::unique_ptr<Module>> Rehearser::copy(const Assignment &Chosen,
+Expected<std::unique_ptr<Module>> Rehearser::copy(const Treatments *Only,
                                                   LLVMContext &Ctx) const {
   Expected<std::unique_ptr<Module>> M =
       getLazyBitcodeModule(MemoryBufferRef(Bitcode, ""), Ctx);
@@ -160,7 +186,7 @@ Expected<std::unique_ptr<Module>> Rehearser::copy(const Assignment &Chosen,
   for (const GlobalIFunc &Indirect : (*M)->ifuncs())
     MustBeDefined.insert(Indirect.getResolverFunction());
   for (Function &F : **M) {
-    if (F.isDeclaration() || Chosen.count(F.getName().str()))
+    if (F.isDeclaration() || !Only || Only->count(F.getName().str()))
       continue;
     F.deleteBody();
     F.setComdat(nullptr);
@@ -172,79 +198,56 @@ Expected<std::unique_ptr<Module>> Rehearser::copy(const Assignment &Chosen,
   return M;
 }
 
-template <typename ManagerT>
-Expected<Records>
-Rehearser::compile(Module &M, const Model &Policies, const Assignment &Chosen,
-                   raw_pwrite_stream &OS, CodeGenFileType Type) {
-  Records Made;
+/// Has a compilation give each function its treatment, and fill \p Made.
+static Setup makeSetup(const Treatments &Chosen, Records &Made, bool Scores) {
   Setup Own;
-  Own.Extend = [&](Registry &R) {
-    R.addProvider<PolicySelector>([&](Module &) {
-      return std::make_unique<Recorder>(Policies, Chosen, Made);
+  Own.Extend = [&, Scores](Registry &R) {
+    R.addProvider<PolicySelector>([&](Module &M) {
+      for (const auto &[Name, Given] : Chosen)
+        R.getProvider<PulledLevers>(M)->Of[M.getFunction(Name)] = Given.Levers;
+      return std::make_unique<Recorder>(Chosen, Made);
     });
-    addTrialEnd(R);
+    if (Scores)
+      addTrialEnd(R);
   };
-  if (Error E = ManagerT(Own).compile(M, *TM, OS, Type))
+  return Own;
+}
+
+Expected<Records> Rehearser::score(const Treatments &Chosen) {
+  QuietContext Ctx;
+  Expected<std::unique_ptr<Module>> M = copy(&Chosen, Ctx);
+  if (!M)
+    return M.takeError();
+  raw_null_ostream Nowhere;
+  Records Made;
+  if (Error E = ShortPassManager(makeSetup(Chosen, Made, /*Scores=*/true))
+                    .compile(**M, *TM, Nowhere, CodeGenFileType::Null))
     return E;
   return Made;
 }
 
-Expected<Records> Rehearser::score(const Model &Policies,
-                                   const Assignment &Chosen) {
+Expected<Measurement> Rehearser::measureBytes(const Treatments &Chosen) {
   QuietContext Ctx;
-  Expected<std::unique_ptr<Module>> M = copy(Chosen, Ctx);
+  Expected<std::unique_ptr<Module>> M =
+      copy(IsMostlySmall ? nullptr : &Chosen, Ctx);
   if (!M)
     return M.takeError();
-  raw_null_ostream Nowhere;
-  return compile<ShortPassManager>(**M, Policies, Chosen, Nowhere,
-                                   CodeGenFileType::Null);
-}
-
-Expected<Measurement> Rehearser::measureBytes(const Model &Policies,
-                                              const Assignment &Chosen) {
-  QuietContext Ctx;
-  Expected<std::unique_ptr<Module>> M = copy(Chosen, Ctx);
-  if (!M)
-    return M.takeError();
-  StringMap<std::string> BySymbol;
-  for (const std::string &Name : make_first_range(Chosen)) {
-    Function &F = *(*M)->getFunction(Name);
-    // Such a function would have no symbol.
+  // Such a function would have no symbol.
+  for (Function &F : **M)
     if (F.hasPrivateLinkage())
       F.setLinkage(GlobalValue::InternalLinkage);
-    // In XCOFF the plain name is the function's descriptor.
-    SmallString<64> Symbol(TM->getTargetTriple().isOSBinFormatXCOFF() ? "."
-                                                                      : "");
-    Mangler().getNameWithPrefix(Symbol, &F, /*CannotUsePrivateLabel=*/true);
-    BySymbol[Symbol] = Name;
-  }
-  SmallString<0> Code;
-  raw_svector_ostream OS(Code);
-  if (Error E = compile<EmbeddedPassManager>(**M, Policies, Chosen, OS,
-                                             CodeGenFileType::ObjectFile)
-                    .takeError())
-    return E;
-  Measurement Bytes;
-  // The real compilation will report the error, unless the policy made it.
+  SmallString<0> Object;
+  raw_svector_ostream OS(Object);
+  Records Unread;
+  ObjectBytes Bytes;
+  // The real compilation will report an error, unless a variant made it.
+  if (Error E =
+          ObjectPassManager(makeSetup(Chosen, Unread, /*Scores=*/false), Bytes)
+              .compile(**M, *TM, OS, CodeGenFileType::ObjectFile))
+    return Measurement{toString(std::move(E)), {}, {}};
   if (Ctx.getDiagHandlerPtr()->HasErrors)
-    return Bytes;
-  auto File = object::ObjectFile::createObjectFile(MemoryBufferRef(Code, ""));
-  if (!File)
-    return File.takeError();
-  double Own = 0, Outlined = 0;
-  for (auto [Symbol, Size] : object::computeSymbolSizes(**File)) {
-    StringRef Name = expectedToOptional(Symbol.getName()).value_or("");
-    if (Size && BySymbol.contains(Name))
-      Own += Bytes.Functions[BySymbol[Name]].Code = double(Size);
-    else if (Name.contains("OUTLINED_FUNCTION_"))
-      Outlined += double(Size);
-  }
-  // Each bears its share of what they have in common.
-  for (Cost &Function : make_second_range(Bytes.Functions))
-    Function.Code += std::floor(Function.Code * Outlined / Own);
-  for (const object::SectionRef &Section : (*File)->sections())
-    Bytes.Total.Code += Section.isText() ? double(Section.getSize()) : 0;
-  return Bytes;
+    return Measurement{"it does not compile", {}, {}};
+  return Bytes.measure(Object);
 }
 
 void passport::addRehearsal(Registry &R) {

@@ -2,8 +2,8 @@
 
 #include "Driver/Advice/Advice.h"
 #include "Driver/Setup.h"
-#include "Tuning/Levers.h"
 #include "Tuning/Replay.h"
+#include "Tuning/Steering.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -28,21 +28,25 @@ private:
 } // namespace
 
 Error TuningStarter::begin(Module &M, PMTopLevelManager &Top) {
+  Replay *File = R.hasProvider<Replay>() ? R.getProvider<Replay>(M) : nullptr;
+  if (Error E = File ? File->settle(M, R) : Error::success())
+    return E;
   if (R.hasProvider<PolicySelector>())
     R.getProvider<PolicySelector>(M);
-  if (!R.hasProvider<Replay>())
-    return Error::success();
-  Replay &File = *R.getProvider<Replay>(M);
-  File.chooseLevers(M, R.getTargetMachine(), Top);
-  if (LeverSet New = File.getAllLevers() & ~Obeyed)
+  LeverSet New = 0;
+  for (const auto &[F, Levers] : R.getProvider<PulledLevers>(M)->Of)
+    New |= Levers & ~Obeyed;
+  if (New)
     steerPipeline(Top, New, [this](Function &F) {
-      return R.getProvider<Replay>(*F.getParent())->getLevers(F);
+      return R.getProvider<PulledLevers>(*F.getParent())->Of.lookup(&F);
     });
-  Obeyed |= File.getAllLevers();
+  Obeyed |= New;
+  if (!File)
+    return Error::success();
   if (Opts.Pipeline.Summary || Opts.Pipeline.Explain)
-    File.explainLevers(M, /*PulledToo=*/Opts.Pipeline.Explain);
+    File->explainLevers(M, /*PulledToo=*/Opts.Pipeline.Explain);
 
-  const TunedModule &Tuned = File.getTuned();
+  const TunedModule &Tuned = File->getTuned();
   std::string Mismatch =
       describeMismatch(Tuned.getFile(), R.getTargetMachine().getTargetTriple());
   // `passport build` says this itself: to configure, any output is a failure.
@@ -55,7 +59,10 @@ Error TuningStarter::begin(Module &M, PMTopLevelManager &Top) {
 std::vector<std::unique_ptr<Inspector>>
 passport::watchAdvice(const Options &Opts, Registry &R) {
   std::vector<std::unique_ptr<Inspector>> All;
-  All.push_back(std::make_unique<TuningStarter>(Opts, R));
+  if (R.hasProvider<PolicySelector>() || R.hasProvider<Replay>()) {
+    R.addProvider<PulledLevers>();
+    All.push_back(std::make_unique<TuningStarter>(Opts, R));
+  }
   if (!Opts.Build.Folder.empty())
     All.push_back(createBuildReporter(Opts, R));
   return All;

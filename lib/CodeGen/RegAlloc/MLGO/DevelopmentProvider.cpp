@@ -1,7 +1,9 @@
 #include "Compat/AllocationOrder.h"
 #include "Compat/Allocator.h"
+#include "RegAlloc/MLGO/ResidualTensors.h"
 #include "RegAlloc/Providers.h"
 #include "llvm/CodeGen/LiveInterval.h"
+#include "llvm/CodeGen/LiveRegMatrix.h"
 
 using namespace llvm;
 using namespace passport;
@@ -12,16 +14,20 @@ public:
   DecisionRecorder(LLVMContext &Ctx, const TensorFormat &Format,
                    TrainingLog &Log, DecisionSlot FromPolicy)
       : TensorRunner(Ctx, Format), Log(Log), FromPolicy(std::move(FromPolicy)) {
+    if (Format.HasResidual)
+      Residual.emplace();
   }
 
   TrainingLog &Log;
+  std::optional<ResidualTensors> Residual;
 
 protected:
   void *evaluateUntyped() override {
     std::optional<PolicyDecision> Made = std::exchange(*FromPolicy, {});
     // Where the heuristic has stepped in, there are no extra outputs.
     bool IsWhole = Made || getFormat().Extras.empty();
-    StringRef Extras = Made ? Made->Extras : StringRef();
+    std::string Extras = Made ? Made->Extras : "";
+    Extras += Residual ? Residual->getBytes() : "";
     if (!getFormat().isEviction()) {
       if (IsWhole)
         Log.addDecision(*this, Extras, Made ? &Made->Priority : &Priority);
@@ -54,7 +60,10 @@ public:
                          EvictionAdvisorPtr Describer,
                          DecisionRecorder &Tensors)
       : RegAllocEvictionAdvisor(MF, RA), Decider(std::move(Decider)),
-        Describer(std::move(Describer)), Tensors(Tensors) {}
+        Describer(std::move(Describer)), Tensors(Tensors) {
+    if (Tensors.Residual)
+      Tensors.Residual->beginFunction(MF, *LIS);
+  }
 
   MCRegister
   tryFindEvictionCandidate(const LiveInterval &Range,
@@ -67,6 +76,11 @@ public:
   }
 
 private:
+  /// The heaviest range in each register's way, which is what the heuristic
+  /// weighs; and then \p Range.
+  std::vector<const LiveInterval *>
+  findRivals(const LiveInterval &Range, ArrayRef<MCPhysReg> Registers) const;
+
   EvictionAdvisorPtr Decider, Describer;
   DecisionRecorder &Tensors;
 };
@@ -78,11 +92,16 @@ public:
                          PriorityAdvisorPtr Describer,
                          DecisionRecorder &Tensors)
       : RegAllocPriorityAdvisor(MF, RA, &Indexes), Decider(std::move(Decider)),
-        Describer(std::move(Describer)), Tensors(Tensors) {}
+        Describer(std::move(Describer)), Tensors(Tensors) {
+    if (Tensors.Residual)
+      Tensors.Residual->beginFunction(MF, *LIS);
+  }
 
   unsigned getPriority(const LiveInterval &Range) const override {
     unsigned Priority = Decider->getPriority(Range);
     Tensors.Priority = float(Priority);
+    if (Tensors.Residual)
+      Tensors.Residual->setRanges(&Range, {*LIS, *VRM, RegClassInfo});
     Describer->getPriority(Range);
     return Priority;
   }
@@ -93,6 +112,21 @@ private:
 };
 
 } // namespace
+
+std::vector<const LiveInterval *>
+LoggingEvictionAdvisor::findRivals(const LiveInterval &Range,
+                                   ArrayRef<MCPhysReg> Registers) const {
+  std::vector<const LiveInterval *> Rivals(EvictNothing);
+  for (auto [Reg, Heaviest] : zip(Registers, Rivals))
+    for (MCRegUnit Unit : TRI->regunits(Reg))
+      for (const LiveInterval *Other :
+           Matrix->query(Range, Unit)
+               .interferingVRegs(compat::getInterferenceCutoff()))
+        if (!Heaviest || Other->weight() > Heaviest->weight())
+          Heaviest = Other;
+  Rivals.push_back(&Range);
+  return Rivals;
+}
 
 MCRegister LoggingEvictionAdvisor::tryFindEvictionCandidate(
     const LiveInterval &Range, const AllocationOrder &Order, uint8_t CostLimit,
@@ -106,6 +140,9 @@ MCRegister LoggingEvictionAdvisor::tryFindEvictionCandidate(
                             : toString(Fitted.takeError()));
     return Choice;
   }
+  if (Tensors.Residual)
+    Tensors.Residual->setRanges(findRivals(Range, Columns.getRegisters()),
+                                {*LIS, *VRM, RegClassInfo});
   Tensors.Column = Choice ? int64_t(Columns.find(Choice)) : EvictNothing;
   if (MCRegister Described =
           Describer->tryFindEvictionCandidate(Range, *Fitted, CostLimit, Fixed))

@@ -1,4 +1,5 @@
 #include "RegAlloc/MLGO/TrainingLog.h"
+#include "RegAlloc/MLGO/ResidualTensors.h"
 #include "Support/Diagnostics.h"
 #include "Support/JSON.h"
 #include "llvm/IR/Module.h"
@@ -9,6 +10,8 @@ using namespace passport;
 static std::vector<TensorSpec> withDecision(const TensorFormat &Format) {
   std::vector<TensorSpec> All = Format.Inputs;
   append_range(All, Format.Extras);
+  if (Format.HasResidual)
+    append_range(All, ResidualTensors::listSpecs(Format));
   All.push_back(Format.Decision);
   return All;
 }

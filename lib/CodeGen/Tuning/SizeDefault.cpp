@@ -1,0 +1,94 @@
+#include "Tuning/SizeDefault.h"
+#include "Tuning/Replay.h"
+#include "Tuning/SizeSearch.h"
+#include "Tuning/Steering.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace passport;
+
+namespace {
+
+struct SizeDefault {
+  Triple::ArchType Architecture;
+  /// Among the SizePolicies.
+  unsigned Policy;
+  /// Besides UsualSizeLevers.
+  StringLiteral Levers;
+};
+
+/// Each was found on the training programs, and is listed only if it makes all
+/// of the held-out ones smaller.
+constexpr SizeDefault Defaults[] = {
+    {Triple::x86_64, 2, "+no-cse+frame-pointer"},
+    {Triple::aarch64, 1, ""},
+    {Triple::thumb, 1, "+no-cse"},
+    {Triple::riscv32, 1, ""},
+    {Triple::riscv64, 1, ""}};
+
+class ReleaseSelector final : public PolicySelector {
+public:
+  ReleaseSelector(std::shared_ptr<const Model> Embedded,
+                  const SizeDefault &Default, Module &M, const Registry &R);
+
+  bool serves(const Function &F) const override {
+    return Own || Small.contains(&F);
+  }
+
+protected:
+  Policy decide(const MachineFunction &MF, const LiveIntervals &LIS,
+                const MachineBlockFrequencyInfo &Frequencies) override {
+    if (Policies && Small.contains(&MF.getFunction()))
+      return (*Policies)[Default.Policy];
+    return PolicySelector::decide(MF, LIS, Frequencies);
+  }
+
+private:
+  const SizeDefault &Default;
+  std::optional<SizePolicies> Policies;
+  SmallPtrSet<const Function *, 8> Small;
+};
+
+} // namespace
+
+/// Without a call that returns to it, a function seldom has a frame.
+static bool mayHaveFrame(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && !isa<IntrinsicInst>(I) &&
+           !(Call->isTailCall() && isa<ReturnInst>(I.getNextNode()));
+  });
+}
+
+ReleaseSelector::ReleaseSelector(std::shared_ptr<const Model> Embedded,
+                                 const SizeDefault &Default, Module &M,
+                                 const Registry &R)
+    : PolicySelector(std::move(Embedded)), Default(Default) {
+  const TargetMachine &TM = R.getTargetMachine();
+  Replay *Tuned = R.hasProvider<Replay>() ? R.getProvider<Replay>(M) : nullptr;
+  LeverSet Wanted = cantFail(parseLevers(UsualSizeLevers)) |
+                    cantFail(parseLevers(Default.Levers));
+  LeverSet FramePointer = cantFail(parseLevers("+frame-pointer"));
+  for (const Function *F : listSmall(M, TM)) {
+    if (Tuned && Tuned->knows(*F))
+      continue;
+    LeverSet Barred = findLeverHazard(*F, R).getBarred();
+    if (!hasFrameTable(*F, TM) || !mayHaveFrame(*F))
+      Barred |= FramePointer;
+    Small.insert(F);
+    R.getProvider<PulledLevers>(M)->Of[F] = Wanted & ~Barred;
+  }
+  if (!Small.empty())
+    Policies.emplace();
+}
+
+void passport::addReleaseSelector(Registry &R,
+                                  std::shared_ptr<const Model> Embedded) {
+  Triple::ArchType Target = R.getTargetMachine().getTargetTriple().getArch();
+  for (const SizeDefault &Default : Defaults)
+    if (Default.Architecture == Target)
+      R.addProvider<PolicySelector>([&R, &Default, Embedded](Module &M) {
+        return std::make_unique<ReleaseSelector>(Embedded, Default, M, R);
+      });
+}

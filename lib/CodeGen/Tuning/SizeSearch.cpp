@@ -1,0 +1,171 @@
+#include "Tuning/SizeSearch.h"
+#include "Compat/Release.h"
+#include "Tuning/Levers.h"
+#include "Tuning/PolicyText.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/StructuralHash.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace passport;
+
+/// Only how many operands a range has decides what a cheap register saves it.
+/// So each takes the most used ranges first, and lets a long one keep its
+/// register. The rest was found on the training programs.
+constexpr StringLiteral PolicyTexts[] = {
+    "",
+    "eviction=-2 eviction.log_size=0.5 eviction.is_candidate=-0.75 "
+    "eviction.write_share=-1 eviction.copy_share=-1.5 priority=3 "
+    "priority.log_size=-0.5 priority.log_operands=1",
+    "eviction=-2 eviction.log_size=0.5 eviction.is_split=-0.75 "
+    "eviction.copy_share=-1 priority=3 priority.log_size=-1 "
+    "priority.log_operands=1",
+    "callee_saved_cost=1 eviction=-2 eviction.log_size=0.5 "
+    "eviction.is_constant=1 priority=3 priority.log_size=-1 "
+    "priority.log_operands=1",
+    "eviction=-2 eviction.log_size=0.5 eviction.log_operands=0.5 priority=3 "
+    "priority.log_size=-1 priority.log_operands=1 priority.copy_share=-2"};
+
+/// The first moves of each climb, by what each added on the training programs.
+constexpr std::pair<unsigned, StringLiteral> Openings[] = {
+    {1, UsualSizeLevers},
+    {0, "+frame-pointer"},
+    {0, "+no-cse"},
+    {0, "+ilpmin"},
+    {0, "+no-jump-tables"},
+    {0, "+basic"},
+    {2, ""}};
+
+std::vector<const Function *> passport::listSmall(const Module &M,
+                                                  const TargetMachine &TM) {
+  std::vector<const Function *> Small;
+  if (TM.getOptLevel() != CodeGenOptLevel::None &&
+      !TargetPassConfig::hasLimitedCodeGenPipeline())
+    for (const Function &F : M)
+      if (F.hasOptSize() && F.hasName() && !F.isDeclarationForLinker())
+        Small.push_back(&F);
+  return Small;
+}
+
+uint64_t passport::hashSmall(const Module &M, const TargetMachine &TM) {
+  std::string Text = LLVM_VERSION_STRING;
+  raw_string_ostream OS(Text);
+  OS << TM.getTargetTriple().str() << int(TM.getOptLevel())
+     << int(TM.getRelocationModel()) << int(TM.getCodeModel())
+     << TM.getFunctionSections();
+  for (const Function *F : listSmall(M, TM))
+    OS << getKeyName(F->getName()) << StructuralHash(*F, /*DetailedHash=*/true)
+       << F->getAttributes().getFnAttrs().getAsString()
+       << TM.getSubtargetImpl(*F)->getCPU()
+       << TM.getSubtargetImpl(*F)->getFeatureString();
+  return xxh3_64bits(Text);
+}
+
+SizePolicies::SizePolicies(const Model *More) : More(More) {
+  for (StringRef Text : PolicyTexts) {
+    SmallVector<StringRef> Words;
+    SplitString(Text, Words);
+    Own.push_back(cantFail(parsePolicy(Words)));
+  }
+}
+
+unsigned SizePolicies::size() const {
+  return Own.size() + (More ? More->countPolicies() - 1 : 0);
+}
+
+Policy SizePolicies::operator[](unsigned Index) const {
+  if (Index < Own.size())
+    return {&Own[Index], 0};
+  return {More, unsigned(Index - Own.size() + 1)};
+}
+
+bool passport::hasFrameTable(const Function &F, const TargetMachine &TM) {
+  return F.needsUnwindTableEntry() &&
+         compat::getAsmInfo(TM).getExceptionHandlingType() ==
+             ExceptionHandling::DwarfCFI;
+}
+
+static std::vector<Variant> listOpenings(const Function &F,
+                                         const TargetMachine &TM) {
+  std::vector<Variant> Moves;
+  for (auto [Policy, Levers] : Openings)
+    if (hasFrameTable(F, TM) || Levers != "+frame-pointer")
+      Moves.push_back({Policy, cantFail(parseLevers(Levers))});
+  return Moves;
+}
+
+/// Padding and the outliner's savings are no one function's, so the object's
+/// gain is shared out in proportion to theirs.
+static std::map<std::string, SizeOutcome> shareGain(const Assignment &Chosen,
+                                                    const Measurement &Stock,
+                                                    const Measurement &Got) {
+  auto Weigh = [&](const std::string &Name) {
+    if (Chosen.at(Name).isStock())
+      return 0.0;
+    return std::max(Stock.get(Name).sum() - Got.get(Name).sum(), 1.0);
+  };
+  double Gain = Stock.Total.Code - Got.Total.Code, All = 0, Passed = 0;
+  for (const std::string &Name : make_first_range(Chosen))
+    All += Weigh(Name);
+  std::map<std::string, SizeOutcome> Outcomes;
+  int64_t Given = 0;
+  for (const auto &[Name, Winner] : Chosen) {
+    Passed += Weigh(Name);
+    int64_t Before = std::lround(Stock.get(Name).sum());
+    int64_t Share = All > 0 ? std::lround(Gain * Passed / All) - Given : 0;
+    Given += Share;
+    Outcomes[Name] = {Winner, Before, Before - Share, int64_t(Gain)};
+  }
+  return Outcomes;
+}
+
+Expected<std::map<std::string, SizeOutcome>> passport::searchSizes(
+    Module &M, const Registry &R, ArrayRef<const Function *> Small,
+    const SizePolicies &Policies, unsigned Rounds, const Treatments &Fixed) {
+  Rehearsal *Stage = R.getProvider<Rehearsal>(M);
+  if (!Stage)
+    return std::map<std::string, SizeOutcome>();
+  Climbs Searched;
+  // A function may seem smaller only because more of it was outlined, so what
+  // is kept in the end is an object that was measured whole.
+  Assignment Best;
+  Measurement Least;
+  auto Measure = [&](Assignment Round) -> Expected<Measurement> {
+    for (const Function *F : Small)
+      Round.try_emplace(F->getName().str());
+    Treatments Chosen = Fixed;
+    for (const auto &[Name, Tried] : Round)
+      Chosen[Name] = {Policies[Tried.Policy], Tried.Levers};
+    Expected<Measurement> Got = Stage->measureBytes(Chosen);
+    if (Got && Got->Fault.empty() &&
+        (Best.empty() || Got->Total.Code < Least.Total.Code))
+      std::tie(Best, Least) = std::tie(Round, *Got);
+    return Got;
+  };
+  auto WithWinners = [&](Assignment Round) {
+    Round.merge(getWinners(Searched));
+    return Measure(std::move(Round));
+  };
+
+  Measurement Stock;
+  if (Error E = Measure({}).moveInto(Stock))
+    return E;
+  for (const Function *F : Small) {
+    std::string Name = F->getName().str();
+    if (Cost Own = Stock.get(Name); Own.Code > 0)
+      Searched
+          .try_emplace(Name, Own, Policies.size(),
+                       findLeverHazard(*F, R).getBarred())
+          .first->second.openWith(listOpenings(*F, R.getTargetMachine()));
+  }
+  if (Error E = climb(Searched, WithWinners, [&] { return Rounds-- > 0; }))
+    return E;
+  if (!getWinners(Searched).empty())
+    if (Error E = WithWinners({}).takeError())
+      return E;
+  return shareGain(Best, Stock, Least);
+}
