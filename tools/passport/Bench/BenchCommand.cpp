@@ -51,6 +51,9 @@ static cl::list<Kind> Kinds(
 static cl::list<std::string>
     Others("also", cl::sub(Command), cl::value_desc("name=flags"),
            cl::desc("Compare these flags of llc's too"));
+static cl::list<std::string>
+    Rivals("against", cl::sub(Command), cl::value_desc("name=command"),
+           cl::desc("With --build: compare what this builds too"));
 static cl::list<Manager>
     Managers("manager", cl::CommaSeparated, cl::sub(Command),
              cl::desc("Compile under either or both (default: legacy)"),
@@ -223,6 +226,21 @@ static Error addConfigurations(Experiment &Plan) {
     Config.NewPM = true;
     if (UnderNew)
       All.push_back({Config});
+  }
+  for (StringRef Rival : Rivals) {
+    auto [Name, Build] = Rival.split('=');
+    if (!isBuild())
+      return createStringError("--against needs --build and --run");
+    if (Build.trim().empty())
+      return createStringError("--against takes NAME=COMMAND, not " +
+                               quote(Rival));
+    if (Error E = checkPlainName(Name))
+      return E;
+    if (!Taken.insert(Name).second)
+      return createStringError("--against: the name " + quote(Name) +
+                               " is taken");
+    All.push_back({{Name.str()}});
+    All.back().Config.Build = Build;
   }
   // Stock again, to show how far luck goes. It comes last, so that the user's
   // folder is left with stock's code.

@@ -73,6 +73,8 @@ static void writeOutcome(json::OStream &J, const Results &All,
   J.attribute("name", Of.Config.Name);
   J.attribute("manager", Of.Config.NewPM ? "new" : "legacy");
   J.attribute("flags", toTexts(Of.Config.Options));
+  if (!Of.Config.Build.empty())
+    J.attribute("build", toJSONText(Of.Config.Build));
   J.attributeObject("sha256", [&] {
     for (const auto &[Option, Hash] : Of.Hashes)
       J.attribute(Option, Hash);

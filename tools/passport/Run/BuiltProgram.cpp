@@ -45,7 +45,7 @@ private:
   void addModules(const AdvisedBuild &Stock, const BuildOutcome &Outcome);
   Error checkCompiled(ArrayRef<size_t> Changed,
                       const BuildOutcome &Outcome) const;
-  Error keepLinks(const AdvisedBuild &Done);
+  Error keepLinks(const AdvisedBuild &Done, const Configuration &Config);
 
   std::string Build;
   std::vector<std::string> Run;
@@ -91,14 +91,20 @@ Error BuiltProgram::checkCompiled(ArrayRef<size_t> Changed,
   return Error::success();
 }
 
-Error BuiltProgram::keepLinks(const AdvisedBuild &Done) {
-  if (Error E =
-          Layouts::collect(Done.getLayouts()).moveInto(Links.emplace_back()))
-    return E;
+Error BuiltProgram::keepLinks(const AdvisedBuild &Done,
+                              const Configuration &Config) {
+  bool IsOther = !Config.Build.empty();
+  Expected<Layouts> Made =
+      Layouts::collect(Done.getLayouts(), IsOther ? &Links.front() : nullptr);
+  if (!Made)
+    return Made.takeError();
+  if (Links.empty() || IsOther)
+    for (const std::string &Doubt : Made->getDoubts())
+      WithColor::warning(errs(), "passport")
+          << (IsOther ? "as " + Config.Name + ": " : "") << Doubt << '\n';
+  Links.push_back(std::move(*Made));
   if (Links.size() > 1)
     return Error::success();
-  for (const std::string &Doubt : Links.front().getDoubts())
-    WithColor::warning(errs(), "passport") << Doubt << '\n';
 
   // The run must fail without them, or the last build would be measured under
   // every name.
@@ -136,10 +142,13 @@ Expected<std::string> BuiltProgram::build(const Configuration &Config,
   Expected<AdvisedBuild> Done = AdvisedBuild::prepare(Request, Opts.Llc.Tools);
   if (!Done)
     return Done.takeError();
+  bool IsOther = !Config.Build.empty();
+  if (Error E = IsOther ? Links.front().remove() : Error::success())
+    return E;
   ScratchFile Log;
   Expected<BuildOutcome> Outcome = Done->run(
       {"/bin/sh", "-c", R"(exec /bin/sh -c "$1" </dev/null >"$0" 2>&1)",
-       Log.getPath(), Build});
+       Log.getPath(), IsOther ? Config.Build : Build});
   if (!Outcome)
     return Outcome.takeError();
 
@@ -157,12 +166,14 @@ Expected<std::string> BuiltProgram::build(const Configuration &Config,
   std::string Why = Account(*Done, *Outcome, /*Saves=*/true).explainFailure();
   if (Why.empty() && Outcome->Records.empty() && !Outcome->Hits.Unknown)
     Why = "it compiled only configure's probes";
-  if (!Why.empty())
+  // Another command may use another compiler.
+  if (!Why.empty() && !IsOther)
     return createStringError("in the build, " + Why);
   if (Request.Saves)
     addModules(*Done, *Outcome);
   Kept.push_back(std::move(*Done));
-  if (Error E = Opts.Layouts ? keepLinks(Kept.back()) : Error::success())
+  if (Error E =
+          Opts.Layouts ? keepLinks(Kept.back(), Config) : Error::success())
     return E;
   return "";
 }

@@ -21,7 +21,36 @@ static Error standIn(const Twine &From, const std::string &To) {
   return overwrite(From, To);
 }
 
-Expected<Layouts> Layouts::collect(StringRef Folder) {
+constexpr StringLiteral FailingProgram =
+    "#!/bin/sh\necho passport bench was stopped: build again >&2\nexit 1\n";
+
+Error Layouts::adopt(const Layouts &Usual, StringRef Folder) {
+  if (none_of(Usual.Links, [](const Link &L) { return fs::exists(L.Output); }))
+    return createStringError("the build did not make " +
+                             quote(Usual.Links.front().Output) +
+                             ", as stock's does");
+  for (auto [I, Theirs] : enumerate(Usual.Links)) {
+    if (is_contained(map_range(Links, std::mem_fn(&Link::Output)),
+                     Theirs.Output))
+      continue;
+    Link Own{Theirs.Output, (Folder + "/other" + Twine(I)).str(), false};
+    if (std::error_code EC = fs::create_directories(Own.Folder))
+      return fileError(Own.Folder, EC);
+    // What it did not make must not be served by another configuration's.
+    bool IsMade = fs::exists(Own.Output);
+    if (Error E = IsMade ? overwrite(Own.Output, Own.Folder + "/built")
+                         : writeFile(Own.Folder + "/built", FailingProgram))
+      return E;
+    if (IsMade)
+      Doubts.push_back(quote(Own.Output) +
+                       " was not linked by lld, so it has one layout, and its "
+                       "interval does not cover luck in that");
+    Links.push_back(std::move(Own));
+  }
+  return Error::success();
+}
+
+Expected<Layouts> Layouts::collect(StringRef Folder, const Layouts *Usual) {
   Layouts All;
   std::error_code EC;
   for (fs::directory_iterator Each(Folder, EC), End; !EC && Each != End;
@@ -45,6 +74,8 @@ Expected<Layouts> Layouts::collect(StringRef Folder) {
           "configuration; --build should start from clean");
     All.Links.push_back({*Output, Each->path()});
   }
+  if (Error E = Usual ? All.adopt(*Usual, Folder) : Error::success())
+    return E;
   if (All.Links.empty())
     return createStringError(
         "the build left nothing where lld linked it; it must link through "
@@ -54,18 +85,27 @@ Expected<Layouts> Layouts::collect(StringRef Folder) {
 
 Error Layouts::install(unsigned Seed) const {
   for (const Link &Each : Links)
-    if (Error E = standIn(Each.Folder + "/" + Twine(Seed), Each.Output))
+    if (Error E =
+            standIn(Each.Folder + "/" +
+                        (Each.IsShuffled ? std::to_string(Seed) : "built"),
+                    Each.Output))
       return E;
   return Error::success();
 }
 
 Error Layouts::spoil() const {
   ScratchFile Failing;
-  Failing.write(
-      "#!/bin/sh\necho passport bench was stopped: build again >&2\nexit 1\n");
+  Failing.write(FailingProgram);
   for (const Link &Each : Links)
     if (Error E = standIn(Failing.getPath(), Each.Output))
       return E;
+  return Error::success();
+}
+
+Error Layouts::remove() const {
+  for (const Link &Each : Links)
+    if (std::error_code EC = fs::remove(Each.Output))
+      return fileError(Each.Output, EC);
   return Error::success();
 }
 

@@ -12,8 +12,10 @@ namespace passport::tool {
 
 class Layouts {
 public:
-  /// Call it as soon as the build ends, with AdvisedBuild::getLayouts.
-  static llvm::Expected<Layouts> collect(llvm::StringRef Folder);
+  /// Call it as soon as the build ends, with AdvisedBuild::getLayouts. A build
+  /// by another command must have made the files of \p Usual, by any linker.
+  static llvm::Expected<Layouts> collect(llvm::StringRef Folder,
+                                         const Layouts *Usual = nullptr);
 
   /// What a user should know before believing the figures.
   llvm::ArrayRef<std::string> getDoubts() const { return Doubts; }
@@ -23,13 +25,19 @@ public:
   llvm::Error install(unsigned Seed) const;
   /// Puts a file that cannot run in the place of each.
   llvm::Error spoil() const;
+  /// Removes them, so that none is taken for the next build's.
+  llvm::Error remove() const;
   /// Puts back what the build left.
   llvm::Error restore() const;
 
 private:
   struct Link {
     std::string Output, Folder;
+    /// If not, what the build left stands for every layout.
+    bool IsShuffled = true;
   };
+  llvm::Error adopt(const Layouts &Usual, llvm::StringRef Folder);
+
   std::vector<Link> Links;
   std::vector<std::string> Doubts;
 };

@@ -17,6 +17,8 @@ struct Configuration {
   std::string Name;
   std::vector<std::string> Options = {};
   bool NeedsPlugin = false, NewPM = false;
+  /// Unless it is empty, this shell command builds in place of the user's.
+  std::string Build = "";
 
   std::string getLabel() const { return NewPM ? Name + "/new" : Name; }
   /// \p Job as a user would run it: with no plugin unless one is needed.
