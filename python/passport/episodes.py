@@ -8,7 +8,7 @@ from .channel import Channel
 from .compilers import Module, add_options, describe_failure, get_environment
 from .errors import Error
 from .features import EVICT_NOTHING, Features
-from .scores import FunctionScore, read_scores
+from .scores import FunctionScore, Scored, read_scores
 
 
 def get_fallback(features: Features) -> int:
@@ -20,10 +20,10 @@ class Episodes:
     """The compiler writes a function's score as it ends. So by the time that it asks about the
     next function, or exits, the last one's score is in the file."""
 
-    def __init__(self, module: Module, stock: list[tuple[str, float]]) -> None:
+    def __init__(self, module: Module, stock: list[Scored]) -> None:
         self.module = module
         self._stock = stock
-        self._scores: list[tuple[str, float]] = []
+        self._scores: list[Scored] = []
         # These have no names, so not even a killed process leaves them behind.
         self._score_file, self._errors = tempfile.TemporaryFile(), tempfile.TemporaryFile()
         for file in self._score_file, self._errors:
@@ -59,10 +59,12 @@ class Episodes:
         if len(self._scores) == index and self.pending is not None:
             return None
         if len(self._scores) == index or index >= len(self._stock) or (
-            self._scores[index][0] != self._stock[index][0]
+            self._scores[index].function != self._stock[index].function
         ):
             raise Error(f"{self.module.name!r} has changed since stock's scores were taken")
-        return FunctionScore(self.module.name, *self._scores[index], self._stock[index][1])
+        own, stock = self._scores[index], self._stock[index]
+        return FunctionScore(self.module.name, own.function, own.score, stock.score,
+                             spills=stock.spills > 0)
 
     def skip_function(self) -> None:
         while self.pending is not None and not self.advise(get_fallback(self.pending)):

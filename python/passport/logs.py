@@ -27,6 +27,8 @@ class LoggedFunction:
     advice: NDArray[Any]
     #: The function's score after allocation. Lower is better.
     reward: float
+    #: Empty, unless it is from a corpus.
+    module: str = ""
 
 
 def read_log(path: str | os.PathLike[str]) -> Iterator[LoggedFunction]:

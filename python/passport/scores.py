@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+import statistics
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +26,8 @@ class FunctionScore:
     stock: float
     #: Why LLVM's heuristic took over from the model, if it did.
     fallback: str = ""
+    #: Whether it spills under stock.
+    spills: bool = False
 
     @property
     def ratio(self) -> float:
@@ -35,6 +38,17 @@ class FunctionScore:
 @dataclass(frozen=True)
 class Score:
     functions: list[FunctionScore]
+
+    @property
+    def mean(self) -> float:
+        """As `passport bench` has it: the geometric mean of the ratios, where stock spills.
+
+        A function that several modules define alike counts once. It is 1 if none spills.
+        """
+        distinct = {(each.function, each.stock): each for each in reversed(self.functions)}
+        # One score of 0 must not decide it.
+        return statistics.geometric_mean(
+            [max(each.ratio, 1e-3) for each in distinct.values() if each.spills] or [1])
 
     @property
     def total(self) -> float:
@@ -50,22 +64,31 @@ class Score:
         better = sum(each.ratio < 1 for each in self.functions)
         worse = sum(each.ratio > 1 for each in self.functions)
         fallbacks = sum(bool(each.fallback) for each in self.functions)
-        return (f"{self.total:.4f} of stock's score; of {len(self.functions)} functions, {better} "
-                f"better and {worse} worse; worst {self.worst.ratio:.4f}, {self.worst.function}"
+        spilling = sum(each.spills for each in self.functions)
+        return (f"{self.mean:.4f} of stock's score in the {spilling} that spill; of "
+                f"{len(self.functions)} functions, {better} better and {worse} worse; "
+                f"worst {self.worst.ratio:.4f}, {self.worst.function}"
                 + (f"; the heuristic took over in {fallbacks}" if fallbacks else ""))
+
+
+class Scored(NamedTuple):
+    function: str
+    score: float
+    spills: int
 
 
 class Scores(NamedTuple):
     """Of one compilation."""
 
-    functions: list[tuple[str, float]]
+    functions: list[Scored]
     #: Why the heuristic took over, by function.
     fallbacks: dict[str, str]
 
 
-def read_scores(lines: Sequence[bytes]) -> list[tuple[str, float]]:
+def read_scores(lines: Sequence[bytes]) -> list[Scored]:
     """From the lines that -passport-score writes."""
-    return [(record["function"], record["score"]) for record in map(json.loads, lines)]
+    return [Scored(*(record[field] for field in Scored._fields))
+            for record in map(json.loads, lines)]
 
 
 def compile_for_scores(module: Module, options: Sequence[str] = ()) -> Scores:
@@ -98,8 +121,9 @@ def score(
     def compare(module: Module) -> list[FunctionScore]:
         advised, fallbacks = compile_for_scores(module, options)
         stock, _ = compile_for_scores(module)
-        return [FunctionScore(module.name, name, value, theirs, fallbacks.get(name, ""))
-                for (name, value), (_, theirs) in zip(advised, stock, strict=True)]
+        return [FunctionScore(module.name, own.function, own.score, theirs.score,
+                              fallbacks.get(own.function, ""), theirs.spills > 0)
+                for own, theirs in zip(advised, stock, strict=True)]
 
     modules = find_modules(corpus, flags)
     with ThreadPoolExecutor(jobs or len(os.sched_getaffinity(0))) as pool:

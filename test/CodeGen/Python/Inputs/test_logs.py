@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import sys
 import unittest
 from pathlib import Path
@@ -35,6 +36,36 @@ def make_log(counts):
 def read(contents):
     Path("log").write_bytes(contents)
     return list(passport.read_log("log"))
+
+
+class Corpora(unittest.TestCase):
+    def test_has_each_modules_log_and_the_residual_features(self):
+        run(*LLC, MODULE, "-filetype=null", "-regalloc-enable-advisor=development",
+            "-regalloc-training-log=plain")
+        plain = list(passport.read_log("plain"))
+        for name in "a.bc", "b.bc", "c.bc":
+            shutil.copy(MODULE, name)
+        logs = list(passport.collect_logs(["a.bc", "b.bc", "c.bc"], jobs=2))
+        self.assertEqual([each.module[0] for each in logs], sorted("abc" * len(plain)))
+        for own, other in zip(logs, plain * 3):
+            for name, values in other.features.items():
+                np.testing.assert_array_equal(own.features[name], values)
+            np.testing.assert_array_equal(own.advice, other.advice)
+            self.assertEqual(set(own.features["function.is_x86_64"].flat), {1})
+            self.assertEqual(set(own.features["range.is_candidate"].argmax(axis=1)), {32})
+            has_rival = (own.features["mask"] == 1) & (own.features["is_free"] == 0)
+            self.assertTrue((own.features["range.log_operands"][has_rival] > 0).all())
+
+    def test_a_range_is_the_one_that_llvm_describes(self):
+        for each in passport.collect_logs(MODULE, advice="priority"):
+            instructions = each.features["li_size"] // 16
+            np.testing.assert_allclose(each.features["range.log_size"], np.log2(1 + instructions),
+                                       atol=0.09)
+        self.assertGreater(each.advice.size, 0)
+
+    def test_names_the_cause(self):
+        with self.assertRaisesRegex(passport.Error, "cannot load 'gone'"):
+            list(passport.collect_logs(MODULE, "gone"))
 
 
 class Logs(unittest.TestCase):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import passport
-from support import LLC, MODULE, compile_with, run
+from support import INPUTS, LLC, MODULE, compile_with, run
 
 random = np.random.default_rng(0)
 FEATURES = ["use_def_density", "is_hint", "progress"]
@@ -27,6 +27,20 @@ class Arrays(unittest.TestCase):
         chosen = scores[np.arange(len(scores)), function.advice]
         np.testing.assert_allclose(chosen, scores.max(axis=1), atol=1e-5)
         self.assertGreater(len(set(function.advice)), 2)
+
+    def test_a_loaded_model_saves_to_the_same_code(self):
+        for path in (INPUTS.parents[1] / "models/default.safetensors",
+                     INPUTS / "version-1/mlgo.safetensors"):
+            model = passport.load_model(path)
+            passport.save_model("again", **vars(model))
+            self.assertEqual(compile_with("again"), compile_with(path))
+            (model.choice or model.eviction)[-1][0][:] *= -1
+            passport.save_model("edited", **vars(model))
+            self.assertNotEqual(compile_with("edited"), compile_with(path))
+        for contents in b"", b"text", Path("again").read_bytes()[:-4]:
+            Path("bad").write_bytes(contents)
+            with self.assertRaisesRegex(passport.Error, "'bad' is not a model file"):
+                passport.load_model("bad")
 
     def test_a_refusal_keeps_the_old_file(self):
         Path("kept").write_text("old")

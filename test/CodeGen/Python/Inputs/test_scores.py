@@ -27,6 +27,18 @@ class Scores(unittest.TestCase):
         self.assertGreater(result.worst.ratio, result.total)
         self.assertGreater(result.total, 1)
 
+    def test_the_headline_is_that_of_bench(self):
+        passport.save_model("model", WASTEFUL, features=["use_def_density"])
+        shutil.copy(MODULE, "again.bc")
+        corpus = [MODULE, "again.bc", PROGRAMS / "stb_sprintf.bc"]
+        result = passport.score(corpus, "model")
+        run("passport", "bench", *corpus, "--configs=stock", "--no-compile-counts", "--json=out",
+            "--also=own=-regalloc-enable-advisor=release -regalloc-model=model")
+        self.assertAlmostEqual(result.mean,
+                               json.loads(Path("out").read_text())["configurations"][1]["score"])
+        self.assertNotAlmostEqual(result.mean, result.total)
+        self.assertTrue(str(result).startswith(f"{result.mean:.4f} of"))
+
     def test_takes_corpora_commands_and_policies(self):
         run("passport", "corpus", "-o", "corpus", MODULE)
         passport.save_model("neutral", [([[0] * 16], [0])], kind="residual")
