@@ -27,6 +27,9 @@ class Target(NamedTuple):
     link: str
     emulator: str = ""
 
+    def is_bare(self) -> bool:
+        return self.emulator.startswith("qemu-system")
+
 
 def bare_link(driver: str, flash: int, ram: int) -> str:
     # The library lacks some of what Lua can call, and the script does not call it.
@@ -74,10 +77,14 @@ class Program:
         self.folder.mkdir(parents=True)
         self.objects = [self.folder / f"{i}.o" for i in range(len(listed["sources"]))]
         clang: Command = [tools.llvm_bin / "clang", "-Oz", "-w", *self.target.flags.split(), "-c"]
+        # A cross compiler would not look there for the libraries' own headers.
+        last = ["-idirafter/usr/include", "-idirafter/usr/include/x86_64-linux-gnu"]
+        last += ["-ULUA_USE_POSIX", "-DSTB_SPRINTF_NOUNALIGNED"] * self.target.is_bare()
         steps = []
         for source, made in zip(listed["sources"], self.objects):
             module = made.with_suffix(".bc")
-            execute([*clang, *listed["compile_flags"], "-emit-llvm", source, "-o", module], home)
+            execute([*clang, *listed["compile_flags"], *last, "-emit-llvm", source,
+                     "-o", module], home)
             steps.append(quote([*clang, "-Xclang", "-disable-llvm-passes", module, "-o", made]))
         self.build = ["sh", "-ec", "\n".join(steps)]
 
@@ -93,7 +100,7 @@ class Program:
         image, arguments = self.folder / "program", self.listed["profile_arguments"]
         execute([*self.target.link.split(), *self.objects, "-lm", "-o", image])
         command: Command = [*self.target.emulator.split(), image, *arguments]
-        if self.target.emulator.startswith("qemu-system"):
+        if self.target.is_bare():
             command = [*self.target.emulator.split(), "-nic", "none", "-nographic", "-kernel",
                        image, "-semihosting-config", ",arg=".join(["enable=on", *arguments])]
         done = execute(command, self.home, timeout=300)

@@ -1,6 +1,9 @@
 // Encodes scenes as PNG and JPEG, and decodes them, with stb.
 
 #include "workload.h"
+#ifdef __PICOLIBC__
+#include "memstream.h"
+#endif
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_PNG

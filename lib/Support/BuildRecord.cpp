@@ -28,6 +28,7 @@ static void forEachField(BuildRecord &R, const VisitorT &Visit) {
   Visit("untried", R.Untried);
   Visit("stock_bytes", R.StockBytes);
   Visit("saved_bytes", R.SavedBytes);
+  Visit("unsized", R.Unsized);
   Visit("entries", R.Entries);
   Visit("curbed", R.Curbed);
   Visit("saved", R.Saved);

@@ -46,6 +46,8 @@ struct BuildRecord {
   /// What the functions that were chosen by size take under stock, and how much
   /// less the object takes.
   int64_t StockBytes = 0, SavedBytes = 0;
+  /// Functions that ask to be small, and whose size no object told.
+  int64_t Unsized = 0;
   /// The entries that were replayed, and those of which a lever was ignored,
   /// each as its identity: a name, a space and a hash.
   std::vector<std::string> Entries, Curbed;

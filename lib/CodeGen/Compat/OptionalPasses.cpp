@@ -13,11 +13,15 @@
 using namespace llvm;
 using namespace passport;
 
+bool compat::hasFrameLimit(const Function &F) {
+  return F.hasFnAttribute("warn-stack-size");
+}
+
 StringRef compat::findHardLimit(const Function &F, const Triple &Target) {
   // Their registers or stack are rationed, or a loader judges the code's form.
   if (Target.isGPU() || Target.isBPF())
     return "its target rejects code that exceeds a limit";
-  if (F.hasFnAttribute("warn-stack-size"))
+  if (hasFrameLimit(F))
     return "the size of its frame has a limit";
   for (const Instruction &I : instructions(F))
     if (const auto *Call = dyn_cast<CallBase>(&I);
@@ -121,6 +125,10 @@ StringRef compat::findUseOfFrameRegister(const Function &F,
   };
   if (!IsOrdinary(F.getCallingConv()) || any_of(instructions(F), MayUseIt))
     return "its assembly or a calling convention may use that register";
+  // Some kinds of handler save their state in it.
+  if (F.hasFnAttribute("interrupt") || F.hasFnAttribute("signal") ||
+      F.hasFnAttribute(Attribute::Naked))
+    return "it has a prologue of its own";
   // As -ffixed-x8 does.
   if (TM.getSubtargetImpl(F)->getFeatureString().contains("+reserve"))
     return "some registers are reserved";

@@ -14,6 +14,9 @@ class Triple;
 
 namespace passport::compat {
 
+/// As under -Wframe-larger-than.
+bool hasFrameLimit(const llvm::Function &F);
+
 /// Why worse code for \p F could fail to compile or to load.
 llvm::StringRef findHardLimit(const llvm::Function &F,
                               const llvm::Triple &Target);

@@ -14,6 +14,7 @@ constexpr auto Before = PipelineLever::Before, After = PipelineLever::After;
 /// The last pass on IR, which only a pipeline that selects instructions has.
 constexpr StringLiteral BeforeSelection = "stack-protector";
 
+constexpr unsigned SpeedLevers = 10;
 /// Tuning tries them in this order, which is that of their gains.
 constexpr PipelineLever Levers[] = {
     {"no-lsr", "loop-reduce"},
@@ -26,7 +27,7 @@ constexpr PipelineLever Levers[] = {
     {"no-cgp", "codegenprepare"},
     {"no-taildup", "early-tailduplication"},
     {"no-sched", "machine-scheduler"},
-    // The rest are for size.
+    // Those were the SpeedLevers, and the rest are for size.
     {"frame-pointer", BeforeSelection, Before, nullptr, "frame-pointer", "all"},
     {"compact", "block-placement", After, layOutCompactly},
     {"flat", "greedy", Before, compat::flattenSpillCosts},
@@ -41,7 +42,7 @@ constexpr PipelineLever Levers[] = {
 ArrayRef<PipelineLever> passport::getLevers() { return Levers; }
 
 LeverSet passport::getSizeLevers() {
-  return getEveryLever() & -cantFail(parseLevers("+frame-pointer"));
+  return getEveryLever() >> SpeedLevers << SpeedLevers;
 }
 
 std::string passport::printLevers(LeverSet Pulled) {
@@ -86,7 +87,7 @@ LeverHazard passport::findLeverHazard(const Function &F, const Registry &R) {
 
 void LeverHazard::bar(StringRef Names, StringRef Why) {
   if (!Why.empty())
-    Reasons.emplace_back(cantFail(parseLevers(Names)), Why);
+    Reasons.emplace_back(leversOf(Names), Why);
 }
 
 LeverSet LeverHazard::getBarred() const {

@@ -46,6 +46,11 @@ LeverSet getSizeLevers();
 std::string printLevers(LeverSet Pulled);
 llvm::Expected<LeverSet> parseLevers(llvm::StringRef Text);
 
+/// For names that the code spells out.
+inline LeverSet leversOf(llvm::StringRef Text) {
+  return llvm::cantFail(parseLevers(Text));
+}
+
 // LLVM calls these passes optional, but a program may rely on what they do: a
 // tail call that keeps a recursion's stack constant, a lowering that no
 // selector repeats, or code that fits a limit. A lever is pulled only where the

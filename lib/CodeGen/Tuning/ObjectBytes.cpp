@@ -1,6 +1,7 @@
 #include "Tuning/ObjectBytes.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/IR/Mangler.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Object/SymbolSize.h"
 #include "llvm/Support/DataExtractor.h"
@@ -15,8 +16,9 @@ using Place = std::pair<uint64_t, uint64_t>;
 
 static std::string getSymbol(const GlobalValue &F, const TargetMachine &TM) {
   // In XCOFF the plain name is the function's descriptor.
-  return (TM.getTargetTriple().isOSBinFormatXCOFF() ? "." : "") +
-         TM.getSymbol(&F)->getName().str();
+  SmallString<64> Symbol(TM.getTargetTriple().isOSBinFormatXCOFF() ? "." : "");
+  Mangler().getNameWithPrefix(Symbol, &F, /*CannotUsePrivateLabel=*/true);
+  return Symbol.str().str();
 }
 
 void ObjectBytes::note(const MachineFunction &MF) {

@@ -29,10 +29,10 @@ public:
   virtual llvm::Expected<std::map<std::string, TrialRecord>>
   score(const Treatments &Chosen) = 0;
 
-  /// Their bytes in an object file, as ObjectBytes counts them. If most of the
-  /// module asks to be small, the object has all of it.
-  virtual llvm::Expected<Measurement>
-  measureBytes(const Treatments &Chosen) = 0;
+  /// Their bytes in an object file, as ObjectBytes counts them. If it is \p
+  /// Whole, the object has the other functions too, as stock compiles them.
+  virtual llvm::Expected<Measurement> measureBytes(const Treatments &Chosen,
+                                                   bool Whole) = 0;
 };
 
 } // namespace passport

@@ -1,4 +1,5 @@
 #include "Tuning/Replay.h"
+#include "Compat/OptionalPasses.h"
 #include "Support/Diagnostics.h"
 #include "Tuning/Identity.h"
 #include "Tuning/Levers.h"
@@ -77,8 +78,9 @@ Replay::Match Replay::match(const Function &F, const MachineFunction *MF) {
   std::optional<Shape> Code = Tuned.getShape(F);
   // With machine code it is too late to pull a lever, or to check a size.
   erase_if(Namesakes, [&](const Row *Entry) {
-    return Entry->second.By == Evidence::Bytes ? MF || !F.hasOptSize()
-                                               : MF && Entry->second.Levers;
+    return Entry->second.By == Evidence::Bytes
+               ? MF || !F.hasOptSize() || compat::hasFrameLimit(F)
+               : MF && Entry->second.Levers;
   });
   for (const Row *Entry : Namesakes)
     if (Entry->second.By == Evidence::Bytes &&
@@ -135,47 +137,37 @@ Treatments Replay::getSized() const {
   return Sized;
 }
 
-/// Entries are known to save bytes only together, and for the module that was
-/// tuned. On any other they are measured first.
+static std::string spell(const Row &Entry) {
+  auto [Name, Kind] = Tuning::identify(Entry.first, Entry.second);
+  return Name + " " + utohexstr(Kind);
+}
+
+/// Entries saved bytes together, in one module and under one set of flags. Only
+/// an object can tell whether they still do.
 Error Replay::checkSizes(Module &M, const Registry &R) {
-  Treatments Sized = getSized(), Stock;
-  std::set<std::pair<unsigned, unsigned>> Runs;
-  bool IsAsTuned = true;
-  double Before = 0, Saved = 0;
-  for (const Function *F : listSmall(M, R.getTargetMachine())) {
-    Stock[F->getName().str()] = {};
-    Match Own = Steered.lookup(F);
-    IsAsTuned &= Own.isSized() && Own.Entry->first.second == SmallHash;
-    if (!IsAsTuned)
+  Treatments Sized = getSized();
+  if (Sized.empty() || listSmall(M, R.getTargetMachine()).empty())
+    return Error::success();
+  Rehearsal *Stage = R.getProvider<Rehearsal>(M);
+  if (!Stage)
+    return Error::success();
+  Measurement Stock, Got;
+  if (Error E = Stage->measureBytes({}, /*Whole=*/true).moveInto(Stock))
+    return E;
+  if (Error E = Stage->measureBytes(Sized, /*Whole=*/true).moveInto(Got))
+    return E;
+  bool IsLarger = Got.Total.Code > Stock.Total.Code || !Got.Fault.empty() ||
+                  !Stock.Fault.empty();
+  for (auto &[F, Own] : Steered) {
+    Own.IsLarger = Own.isSized() && IsLarger;
+    if (!Own.isSized())
       continue;
-    const Tuning::Entry &Entry = Own.Entry->second;
-    Runs.emplace(Entry.Set, Entry.Candidates);
-    Before += Entry.Before;
-    Saved += Entry.getGain();
+    // Not every target has an allocator to count it.
+    Counts.Entries.push_back(spell(*Own.Entry));
+    Counts.StockBytes += std::lround(Stock.get(F->getName().str()).sum());
   }
-  Rehearsal *Stage = Sized.empty() || (IsAsTuned && Runs.size() <= 1)
-                         ? nullptr
-                         : R.getProvider<Rehearsal>(M);
-  if (Stage) {
-    Treatments All = Sized;
-    All.insert(Stock.begin(), Stock.end());
-    Measurement Without, With;
-    if (Error E = Stage->measureBytes(Stock).moveInto(Without))
-      return E;
-    if (Error E = Stage->measureBytes(All).moveInto(With))
-      return E;
-    Before = 0;
-    for (const std::string &Name : make_first_range(Sized))
-      Before += Without.get(Name).sum();
-    Saved = Without.Total.Code - With.Total.Code;
-    if (Saved < 0 || !With.Fault.empty() || !Without.Fault.empty()) {
-      for (Match &Own : make_second_range(Steered))
-        Own.IsLarger = Own.isSized();
-      return Error::success();
-    }
-  }
-  Counts.StockBytes += std::lround(Before);
-  Counts.SavedBytes += std::lround(Saved);
+  Counts.SavedBytes +=
+      IsLarger ? 0 : int64_t(Stock.Total.Code - Got.Total.Code);
   return Error::success();
 }
 
@@ -227,14 +219,10 @@ bool Replay::covers(const MachineFunction &MF) {
   ++Counts.Replayed;
   Counts.Advised += Label != Tuning::Stock || Own.getPulled();
   Counts.Alike += !Own.IsSame;
-  auto Spell = [&] {
-    auto [Name, Kind] = Tuning::identify(Entry->first, Entry->second);
-    return Name + " " + utohexstr(Kind);
-  };
   if (&Counts != &Unread)
-    Counts.Entries.push_back(Spell());
+    Counts.Entries.push_back(spell(*Entry));
   if (Own.getWanted() != Own.getPulled()) {
-    Counts.Curbed.push_back(Spell());
+    Counts.Curbed.push_back(spell(*Entry));
     remark<MachineOptimizationRemarkMissed>(MF, "passport-tuning", "Ignored",
                                             Own.describeIgnored());
   }

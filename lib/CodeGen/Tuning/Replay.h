@@ -29,7 +29,7 @@ public:
   /// Whether the file has an entry for it, as far as its IR shows.
   bool knows(const llvm::Function &F) {
     const TunedModule::Row *Entry = match(F, nullptr).Entry;
-    return Entry && Entry->second.wasTried() && !Steered.lookup(&F).IsLarger;
+    return Entry && Entry->second.wasTried();
   }
 
   /// A line for each function of which a lever is ignored, and perhaps one for
@@ -52,7 +52,7 @@ private:
     const TunedModule::Row *Entry = nullptr;
     bool IsSame = false;
     LeverHazard Hazard = {};
-    /// The module has changed, and its entries would now make it larger.
+    /// The module's entries would now make it larger than stock's.
     bool IsLarger = false;
 
     bool isSized() const {

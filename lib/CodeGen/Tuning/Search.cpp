@@ -86,6 +86,7 @@ Error Search::runForSize(Module &M, const Registry &R, Replay *Tuned) {
   for (const auto &[Name, Outcome] : Sized) {
     R.getProvider<PulledLevers>(M)->Of[M.getFunction(Name)] =
         Outcome.Winner.Levers;
+    Counts.Unsized += !Outcome.Before;
     Counts.StockBytes += Outcome.Before;
     Counts.SavedBytes += Outcome.Before - Outcome.After;
   }

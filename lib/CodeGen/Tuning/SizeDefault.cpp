@@ -67,9 +67,8 @@ ReleaseSelector::ReleaseSelector(std::shared_ptr<const Model> Embedded,
     : PolicySelector(std::move(Embedded)), Default(Default) {
   const TargetMachine &TM = R.getTargetMachine();
   Replay *Tuned = R.hasProvider<Replay>() ? R.getProvider<Replay>(M) : nullptr;
-  LeverSet Wanted = cantFail(parseLevers(UsualSizeLevers)) |
-                    cantFail(parseLevers(Default.Levers));
-  LeverSet FramePointer = cantFail(parseLevers("+frame-pointer"));
+  LeverSet Wanted = leversOf(UsualSizeLevers) | leversOf(Default.Levers);
+  LeverSet FramePointer = leversOf("+frame-pointer");
   for (const Function *F : listSmall(M, TM)) {
     if (Tuned && Tuned->knows(*F))
       continue;

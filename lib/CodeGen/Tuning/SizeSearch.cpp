@@ -1,4 +1,5 @@
 #include "Tuning/SizeSearch.h"
+#include "Compat/OptionalPasses.h"
 #include "Compat/Release.h"
 #include "Tuning/Levers.h"
 #include "Tuning/PolicyText.h"
@@ -46,8 +47,14 @@ std::vector<const Function *> passport::listSmall(const Module &M,
   if (TM.getOptLevel() != CodeGenOptLevel::None &&
       !TargetPassConfig::hasLimitedCodeGenPipeline())
     for (const Function &F : M)
-      if (F.hasOptSize() && F.hasName() && !F.isDeclarationForLinker())
+      if (F.hasOptSize() && F.hasName() && !F.isDeclarationForLinker() &&
+          !compat::hasFrameLimit(F))
         Small.push_back(&F);
+  // Clang marks cold functions so at any level.
+  if (all_of(Small, [](const Function *F) {
+        return F->hasFnAttribute(Attribute::Cold) && !F->hasMinSize();
+      }))
+    Small.clear();
   return Small;
 }
 
@@ -56,7 +63,8 @@ uint64_t passport::hashSmall(const Module &M, const TargetMachine &TM) {
   raw_string_ostream OS(Text);
   OS << TM.getTargetTriple().str() << int(TM.getOptLevel())
      << int(TM.getRelocationModel()) << int(TM.getCodeModel())
-     << TM.getFunctionSections();
+     << TM.getFunctionSections() << TM.Options.EnableMachineOutliner
+     << M.debug_compile_units().empty();
   for (const Function *F : listSmall(M, TM))
     OS << getKeyName(F->getName()) << StructuralHash(*F, /*DetailedHash=*/true)
        << F->getAttributes().getFnAttrs().getAsString()
@@ -94,7 +102,7 @@ static std::vector<Variant> listOpenings(const Function &F,
   std::vector<Variant> Moves;
   for (auto [Policy, Levers] : Openings)
     if (hasFrameTable(F, TM) || Levers != "+frame-pointer")
-      Moves.push_back({Policy, cantFail(parseLevers(Levers))});
+      Moves.push_back({Policy, leversOf(Levers)});
   return Moves;
 }
 
@@ -129,31 +137,25 @@ Expected<std::map<std::string, SizeOutcome>> passport::searchSizes(
   Rehearsal *Stage = R.getProvider<Rehearsal>(M);
   if (!Stage)
     return std::map<std::string, SizeOutcome>();
-  Climbs Searched;
-  // A function may seem smaller only because more of it was outlined, so what
-  // is kept in the end is an object that was measured whole.
-  Assignment Best;
-  Measurement Least;
-  auto Measure = [&](Assignment Round) -> Expected<Measurement> {
+  uint64_t Instructions = 0;
+  for (const Function *F : Small)
+    Instructions += F->getInstructionCount();
+  // The other functions matter only by padding and by the reach of jumps. If
+  // they are most of the module, they are compiled just for the last check.
+  bool Whole = 2 * Instructions > M.getInstructionCount();
+  auto Measure = [&](Assignment &Round) {
     for (const Function *F : Small)
       Round.try_emplace(F->getName().str());
     Treatments Chosen = Fixed;
     for (const auto &[Name, Tried] : Round)
       Chosen[Name] = {Policies[Tried.Policy], Tried.Levers};
-    Expected<Measurement> Got = Stage->measureBytes(Chosen);
-    if (Got && Got->Fault.empty() &&
-        (Best.empty() || Got->Total.Code < Least.Total.Code))
-      std::tie(Best, Least) = std::tie(Round, *Got);
-    return Got;
+    return Stage->measureBytes(Chosen, Whole);
   };
-  auto WithWinners = [&](Assignment Round) {
-    Round.merge(getWinners(Searched));
-    return Measure(std::move(Round));
-  };
-
+  Assignment None;
   Measurement Stock;
-  if (Error E = Measure({}).moveInto(Stock))
+  if (Error E = Measure(None).moveInto(Stock))
     return E;
+  Climbs Searched;
   for (const Function *F : Small) {
     std::string Name = F->getName().str();
     if (Cost Own = Stock.get(Name); Own.Code > 0)
@@ -162,10 +164,33 @@ Expected<std::map<std::string, SizeOutcome>> passport::searchSizes(
                        findLeverHazard(*F, R).getBarred())
           .first->second.openWith(listOpenings(*F, R.getTargetMachine()));
   }
-  if (Error E = climb(Searched, WithWinners, [&] { return Rounds-- > 0; }))
+
+  // A function may seem smaller only because more of it was outlined, so what
+  // is kept in the end is an object that was measured as one.
+  Assignment Best = None;
+  Measurement Least = Stock;
+  auto Try = [&](Assignment Round) {
+    Round.merge(getWinners(Searched));
+    Expected<Measurement> Got = Measure(Round);
+    if (Got && Got->Fault.empty() && Got->Total.Code < Least.Total.Code)
+      std::tie(Best, Least) = std::tie(Round, *Got);
+    return Got;
+  };
+  if (Error E = climb(Searched, Try, [&] { return Rounds-- > 0; }))
     return E;
   if (!getWinners(Searched).empty())
-    if (Error E = WithWinners({}).takeError())
+    if (Error E = Try({}).takeError())
       return E;
+  if (!Whole && Least.Total.Code < Stock.Total.Code) {
+    Whole = true;
+    Measurement Before;
+    if (Error E = Measure(None).moveInto(Before))
+      return E;
+    if (Error E = Measure(Best).moveInto(Least))
+      return E;
+    Stock.Total = Before.Total;
+  }
+  if (!Least.Fault.empty() || Least.Total.Code >= Stock.Total.Code)
+    return shareGain(None, Stock, Stock);
   return shareGain(Best, Stock, Least);
 }

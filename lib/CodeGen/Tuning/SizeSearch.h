@@ -21,12 +21,13 @@ constexpr llvm::StringLiteral UsualSizeLevers =
 /// Whether it is in .eh_frame. A frame pointer pays mostly by shortening that.
 bool hasFrameTable(const llvm::Function &F, const llvm::TargetMachine &TM);
 
-/// The functions that ask to be small, if the pipeline can make them so.
+/// The functions that ask to be small, if the pipeline can make them so. One
+/// whose frame has a limit is not among them, as any variant may add to that.
 std::vector<const llvm::Function *> listSmall(const llvm::Module &M,
                                               const llvm::TargetMachine &TM);
 
-/// A hash of what decides their bytes. It is of all of them, since the outliner
-/// makes each depend on the others.
+/// A hash of most that decides their bytes. It is of all of them, since the
+/// outliner makes each depend on the others.
 uint64_t hashSmall(const llvm::Module &M, const llvm::TargetMachine &TM);
 
 /// LLVM's heuristic, the policies that were made for size, and then the rest of
@@ -43,8 +44,8 @@ private:
   const Model *More;
 };
 
-/// The functions' gains add up to the object's, which is never negative. It is
-/// empty if no object file told their sizes. The functions of \p Fixed are
+/// The functions' gains add up to the object's, which is never negative. The
+/// functions of \p Fixed are
 /// compiled beside them.
 llvm::Expected<std::map<std::string, SizeOutcome>>
 searchSizes(llvm::Module &M, const Registry &R,

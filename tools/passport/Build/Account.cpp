@@ -85,7 +85,8 @@ Account::Account(const AdvisedBuild &Build, const BuildOutcome &Outcome,
          {&BuildRecord::Allocated, &BuildRecord::Modelled,
           &BuildRecord::Replayed, &BuildRecord::Alike, &BuildRecord::Changed,
           &BuildRecord::Absent, &BuildRecord::Advised, &BuildRecord::Untried,
-          &BuildRecord::StockBytes, &BuildRecord::SavedBytes})
+          &BuildRecord::StockBytes, &BuildRecord::SavedBytes,
+          &BuildRecord::Unsized})
       Sum.*Count += R.*Count;
     addIdentities(R.Entries, Replayed);
     addIdentities(R.Curbed, Curbed);
@@ -96,6 +97,11 @@ std::string passport::tool::describeSaving(int64_t Saved, int64_t Stock) {
   return absl::StrFormat(
       "saved %d of the %d bytes that were compiled for size (%.1f%%)", Saved,
       Stock, 100 * double(Saved) / double(Stock));
+}
+
+std::string passport::tool::describeUnsized(size_t Functions) {
+  return "left " + countOf(Functions, "function") +
+         " alone, as no object file told the size that optsize asks about";
 }
 
 static raw_ostream &say() { return errs() << "passport: "; }
@@ -159,6 +165,8 @@ void Account::print() const {
     say() << "stock's way was chosen for " << countOf(Left, "function") << '\n';
   if (Sum.StockBytes)
     say() << describeSaving(Sum.SavedBytes, Sum.StockBytes) << '\n';
+  if (Sum.Unsized)
+    warn() << describeUnsized(Sum.Unsized) << '\n';
   if (Compilations && (AsksNewPM || UnderNewPM))
     say() << "the new pass manager ran " << UnderNewPM << " of "
           << countOf(Compilations, "compilation") << '\n';
@@ -235,7 +243,8 @@ std::string Account::explainFailure() const {
   if (!Compilations && !isCached())
     return explainSilence();
   bool HasEntries = Tuned && !Tuned->Functions.empty();
-  if (isCached() || (HasEntries ? Sum.Replayed || Sum.Untried : Sum.Modelled) ||
+  if (isCached() || Sum.StockBytes ||
+      (HasEntries ? Sum.Replayed || Sum.Untried : Sum.Modelled) ||
       (!AsksModel && !HasEntries && (Saves || AsksNewPM)))
     return "";
   if (missedLTO())

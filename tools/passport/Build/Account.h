@@ -41,6 +41,7 @@ private:
 
 /// As in "saved 20 of the 400 bytes that were compiled for size (5.0%)".
 std::string describeSaving(int64_t Saved, int64_t Stock);
+std::string describeUnsized(size_t Functions);
 
 } // namespace passport::tool
 

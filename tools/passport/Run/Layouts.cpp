@@ -42,9 +42,10 @@ Error Layouts::adopt(const Layouts &Usual, StringRef Folder) {
                          : writeFile(Own.Folder + "/built", FailingProgram))
       return E;
     if (IsMade)
-      Doubts.push_back(quote(Own.Output) +
-                       " was not linked by lld, so it has one layout, and its "
-                       "interval does not cover luck in that");
+      Doubts.push_back(
+          quote(Own.Output) +
+          " is not as lld linked it, so it has one layout, and its "
+          "interval does not cover luck in that");
     Links.push_back(std::move(Own));
   }
   return Error::success();
@@ -62,8 +63,12 @@ Expected<Layouts> Layouts::collect(StringRef Folder, const Layouts *Usual) {
       continue;
     if (Error E = overwrite(*Output, Each->path() + "/built"))
       return E;
-    if (expectedToOptional(readFile(*Output)) !=
-        expectedToOptional(readFile(Each->path() + "/0")))
+    bool IsChanged = expectedToOptional(readFile(*Output)) !=
+                     expectedToOptional(readFile(Each->path() + "/0"));
+    // That step may be the very thing that another command is measured for.
+    if (IsChanged && Usual)
+      continue;
+    if (IsChanged)
       All.Doubts.push_back(
           "the build changed " + quote(*Output) +
           " after linking it; it is measured as lld linked it");

@@ -4,6 +4,7 @@
 // plugin's reports go to the checkpoint, and a later run passes over all that
 // they or the old file hold.
 
+#include "Build/Account.h"
 #include "Corpus/Corpus.h"
 #include "Corpus/CorpusWriter.h"
 #include "Judge/ScoreJudge.h"
@@ -322,8 +323,7 @@ TuningResult ScoreTuner::finish() {
   else if (IsComplete && !Inputs.empty())
     Run.Note("no function reached the greedy allocator, as none does at -O0");
   if (Unsized)
-    Run.Note("left " + countOf(Unsized, "function") +
-             " alone, as no object file told the size that optsize asks about");
+    Run.Note(describeUnsized(Unsized));
   if (Given.Shard && Given.Shard->second > 1)
     New.Shards = {{IsComplete ? Given.Shard->first : 0, Given.Shard->second}};
   // A file that is not this shard's own has the other shards' functions too.

@@ -128,14 +128,14 @@ public:
                                                      const TargetMachine &Real);
 
   Expected<Records> score(const Treatments &Chosen) override;
-  Expected<Measurement> measureBytes(const Treatments &Chosen) override;
+  Expected<Measurement> measureBytes(const Treatments &Chosen,
+                                     bool Whole) override;
 
 private:
   /// Without \p Only, it has every function.
   Expected<std::unique_ptr<Module>> copy(const Treatments *Only,
                                          LLVMContext &Ctx) const;
 
-  bool IsMostlySmall = false;
   std::string Bitcode;
   std::unique_ptr<TargetMachine> TM;
 };
@@ -148,6 +148,8 @@ Rehearser::create(const Module &M, const TargetMachine &Real) {
   TargetOptions Opts = Real.Options;
   compat::stackUsageFileOf(Opts).clear();
   Opts.MCOptions.SplitDwarfFile.clear();
+  // Debug information is stripped below, but its frame moves can change code.
+  Opts.ForceDwarfFrameSection |= !M.debug_compile_units().empty();
   Made->TM.reset(Real.getTarget().createTargetMachine(
       Real.getTargetTriple(), Real.getTargetCPU(),
       Real.getTargetFeatureString(), Opts, Real.getRelocationModel(),
@@ -155,15 +157,10 @@ Rehearser::create(const Module &M, const TargetMachine &Real) {
   if (std::optional<uint64_t> Threshold = M.getLargeDataThreshold())
     Made->TM->setLargeDataThreshold(*Threshold);
 
-  uint64_t Small = 0;
-  for (const Function &F : M)
-    Small += F.hasOptSize() ? F.getInstructionCount() : 0;
-  Made->IsMostlySmall = 2 * Small > M.getInstructionCount();
-
   Made->Bitcode = toBitcode(M);
   if (M.debug_compile_units().empty())
     return Made;
-  // It changes no code, and would be read again for each policy.
+  // It would be read again for each policy.
   QuietContext Ctx;
   Expected<std::unique_ptr<Module>> Whole =
       parseBitcodeFile(MemoryBufferRef(Made->Bitcode, ""), Ctx);
@@ -226,10 +223,12 @@ Expected<Records> Rehearser::score(const Treatments &Chosen) {
   return Made;
 }
 
-Expected<Measurement> Rehearser::measureBytes(const Treatments &Chosen) {
+Expected<Measurement> Rehearser::measureBytes(const Treatments &Chosen,
+                                              bool Whole) {
+  if (!TM->getTarget().hasMCAsmBackend())
+    return Measurement{"the target writes no object files", {}, {}};
   QuietContext Ctx;
-  Expected<std::unique_ptr<Module>> M =
-      copy(IsMostlySmall ? nullptr : &Chosen, Ctx);
+  Expected<std::unique_ptr<Module>> M = copy(Whole ? nullptr : &Chosen, Ctx);
   if (!M)
     return M.takeError();
   // Such a function would have no symbol.
