@@ -51,9 +51,8 @@ TARGETS = {
         "-isystem /usr/lib/picolibc/riscv64-unknown-elf/include",
         bare_link("riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32", 0x80000000, 0x80400000),
         "qemu-system-riscv32 -M virt -bios none"),
-    **{name: Target(f"--target={name}-linux-gnu",
-                    f"clang-22 --target={name}-linux-gnu -fuse-ld=lld -static", f"qemu-{name}")
-       for name in ("aarch64", "riscv64")},
+    "AArch64": Target("--target=aarch64-linux-gnu",
+                      "clang-22 --target=aarch64-linux-gnu -fuse-ld=lld -static", "qemu-aarch64"),
 }
 
 

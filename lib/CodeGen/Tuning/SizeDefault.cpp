@@ -24,8 +24,7 @@ constexpr SizeDefault Defaults[] = {
     {Triple::x86_64, 2, "+no-cse+frame-pointer"},
     {Triple::aarch64, 1, ""},
     {Triple::thumb, 1, "+no-cse"},
-    {Triple::riscv32, 1, ""},
-    {Triple::riscv64, 1, ""}};
+    {Triple::riscv32, 1, ""}};
 
 class ReleaseSelector final : public PolicySelector {
 public:
@@ -52,13 +51,13 @@ private:
 
 } // namespace
 
-/// Without a call that returns to it, a function seldom has a frame.
-static bool mayHaveFrame(const Function &F) {
-  return any_of(instructions(F), [](const Instruction &I) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    return Call && !isa<IntrinsicInst>(I) &&
-           !(Call->isTailCall() && isa<ReturnInst>(I.getNextNode()));
-  });
+/// Each register that is saved takes two rows in .eh_frame, unless there is a
+/// frame pointer. A leaf or a short function saves too few for that to pay.
+static bool maySaveRegisters(const Function &F) {
+  return F.getInstructionCount() >= 15 &&
+         any_of(instructions(F), [](const Instruction &I) {
+           return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+         });
 }
 
 ReleaseSelector::ReleaseSelector(std::shared_ptr<const Model> Embedded,
@@ -73,7 +72,7 @@ ReleaseSelector::ReleaseSelector(std::shared_ptr<const Model> Embedded,
     if (Tuned && Tuned->knows(*F))
       continue;
     LeverSet Barred = findLeverHazard(*F, R).getBarred();
-    if (!hasFrameTable(*F, TM) || !mayHaveFrame(*F))
+    if (!hasFrameTable(*F, TM) || !maySaveRegisters(*F))
       Barred |= FramePointer;
     Small.insert(F);
     R.getProvider<PulledLevers>(M)->Of[F] = Wanted & ~Barred;
