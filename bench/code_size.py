@@ -157,9 +157,10 @@ def main() -> int:
                     program = Program(tools, target, manifest.parent, listed)
                     rows.append(program.measure(not arguments.no_tuning))
                     print_row(f"{target}, {listed['name']}", rows[-1])
-        for title, combine in ("geometric mean", statistics.geometric_mean), ("worst", max):
-            print_row(f"{target}, {title}",
-                      [Result(*map(combine, zip(*column))) for column in zip(*rows)])
+        columns = [list(zip(*results)) for results in zip(*rows)]
+        print_row(f"{target}, geometric mean",
+                  [Result(*map(statistics.geometric_mean, both)) for both in columns])
+        print_row(f"{target}, worst", [Result(*map(max, both)) for both in columns])
     return 0
 
 

@@ -10,6 +10,7 @@ managers must give the same bytes. Failed programs stay in WORK/csmith.
 import filecmp
 import json
 import random
+import re
 import shutil
 from functools import partial
 from pathlib import Path
@@ -52,6 +53,18 @@ def draw_tuning(tools: Toolchain, bitcode: Path, policies: list[str], source: ra
     return "\n".join(lines) + "\n"
 
 
+def compile_verified(tools: Toolchain, *flags: str | Path) -> None:
+    try:
+        tools.run_passport("legacy", *flags, "-verify-machineinstrs")
+    except ToolError as error:
+        # RISC-V marks its call of an outlined function as a barrier, though that returns.
+        faults = re.findall(r"Bad machine code: (.*)", str(error))
+        if "After Machine Outliner" not in str(error) or not all(
+                "fall-through but ends with a barrier" in fault for fault in faults):
+            raise
+        tools.run_passport("legacy", *flags)
+
+
 def check_program(tools: Toolchain, policies: list[str], triples: list[str],
                   seed: int) -> list[Case]:
     source = random.Random(seed)
@@ -63,7 +76,7 @@ def check_program(tools: Toolchain, policies: list[str], triples: list[str],
     tuning.write_text(draw_tuning(tools, program.bitcode, policies, source))
     flags = [f"-passport-tuning={tuning}", *programs.OBJECT_FLAGS, str(program.bitcode)]
     try:
-        tools.run_passport("legacy", *flags, "-verify-machineinstrs", "-o", legacy)
+        compile_verified(tools, *flags, "-o", legacy)
         tools.run_passport("new", *flags, "-o", new)
     except ToolError as error:
         return [Case(seed, True, str(error))]
