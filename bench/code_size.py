@@ -160,7 +160,8 @@ def main() -> int:
         columns = [list(zip(*results)) for results in zip(*rows)]
         print_row(f"{target}, geometric mean",
                   [Result(*map(statistics.geometric_mean, both)) for both in columns])
-        print_row(f"{target}, worst", [Result(*map(max, both)) for both in columns])
+        print_row(f"{target}, worst",
+                  [Result(max(ratios), max(costs)) for ratios, costs in columns])
     return 0
 
 
