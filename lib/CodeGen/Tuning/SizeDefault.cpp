@@ -81,8 +81,8 @@ ReleaseSelector::ReleaseSelector(std::shared_ptr<const Model> Embedded,
     Policies.emplace();
 }
 
-void passport::addReleaseSelector(Registry &R,
-                                  std::shared_ptr<const Model> Embedded) {
+void passport::addReleaseSelector(
+    Registry &R, const std::shared_ptr<const Model> &Embedded) {
   Triple::ArchType Target = R.getTargetMachine().getTargetTriple().getArch();
   for (const SizeDefault &Default : Defaults)
     if (Default.Architecture == Target)

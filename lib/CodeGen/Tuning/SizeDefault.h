@@ -11,7 +11,8 @@ namespace passport {
 
 /// Adds a PolicySelector, if there is a variant for the target. \p Embedded has
 /// the other functions, or is null.
-void addReleaseSelector(Registry &R, std::shared_ptr<const Model> Embedded);
+void addReleaseSelector(Registry &R,
+                        const std::shared_ptr<const Model> &Embedded);
 
 } // namespace passport
 

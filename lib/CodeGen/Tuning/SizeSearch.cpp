@@ -19,17 +19,18 @@ using namespace passport;
 /// register. The rest was found on the training programs.
 constexpr StringLiteral PolicyTexts[] = {
     "",
-    "eviction=-2 eviction.log_size=0.5 eviction.is_candidate=-0.75 "
-    "eviction.write_share=-1 eviction.copy_share=-1.5 priority=3 "
-    "priority.log_size=-0.5 priority.log_operands=1",
-    "eviction=-2 eviction.log_size=0.5 eviction.is_split=-0.75 "
-    "eviction.copy_share=-1 priority=3 priority.log_size=-1 "
-    "priority.log_operands=1",
-    "callee_saved_cost=1 eviction=-2 eviction.log_size=0.5 "
-    "eviction.is_constant=1 priority=3 priority.log_size=-1 "
-    "priority.log_operands=1",
-    "eviction=-2 eviction.log_size=0.5 eviction.log_operands=0.5 priority=3 "
-    "priority.log_size=-1 priority.log_operands=1 priority.copy_share=-2"};
+    R"(eviction=-2 eviction.log_size=0.5 eviction.is_candidate=-0.75
+       eviction.write_share=-1 eviction.copy_share=-1.5
+       priority=3 priority.log_size=-0.5 priority.log_operands=1)",
+    R"(eviction=-2 eviction.log_size=0.5 eviction.is_split=-0.75
+       eviction.copy_share=-1
+       priority=3 priority.log_size=-1 priority.log_operands=1)",
+    R"(callee_saved_cost=1
+       eviction=-2 eviction.log_size=0.5 eviction.is_constant=1
+       priority=3 priority.log_size=-1 priority.log_operands=1)",
+    R"(eviction=-2 eviction.log_size=0.5 eviction.log_operands=0.5
+       priority=3 priority.log_size=-1 priority.log_operands=1
+       priority.copy_share=-2)"};
 
 /// The first moves of each climb, by what each added on the training programs.
 constexpr std::pair<unsigned, StringLiteral> Openings[] = {

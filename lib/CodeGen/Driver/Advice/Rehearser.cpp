@@ -94,15 +94,19 @@ public:
   }
 
 private:
-  struct Watcher final : MachineFunctionPass {
+  class Watcher final : public MachineFunctionPass {
+  public:
     static inline char ID;
     explicit Watcher(ObjectBytes &Bytes)
         : MachineFunctionPass(ID), Bytes(Bytes) {}
 
+  protected:
     bool runOnMachineFunction(MachineFunction &MF) override {
       Bytes.note(MF);
       return false;
     }
+
+  private:
     ObjectBytes &Bytes;
   };
 
