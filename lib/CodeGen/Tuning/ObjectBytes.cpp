@@ -4,7 +4,7 @@
 #include "llvm/IR/Mangler.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Object/SymbolSize.h"
-#include "llvm/Support/DataExtractor.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -55,22 +55,23 @@ static std::map<Place, uint64_t> measureFrames(const ObjectFile &File) {
     if (!File.isELF() || !Section || *Section == File.section_end() ||
         expectedToOptional((*Section)->getName()) != ".eh_frame")
       continue;
-    DataExtractor Frames(cantFail((*Section)->getContents()),
-                         File.isLittleEndian(), File.getBytesInAddress());
+    StringRef Frames = cantFail((*Section)->getContents());
+    auto Read = [&](uint64_t At) -> uint64_t {
+      return support::endian::read32(Frames.data() + At,
+                                     File.isLittleEndian() ? endianness::little
+                                                           : endianness::big);
+    };
     // An entry has its length, a link, and then the address of its code.
     DenseMap<uint64_t, uint64_t> ByField;
-    for (uint64_t At = 0; Frames.isValidOffsetForDataOfSize(At, 4);) {
-      uint64_t Length = Frames.getU32(&At);
-      ByField[At + 4] = Length + 4;
-      At += Length;
-    }
+    for (uint64_t At = 0; At + 12 <= Frames.size(); At += Read(At) + 4)
+      ByField[At + 8] = Read(At) + 4;
     for (ELFRelocationRef Pointer : Relocations.relocations()) {
       uint64_t Field = Pointer.getOffset(), Size = ByField.lookup(Field);
       if (!Size || Pointer.getSymbol() == File.symbol_end())
         continue;
       if (std::optional<Place> Code = findPlace(*Pointer.getSymbol())) {
-        Code->second += expectedToOptional(Pointer.getAddend())
-                            .value_or(Frames.getU32(&Field));
+        Code->second +=
+            expectedToOptional(Pointer.getAddend()).value_or(Read(Field));
         Sizes[*Code] = Size;
       }
     }
