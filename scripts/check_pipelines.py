@@ -59,9 +59,12 @@ def compile_verified(tools: Toolchain, *flags: str | Path) -> None:
     except ToolError as error:
         # RISC-V marks its call of an outlined function as a barrier, though that returns.
         faults = re.findall(r"Bad machine code: (.*)", str(error))
-        if "After Machine Outliner" not in str(error) or not all(
+        if not faults or "After Machine Outliner" not in str(error) or not all(
                 "fall-through but ends with a barrier" in fault for fault in faults):
             raise
+        # The verifier stopped there, and has not seen the later passes.
+        tools.run_passport("legacy", *flags, "-verify-machineinstrs",
+                           "-enable-machine-outliner=never")
         tools.run_passport("legacy", *flags)
 
 
