@@ -29,7 +29,7 @@ TEST(CountJudge, TakesALargeGainForATrifle) {
 
 TEST(Climb, ProposesTheOldVariantFirstAndNoBarredLever) {
   Climb Search({10000, 1000}, /*Policies=*/4, /*Barred=*/2);
-  Search.startFrom({3, 1 + 2 + 4});
+  Search.openWith(Variant{3, 1 + 2 + 4});
   EXPECT_EQ(Search.propose().value_or(Variant()).tie(),
             (Variant{3, 1 + 4}.tie()));
   for (int I = 0; I != 50; ++I)

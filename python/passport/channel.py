@@ -24,6 +24,19 @@ FLAGS = {
 }
 
 
+def get_infix(advice: Advice) -> str:
+    """What LLVM's options for this advice have in their names."""
+    return "priority-" if advice == "priority" else ""
+
+
+def choose_advisor(advice: Advice, mode: str, model: str | os.PathLike[str] | None) -> list[str]:
+    check_advice(advice)
+    options = [f"-regalloc-enable-{get_infix(advice)}advisor={mode}"]
+    if model is not None:
+        options.append(f"-regalloc-{get_infix(advice)}model={os.fspath(model)}")
+    return options
+
+
 def check_advice(advice: Advice) -> None:
     if advice not in FLAGS:
         raise Error(f"the advice is 'eviction' or 'priority', not {advice!r}")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
-from .channel import Advice, check_advice
+from .channel import Advice, choose_advisor, get_infix
 from .compilers import Corpus, Module, Path, add_options, find_modules, run
 from .errors import Error
 from .logs import LoggedFunction, read_log
@@ -21,11 +21,7 @@ def collect_logs(
 
     LLVM's heuristic decides, unless there is a `model`. Only `jobs` logs are on disk at a time.
     """
-    check_advice(advice)
-    infix = "priority-" if advice == "priority" else ""
-    options = [f"-regalloc-enable-{infix}advisor=development", "-passport-log-residual"]
-    if model is not None:
-        options.append(f"-regalloc-{infix}model={os.fspath(model)}")
+    options = [*choose_advisor(advice, "development", model), "-passport-log-residual"]
     modules = find_modules(corpus, flags)
     ahead = jobs or len(os.sched_getaffinity(0))
 
@@ -33,7 +29,7 @@ def collect_logs(
         with (tempfile.TemporaryDirectory(prefix="passport-") as folder,
               ThreadPoolExecutor(ahead) as pool):
             def write(module: Module, path: str) -> str:
-                log = f"-regalloc-{infix}training-log={path}"
+                log = f"-regalloc-{get_infix(advice)}training-log={path}"
                 run(add_options(module.command, [*options, log]), module.name)
                 if not os.path.exists(path):
                     raise Error(f"{module.name!r}: its command generates no code")

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .channel import Advice, check_advice
+from .channel import Advice, choose_advisor
 from .compilers import Corpus, Module, Path, add_flags, add_options, find_modules, is_llc, run
 from .errors import Error
 
@@ -112,11 +112,7 @@ def score(
 
     `model` is a model file, a folder with a TFLite policy, or None for the embedded model.
     """
-    check_advice(advice)
-    infix = "priority-" if advice == "priority" else ""
-    options = [f"-regalloc-enable-{infix}advisor=release"]
-    if model is not None:
-        options.append(f"-regalloc-{infix}model={os.fspath(model)}")
+    options = choose_advisor(advice, "release", model)
 
     def compare(module: Module) -> list[FunctionScore]:
         advised, fallbacks = compile_for_scores(module, options)

@@ -18,8 +18,6 @@ Climb::Climb(Cost Stock, unsigned Policies, LeverSet Barred, GainTest IsGain)
 /// lever that lost may win under another policy. Then it changes both at
 /// random.
 Variant Climb::step() {
-  if (std::optional<Variant> First = std::exchange(Start, std::nullopt))
-    return *First;
   Variant Next = Leader.first;
   if (!Openings.empty()) {
     Variant Move = Openings.pop_back_val();

@@ -72,8 +72,6 @@ public:
   Climb(Cost Stock, unsigned Policies, LeverSet Barred,
         GainTest IsGain = nullptr);
 
-  /// Has \p First proposed before any other.
-  void startFrom(Variant First) { Start = First; }
   /// Has each of \p Moves made next, on the best variant so far: its levers are
   /// toggled, and its policy is taken unless that is 0.
   void openWith(llvm::ArrayRef<Variant> Moves) {
@@ -96,7 +94,6 @@ private:
   /// The leader need not be a gain: it may trade one figure for the other.
   std::pair<Variant, Cost> Leader, Winner;
   std::set<Variant> Proposed;
-  std::optional<Variant> Start;
   /// The next is last.
   llvm::SmallVector<Variant, 0> Openings;
   std::map<Variant, Cost> Measured;

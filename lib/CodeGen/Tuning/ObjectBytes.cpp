@@ -1,4 +1,5 @@
 #include "Tuning/ObjectBytes.h"
+#include "Compat/EmittedNames.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/IR/Mangler.h"
@@ -24,7 +25,8 @@ static std::string getSymbol(const GlobalValue &F, const TargetMachine &TM) {
 void ObjectBytes::note(const MachineFunction &MF) {
   Printed &Own = BySymbol[getSymbol(MF.getFunction(), MF.getTarget())];
   Own.Name = MF.getName();
-  Own.ExceptionTable = "GCC_except_table" + utostr(MF.getFunctionNumber());
+  Own.ExceptionTable =
+      compat::ExceptionTablePrefix.str() + utostr(MF.getFunctionNumber());
   if (const MachineJumpTableInfo *Tables = MF.getJumpTableInfo())
     for (const MachineJumpTableEntry &Table : Tables->getJumpTables())
       Own.JumpTables +=
@@ -33,7 +35,7 @@ void ObjectBytes::note(const MachineFunction &MF) {
     for (const MachineInstr &MI : Block.instrs())
       for (const MachineOperand &Op : MI.operands())
         if (Op.isGlobal() &&
-            Op.getGlobal()->getName().starts_with("OUTLINED_FUNCTION_")) {
+            Op.getGlobal()->getName().starts_with(compat::OutlinedPrefix)) {
           Own.Outlined.push_back(getSymbol(*Op.getGlobal(), MF.getTarget()));
           ++OutlinedCalls[Own.Outlined.back()];
         }
@@ -97,7 +99,7 @@ Measurement ObjectBytes::measure(StringRef Object) const {
   for (auto [Symbol, Size] : computeSymbolSizes(**File)) {
     StringRef Name = expectedToOptional(Symbol.getName()).value_or("");
     std::optional<Place> Start = findPlace(Symbol);
-    if (Start && Name.starts_with("GCC_except_table"))
+    if (Start && Name.starts_with(compat::ExceptionTablePrefix))
       Marks.insert(Tables[Name] = *Start);
     else if (Start && Size)
       Sizes[Name] = Size + Frames[*Start];

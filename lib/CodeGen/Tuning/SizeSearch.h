@@ -45,8 +45,7 @@ private:
 };
 
 /// The functions' gains add up to the object's, which is never negative. The
-/// functions of \p Fixed are
-/// compiled beside them.
+/// functions of \p Fixed are compiled beside them.
 llvm::Expected<std::map<std::string, SizeOutcome>>
 searchSizes(llvm::Module &M, const Registry &R,
             llvm::ArrayRef<const llvm::Function *> Small,

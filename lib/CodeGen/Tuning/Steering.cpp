@@ -74,21 +74,21 @@ void passport::steerPipeline(
     PMTopLevelManager &Top, LeverSet Wanted,
     const std::function<LeverSet(Function &)> &Choose) {
   std::vector<Pass *> Scheduled = compat::listScheduled(Top);
+  auto ForEachWanted = [&](auto Obey) {
+    for (auto [I, Lever] : enumerate(getLevers()))
+      if (LeverSet Bit = 1U << I; Wanted & Bit)
+        Obey(Lever, [Choose, Bit](Function &F) { return Choose(F) & Bit; });
+  };
   // Actions go in first, so that none comes between a pass and its gate.
-  for (bool Omits : {false, true})
-    for (auto [I, Lever] : enumerate(getLevers())) {
-      LeverSet Bit = 1U << I;
-      if (!(Wanted & Bit) || Omits != (Lever.Where == PipelineLever::Omitting))
-        continue;
-      IsPulled Applies = [Choose, Bit](Function &F) { return Choose(F) & Bit; };
-      for (Pass *P : reverse(Scheduled)) {
-        if (!runs(*P, Lever.Pass))
-          continue;
-        if (!Omits) {
-          actBeside(*P, Lever, Applies);
-          break;
-        }
+  ForEachWanted([&](const PipelineLever &Lever, const IsPulled &Applies) {
+    auto Last = find_if(reverse(Scheduled),
+                        [&](Pass *P) { return runs(*P, Lever.Pass); });
+    if (Lever.Where != PipelineLever::Omitting && Last != Scheduled.rend())
+      actBeside(**Last, Lever, Applies);
+  });
+  ForEachWanted([&](const PipelineLever &Lever, const IsPulled &Applies) {
+    for (Pass *P : Scheduled)
+      if (Lever.Where == PipelineLever::Omitting && runs(*P, Lever.Pass))
         omit(*P, Applies);
-      }
-    }
+  });
 }

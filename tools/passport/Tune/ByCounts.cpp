@@ -142,7 +142,7 @@ Error CountTuner::startFromOld() {
   if (!Start)
     return Start.takeError();
   for (const auto &[Stem, Entry] : findIncumbents(*Start, Bed, Searched))
-    Searched.at(Stem).startFrom(Bed.adopt(Entry->second, *Start));
+    Searched.at(Stem).openWith(Bed.adopt(Entry->second, *Start));
   return Error::success();
 }
 
