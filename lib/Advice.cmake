@@ -35,6 +35,7 @@ target_sources(PassportCodeGen PRIVATE
   CodeGen/RegAlloc/ResidualAdvisors.cpp
   CodeGen/RegAlloc/Score.cpp
   CodeGen/RegAlloc/ScoreFile.cpp
+  CodeGen/Tuning/Branches.cpp
   CodeGen/Tuning/Climb.cpp
   CodeGen/Tuning/CompactLayout.cpp
   CodeGen/Tuning/EdgeSplitting.cpp
@@ -43,18 +44,21 @@ target_sources(PassportCodeGen PRIVATE
   CodeGen/Tuning/MachineHash.cpp
   CodeGen/Tuning/ObjectBytes.cpp
   CodeGen/Tuning/PolicyText.cpp
+  CodeGen/Tuning/ReleaseSelector.cpp
   CodeGen/Tuning/Replay.cpp
   CodeGen/Tuning/Rescheduling.cpp
   CodeGen/Tuning/Search.cpp
-  CodeGen/Tuning/SizeDefault.cpp
+  CodeGen/Tuning/Sinking.cpp
   CodeGen/Tuning/SizeSearch.cpp
   CodeGen/Tuning/Steering.cpp
+  CodeGen/Tuning/TailCopying.cpp
   CodeGen/Tuning/Trial.cpp
   CodeGen/Tuning/TrialRecord.cpp
   CodeGen/Tuning/TrialRunner.cpp
   CodeGen/Tuning/Tuning.cpp
   CodeGen/Tuning/TuningParser.cpp
   CodeGen/Tuning/TuningSource.cpp
+  CodeGen/Tuning/Unrolling.cpp
   Model/Inputs.cpp
   Model/ModelReader.cpp
   Model/ModelWriter.cpp

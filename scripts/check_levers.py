@@ -18,12 +18,12 @@ from functools import partial
 from pathlib import Path
 
 import toolchain
-from check_pipelines import HEADER, LEVERS
+from check_pipelines import AFTER_EDITS, HEADER, LEVERS, draw_branches, spell_entry
 from toolchain import Toolchain, ToolError, execute
 
 RUN = re.compile(r"RUN: *llc ([^|>\\\n]*)(?:[|>]|$)", re.M)
 UNWANTED = re.compile(
-    r"""[%'"]|-(O0|stop|start|run-pass|passes|debug|stats|regalloc|enable-new-pm)""")
+    r"""[%'"]|-(O0|stop|start|run-pass|passes|debug|stats|regalloc|enable-new-pm|fast-isel-abort)""")
 # Machine code has no mark for a tail call, but each target's opcodes say so.
 TAIL_CALL = re.compile(r"^ {4}.*(TCRETURN|TAIL|[Tt]ail_?[Cc]all|RET_CALL|Call(JG|BR))|"
                        r"^ {2}hasTailCall: +true")
@@ -74,11 +74,14 @@ def check_test(tools: Toolchain, lever_sets: list[str], instead: list[str], test
         described = records.read_text() if records.exists() else ""
         functions = [json.loads(line) for line in described.splitlines()]
         outcome = Outcome(bool(functions), bool(stock))
-        for levers in lever_sets if functions else []:
+        branches: dict[str, str] = {}
+        for levers in ["+markers", *lever_sets] if functions else []:
             tuning.write_text("\n".join([HEADER, *(
-                f"function {each['key']} 0/{each['shape']} stock{levers} 1/0 0 0"
+                spell_entry(each, f"stock{levers}", branches.get(each["key"], ""))
                 for each in functions if each.get("shape"))]))
             try:
+                if levers == "+markers":
+                    branches = draw_branches(compile_with(*replay, AFTER_EDITS), random.Random(0))
                 compile_with(*(instead or replay))
                 if stock and (lost := stock - count_tail_calls(
                         compile_with(*(instead or replay), selected))):

@@ -3,8 +3,9 @@
 
     scripts/check_pipelines.py --programs 1000
 
-Each function also gets a random policy. The code must pass the machine verifier, and both pass
-managers must give the same bytes. Failed programs stay in WORK/csmith.
+Each function also gets a random policy, and random counts of its branches. The code must pass the
+machine verifier, and both pass managers must give the same bytes. Failed programs stay in
+WORK/csmith.
 """
 
 import filecmp
@@ -23,8 +24,29 @@ from toolchain import Toolchain, ToolError, execute
 
 LEVERS = ["no-lsr", "no-cse", "split-edges", "no-licm", "no-sink", "no-fold", "no-consthoist",
           "no-cgp", "no-taildup", "no-sched", "frame-pointer", "compact", "flat", "basic", "ilpmin",
-          "no-jump-tables", "no-placement", "no-post-sched", "no-late-taildup"]
-HEADER = "format passport-tuning 4"
+          "no-jump-tables", "no-placement", "no-post-sched", "no-late-taildup", "weights",
+          "runtime-unroll", "unroll", "sink", "sink-offsets", "copy-tails", "no-lea-fixup"]
+HEADER = "format passport-tuning 5"
+AFTER_EDITS = "-stop-after=pre-isel-intrinsic-lowering"
+MARKED = re.compile(r"^ *define [^@\n]*@([^(\n]*)\(|@passport_way_\w+_(\w+)_(\d+)\b", re.M)
+
+
+def spell_entry(function: dict[str, str], label: str, branches: str = "") -> str:
+    return f"function {function['key']} 0/{function['shape']} {label} 2/0 0 0 counted {branches}"
+
+
+def draw_branches(marked: str, source: random.Random) -> dict[str, str]:
+    """Random counts for each function, by key, in IR that has the lever `markers`."""
+    flows: dict[str, tuple[str, int]] = {}
+    key = ""
+    for name, flow, way in MARKED.findall(marked):
+        if name:
+            key = '"' + name.strip('"') + '"'
+        else:
+            flows[key] = flow, max(int(way) + 1, flows.get(key, ("", 0))[1])
+    return {key: f"branches={flow}:" + ",".join(
+        str(source.choice([0, 1, 50, 1000, 10**6, 2**63])) for _ in range(ways))
+        for key, (flow, ways) in flows.items()}
 
 
 def find_policies(tools: Toolchain) -> list[str]:
@@ -44,12 +66,17 @@ def draw_tuning(tools: Toolchain, bitcode: Path, policies: list[str], source: ra
     tools.run_passport("legacy", f"-passport-tuning={empty}", f"-passport-trials={records}",
                        "-passport-trials-until=1", *programs.OBJECT_FLAGS[:2], "-filetype=null",
                        bitcode)
+    functions = [json.loads(line) for line in records.read_text().splitlines()]
+    marked = bitcode.with_name("marked")
+    empty.write_text("\n".join([HEADER, *(spell_entry(f, "stock+markers") for f in functions)]))
+    tools.run_passport("legacy", f"-passport-tuning={empty}", AFTER_EDITS, bitcode, "-o", marked)
+    branches = draw_branches(marked.read_text(), source)
     lines = [HEADER, *policies]
-    for function in map(json.loads, records.read_text().splitlines()):
+    for function in functions:
         label = source.choice(["stock", *(line.split()[1] for line in policies)])
         share = source.choice([0.2, 0.5, 0.9])
         label += "".join(f"+{lever}" for lever in LEVERS if source.random() < share)
-        lines.append(f"function {function['key']} 0/{function['shape']} {label} 1/0 0 0")
+        lines.append(spell_entry(function, label, branches.get(function["key"], "")))
     return "\n".join(lines) + "\n"
 
 

@@ -9,7 +9,7 @@ using namespace passport;
 
 TEST(Tuning, WritesBackAllThatItRead) {
   std::string Text =
-      "format passport-tuning 4\n"
+      "format passport-tuning 5\n"
       "function \"f\" 0000000000000001/0000000000000001/0000000000000002 "
       "stock+no-cse 5/000000 900 600 counted\n"
       "llvm 22.1.8\n"

@@ -27,6 +27,13 @@ struct Shape {
 /// A bit for each way in which a function's pipeline differs from the target's.
 using LeverSet = unsigned;
 
+/// How often a run of a function went each way at its branches and selects.
+struct BranchCounts {
+  /// A hash of its control flow.
+  uint64_t Flow = 0;
+  std::vector<uint64_t> Taken = {};
+};
+
 /// What judged an entry, from the best evidence to none.
 enum class Evidence {
   /// Instructions plus data accesses, counted in a run.
@@ -60,6 +67,8 @@ struct PASSPORT_API PASSPORT_VERSIONED Tuning {
     std::optional<Shape> Code = std::nullopt;
     LeverSet Levers = 0;
     Evidence By = Evidence::Score;
+    /// For the lever `weights`, and otherwise empty.
+    BranchCounts Branches = {};
 
     bool isStock() const { return Policy == Stock && !Levers; }
     bool wasTried() const { return By != Evidence::None; }

@@ -18,6 +18,11 @@ std::vector<std::string> passport::getFunctionFeatureNames() {
   };
 }
 
+unsigned passport::findFunctionFeature(StringRef Name) {
+  std::vector<std::string> Names = getFunctionFeatureNames();
+  return find(Names, Name) - Names.begin();
+}
+
 TensorFormat TensorFormat::forEviction() {
   auto Ints = [](const char *Name) {
     return TensorSpec::createSpec<int64_t>(Name, {1, EvictNothing + 1});

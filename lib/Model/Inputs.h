@@ -33,6 +33,8 @@ enum class RangeFeature : unsigned {
 std::vector<std::string> getRangeFeatureNames();
 
 std::vector<std::string> getFunctionFeatureNames();
+/// Its position among those.
+unsigned findFunctionFeature(llvm::StringRef Name);
 /// How many of them, from the first, training by the score learns from.
 constexpr size_t LearnedFunctionFeatures = 28;
 

@@ -24,6 +24,7 @@ target_sources(PassportTool PRIVATE
   Judge/Checkpoint.cpp
   Judge/CountJudge.cpp
   Judge/ScoreJudge.cpp
+  Judge/SpeedMoves.cpp
   Plot/RatioPlot.cpp
   Run/BuiltProgram.cpp
   Run/Cachegrind.cpp
@@ -33,6 +34,7 @@ target_sources(PassportTool PRIVATE
   Run/Meters.cpp
   Run/Program.cpp
   Run/Provenance.cpp
+  Run/Timing.cpp
   Train/Batches.cpp
   Train/Candidates.cpp
   Train/Classifier.cpp
@@ -46,6 +48,7 @@ target_sources(PassportTool PRIVATE
   Train/Trainer.cpp
   Tune/ByCounts.cpp
   Tune/ByScore.cpp
+  Tune/Finalists.cpp
   Tune/Tuner.cpp
 )
 # Where both of its packages are installed, either may be found, and both have the C interface.

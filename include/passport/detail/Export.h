@@ -6,7 +6,7 @@
 
 /// Goes up whenever a binary that was built with older headers would misread a
 /// type or a function. A plugin's is checked as it is loaded.
-#define PASSPORT_ABI "2"
+#define PASSPORT_ABI "3"
 /// Puts that number in the symbols that take this type, so that the system
 /// refuses to start a program that has another.
 #define PASSPORT_VERSIONED __attribute__((abi_tag("abi" PASSPORT_ABI)))

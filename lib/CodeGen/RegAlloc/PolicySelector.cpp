@@ -30,6 +30,8 @@ Policy PolicySelector::decide(const MachineFunction &MF,
   if (!Budget::affordsChoice(MF, Choice))
     return {};
   std::vector<float> All = measureFunction(MF, LIS, Frequencies);
+  if (!trustsModel(All))
+    return {};
   SmallVector<float, 32> Values;
   for (unsigned Input : Choice.Inputs)
     Values.push_back(All[Input]);

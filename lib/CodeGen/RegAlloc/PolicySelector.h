@@ -57,6 +57,8 @@ protected:
   virtual Policy decide(const llvm::MachineFunction &MF,
                         const llvm::LiveIntervals &LIS,
                         const llvm::MachineBlockFrequencyInfo &Frequencies);
+  /// Whether the model may choose for a function with these features.
+  virtual bool trustsModel(llvm::ArrayRef<float>) const { return true; }
 
   const std::shared_ptr<const Model> Own;
 

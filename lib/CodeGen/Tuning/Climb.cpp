@@ -18,14 +18,18 @@ Climb::Climb(Cost Stock, unsigned Policies, LeverSet Barred, GainTest IsGain)
 /// lever that lost may win under another policy. Then it changes both at
 /// random.
 Variant Climb::step() {
+  for (Variant Start : Starts)
+    if (!Proposed.count(Start))
+      return Start;
   Variant Next = Leader.first;
   if (!Openings.empty()) {
     Variant Move = Openings.pop_back_val();
-    return {Move.Policy ? Move.Policy : Next.Policy, Next.Levers ^ Move.Levers};
+    return {Move.Policy ? Move.Policy : Next.Policy,
+            Next.Levers ^ (Move.Levers & ~Unsuited)};
   }
   SmallVector<LeverSet, 32> Free;
   for (unsigned I : seq(getLevers().size()))
-    if (!(Barred & (1U << I)))
+    if (!((Barred | Unsuited) & (1U << I)))
       Free.push_back(1U << I);
   unsigned Levers = Free.size();
   unsigned Some = std::min(Policies - 1, FirstPolicies), At = Steps++;
@@ -64,7 +68,9 @@ void Climb::learn(Variant Tried, Cost Got) {
   // A function that did not run, or has no size, has not been made better.
   if (Got.Code == 0)
     return;
-  if (Got.sum() < Best.sum())
+  bool IsFirstStart =
+      is_contained(Starts, Tried) && !std::exchange(HasStarted, true);
+  if (IsFirstStart || Got.sum() < Best.sum())
     Leader = {Tried, Got};
   if (Got.sum() < Winner.second.sum() * (1 - Rounding) &&
       (!IsGain || IsGain(Got)))

@@ -22,6 +22,7 @@ struct Variant {
 
   auto tie() const { return std::pair(Policy, Levers); }
   bool operator<(const Variant &Other) const { return tie() < Other.tie(); }
+  bool operator==(const Variant &Other) const { return tie() == Other.tie(); }
   bool isStock() const { return !Policy && !Levers; }
 };
 
@@ -77,6 +78,14 @@ public:
   void openWith(llvm::ArrayRef<Variant> Moves) {
     Openings.assign(Moves.rbegin(), Moves.rend());
   }
+  /// Has \p Start tried before any move. The climb goes on from the best such
+  /// variant, even if stock costs less.
+  void startAt(Variant Start) {
+    Start.Levers &= ~Barred;
+    Starts.push_back(Start);
+  }
+  /// No move toggles these, though a start may have them.
+  void passOver(LeverSet Levers) { Unsuited = Levers; }
   /// A variant not yet proposed, for as long as it can find one.
   std::optional<Variant> propose();
   void learn(Variant Tried, Cost Got);
@@ -94,10 +103,12 @@ private:
   /// The leader need not be a gain: it may trade one figure for the other.
   std::pair<Variant, Cost> Leader, Winner;
   std::set<Variant> Proposed;
+  llvm::SmallVector<Variant, 0> Starts;
+  bool HasStarted = false;
   /// The next is last.
   llvm::SmallVector<Variant, 0> Openings;
   std::map<Variant, Cost> Measured;
-  LeverSet Barred;
+  LeverSet Barred, Unsuited = 0;
   /// Those that changed no cost.
   LeverSet Idle = 0;
   std::mt19937 Random;

@@ -17,6 +17,10 @@ PipelineLever::Action splitCriticalEdges;
 /// often each runs.
 PipelineLever::Action layOutCompactly;
 
+/// After block placement: replaces each hot jump by a copy of the code that it
+/// leads to, as far as the next one.
+PipelineLever::Action copyHotTails;
+
 /// After the machine scheduler: schedules again, as -misched=ilpmin does.
 PipelineLever::Action scheduleForLeastILP;
 

@@ -2,7 +2,9 @@
 #include "Compat/BeforeGreedy.h"
 #include "Compat/OptionalPasses.h"
 #include "Support/Diagnostics.h"
+#include "Tuning/Branches.h"
 #include "Tuning/LeverActions.h"
+#include "Tuning/LeverEdits.h"
 #include "passport/MachinePass.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Target/TargetMachine.h"
@@ -14,8 +16,22 @@ constexpr auto Before = PipelineLever::Before, After = PipelineLever::After;
 /// The last pass on IR, which only a pipeline that selects instructions has.
 constexpr StringLiteral BeforeSelection = "stack-protector";
 
-constexpr unsigned SpeedLevers = 10;
-/// Tuning tries them in this order, which is that of their gains.
+constexpr PipelineLever editing(StringLiteral Name,
+                                PipelineLever::Edit *Change) {
+  return {Name,
+          "pre-isel-intrinsic-lowering",
+          PipelineLever::AtStart,
+          nullptr,
+          "",
+          "",
+          Change};
+}
+
+static void mark(Function &F, const TargetMachine &) { addMarkers(F); }
+
+/// The first so many are tried for size, in this order.
+constexpr unsigned SizeLevers = 19;
+/// Checkpoints hold their positions, so a new one goes last.
 constexpr PipelineLever Levers[] = {
     {"no-lsr", "loop-reduce"},
     {"no-cse", "machine-cse"},
@@ -27,7 +43,6 @@ constexpr PipelineLever Levers[] = {
     {"no-cgp", "codegenprepare"},
     {"no-taildup", "early-tailduplication"},
     {"no-sched", "machine-scheduler"},
-    // Those were the SpeedLevers, and the rest are for size.
     {"frame-pointer", BeforeSelection, Before, nullptr, "frame-pointer", "all"},
     {"compact", "block-placement", After, layOutCompactly},
     {"flat", "greedy", Before, compat::flattenSpillCosts},
@@ -37,13 +52,20 @@ constexpr PipelineLever Levers[] = {
      "true"},
     {"no-placement", "block-placement"},
     {"no-post-sched", "post-RA-sched"},
-    {"no-late-taildup", "tailduplication"}};
+    {"no-late-taildup", "tailduplication"},
+    editing("markers", mark),
+    // The counts are the entry's, so Steering.cpp applies them.
+    editing("weights", nullptr),
+    editing("runtime-unroll", unrollCountedLoops),
+    editing("unroll", unrollLoops),
+    editing("sink", sinkToUses),
+    editing("sink-offsets", sinkOffsets),
+    {"copy-tails", "block-placement", After, copyHotTails},
+    {"no-lea-fixup", "x86-fixup-leas"}};
 
 ArrayRef<PipelineLever> passport::getLevers() { return Levers; }
 
-LeverSet passport::getSizeLevers() {
-  return getEveryLever() >> SpeedLevers << SpeedLevers;
-}
+LeverSet passport::getSizeLevers() { return (1U << SizeLevers) - 1; }
 
 std::string passport::printLevers(LeverSet Pulled) {
   std::string Text;
@@ -73,6 +95,10 @@ LeverHazard passport::findLeverHazard(const Function &F, const Triple &Target) {
     return {{{getEveryLever(), Why}}};
   LeverHazard Found;
   Found.bar("+no-cgp", compat::findNeedForCodeGenPrepare(F));
+  // What is computed later reads its operands later.
+  if (F.hasGC() || F.callsFunctionThatReturnsTwice())
+    Found.bar("+sink+sink-offsets",
+              "a collector or longjmp may change its values");
   return Found;
 }
 

@@ -11,6 +11,7 @@
 namespace llvm {
 class Function;
 class Pass;
+class TargetMachine;
 class Triple;
 } // namespace llvm
 
@@ -19,9 +20,10 @@ namespace passport {
 class Registry;
 
 struct PipelineLever {
-  enum Place { Omitting, Before, After };
+  enum Place { Omitting, Before, After, AtStart };
   /// \p From is a pass at that place, and has its analyses.
   using Action = bool(llvm::MachineFunction &MF, llvm::Pass &From);
+  using Edit = void(llvm::Function &F, const llvm::TargetMachine &TM);
 
   /// As tuning files spell it.
   llvm::StringLiteral Name;
@@ -32,6 +34,8 @@ struct PipelineLever {
   Action *Act = nullptr;
   /// In place of an action, the function is given this attribute.
   llvm::StringLiteral Attribute = "", Value = "";
+  /// What it does to the IR at the start.
+  Edit *Change = nullptr;
 };
 
 /// A lever's bit is at its position here.
@@ -39,7 +43,7 @@ llvm::ArrayRef<PipelineLever> getLevers();
 
 inline LeverSet getEveryLever() { return (1U << getLevers().size()) - 1; }
 
-/// Those that are tried only on functions that ask to be small.
+/// Those that are tried on functions that ask to be small.
 LeverSet getSizeLevers();
 
 /// As in "+no-lsr+split-edges".

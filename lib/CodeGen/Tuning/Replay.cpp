@@ -1,6 +1,7 @@
 #include "Tuning/Replay.h"
 #include "Compat/OptionalPasses.h"
 #include "Support/Diagnostics.h"
+#include "Tuning/Branches.h"
 #include "Tuning/Identity.h"
 #include "Tuning/Levers.h"
 #include "Tuning/Remark.h"
@@ -114,17 +115,24 @@ Error Replay::settle(Module &M, const Registry &R) {
     SmallHash = hashSmall(M, R.getTargetMachine());
   else if (none_of(Entries, std::mem_fn(&Tuning::Entry::Levers)))
     return Error::success();
+  LeverSet Weights = leversOf("+weights");
   for (const Function &F : M) {
     Match Early = F.isDeclarationForLinker() ? Match() : match(F, nullptr);
     if (Early.getWanted())
       Early.Hazard = findLeverHazard(F, R);
+    if (Early.getWanted() & Weights &&
+        !fitsBranches(Early.Entry->second.Branches, F))
+      Early.Hazard.bar("+weights",
+                       "its branches are not those that were counted");
     if (Early.getWanted() || Early.isSized())
       Steered[&F] = Early;
   }
   if (Error E = SmallHash ? checkSizes(M, R) : Error::success())
     return E;
-  for (const auto &[F, Own] : Steered)
+  for (const auto &[F, Own] : Steered) {
     R.getProvider<PulledLevers>(M)->Of[F] = Own.getPulled();
+    R.getProvider<PulledLevers>(M)->Branches[F] = &Own.Entry->second.Branches;
+  }
   return Error::success();
 }
 

@@ -162,7 +162,7 @@ Expected<std::map<std::string, SizeOutcome>> passport::searchSizes(
     if (Cost Own = Stock.get(Name); Own.Code > 0)
       Searched
           .try_emplace(Name, Own, Policies.size(),
-                       findLeverHazard(*F, R).getBarred())
+                       findLeverHazard(*F, R).getBarred() | ~getSizeLevers())
           .first->second.openWith(listOpenings(*F, R.getTargetMachine()));
   }
 

@@ -2,8 +2,11 @@
 #include "Compat/ClosedGate.h"
 #include "Compat/LegacySchedule.h"
 #include "Compat/Probe.h"
+#include "Tuning/Branches.h"
 #include "Tuning/Levers.h"
-#include "llvm/IR/Function.h"
+#include "passport/MachinePass.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace passport;
@@ -37,7 +40,41 @@ private:
   IsPulled Applies;
 };
 
+class EditPass final : public ModulePass {
+public:
+  static inline char ID;
+  EditPass(const PipelineLever &Lever, IsPulled Applies, const Registry &R)
+      : ModulePass(ID), Name(("passport-" + Lever.Name).str()),
+        Change(Lever.Change), Applies(std::move(Applies)), R(R) {}
+
+  StringRef getPassName() const override { return Name; }
+  bool runOnModule(Module &M) override;
+
+private:
+  std::string Name;
+  PipelineLever::Edit *Change;
+  IsPulled Applies;
+  const Registry &R;
+};
+
 } // namespace
+
+bool EditPass::runOnModule(Module &M) {
+  const TargetMachine &TM = R.getTargetMachine();
+  if (TM.getOptLevel() == CodeGenOptLevel::None)
+    return false;
+  bool Changed = false;
+  for (Function &F : M) {
+    if (!Applies(F) || F.hasOptNone())
+      continue;
+    if (Change)
+      Change(F, TM);
+    else
+      weighBranches(F, *R.getProvider<PulledLevers>(M)->Branches.at(&F));
+    Changed = true;
+  }
+  return Changed;
+}
 
 /// Whether \p P is the pass of that name, or a manager of loop passes with it.
 static bool runs(Pass &P, StringRef Name) {
@@ -60,8 +97,10 @@ static void omit(Pass &P, const IsPulled &Applies) {
 }
 
 static void actBeside(Pass &P, const PipelineLever &Lever,
-                      const IsPulled &Applies) {
+                      const IsPulled &Applies, const Registry &R) {
   bool After = Lever.Where == PipelineLever::After;
+  if (Lever.Where == PipelineLever::AtStart)
+    return compat::slipIn(new EditPass(Lever, Applies, R), P, After);
   if (Lever.Act)
     return compat::slipIn(new LeverPass(Lever, Applies), P, After);
   addProbe(P, After, [Applies, &Lever](Function &F) {
@@ -70,21 +109,23 @@ static void actBeside(Pass &P, const PipelineLever &Lever,
   });
 }
 
-void passport::steerPipeline(
-    PMTopLevelManager &Top, LeverSet Wanted,
-    const std::function<LeverSet(Function &)> &Choose) {
+void passport::steerPipeline(PMTopLevelManager &Top, LeverSet Wanted,
+                             const Registry &R) {
   std::vector<Pass *> Scheduled = compat::listScheduled(Top);
   auto ForEachWanted = [&](auto Obey) {
     for (auto [I, Lever] : enumerate(getLevers()))
       if (LeverSet Bit = 1U << I; Wanted & Bit)
-        Obey(Lever, [Choose, Bit](Function &F) { return Choose(F) & Bit; });
+        Obey(Lever, [&R, Bit](Function &F) {
+          return R.getProvider<PulledLevers>(*F.getParent())->Of.lookup(&F) &
+                 Bit;
+        });
   };
   // Actions go in first, so that none comes between a pass and its gate.
   ForEachWanted([&](const PipelineLever &Lever, const IsPulled &Applies) {
     auto Last = find_if(reverse(Scheduled),
                         [&](Pass *P) { return runs(*P, Lever.Pass); });
     if (Lever.Where != PipelineLever::Omitting && Last != Scheduled.rend())
-      actBeside(**Last, Lever, Applies);
+      actBeside(**Last, Lever, Applies, R);
   });
   ForEachWanted([&](const PipelineLever &Lever, const IsPulled &Applies) {
     for (Pass *P : Scheduled)

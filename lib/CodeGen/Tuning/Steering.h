@@ -7,7 +7,6 @@
 
 #include "passport/Tuning.h"
 #include "llvm/ADT/DenseMap.h"
-#include <functional>
 
 namespace llvm {
 class Function;
@@ -16,15 +15,19 @@ class PMTopLevelManager;
 
 namespace passport {
 
+class Registry;
+
 /// A provider. Whatever chooses levers writes them here, before any pass runs.
 struct PulledLevers {
   llvm::DenseMap<const llvm::Function *, LeverSet> Of;
+  /// For those that have `weights`.
+  llvm::DenseMap<const llvm::Function *, const BranchCounts *> Branches;
 };
 
 /// Has the finished schedule of \p Top obey the levers in \p Wanted, on the
-/// functions for which \p Choose pulls them.
+/// functions for which \p R's provider pulls them.
 void steerPipeline(llvm::PMTopLevelManager &Top, LeverSet Wanted,
-                   const std::function<LeverSet(llvm::Function &)> &Choose);
+                   const Registry &R);
 
 } // namespace passport
 

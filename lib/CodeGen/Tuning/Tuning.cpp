@@ -1,6 +1,7 @@
 #include "passport/Tuning.h"
 #include "Support/Assert.h"
 #include "Support/Files.h"
+#include "Tuning/Branches.h"
 #include "Tuning/Identity.h"
 #include "Tuning/Levers.h"
 #include "Tuning/PolicyText.h"
@@ -16,7 +17,7 @@ bool Tuning::Entry::isBetterThan(const Entry &Other) const {
     Shape Known = E.Code.value_or(Shape());
     return std::tuple(E.By, E.getRatio(), ~E.Candidates, E.isStock(), E.After,
                       E.Before, StringRef(E.Policy), E.Levers, E.Set, !E.Code,
-                      Known.Kind, Known.Mix);
+                      Known.Kind, Known.Mix, E.Branches.Flow, E.Branches.Taken);
   };
   return Rank(*this) < Rank(Other);
 }
@@ -63,7 +64,7 @@ static StringRef getMark(Evidence By) {
 std::string Tuning::print() const {
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << "format passport-tuning 4\n";
+  OS << "format passport-tuning 5\n";
   std::set<StringRef> Used;
   for (const auto &[Function, E] : Functions) {
     OS << "function " << getReadableName(Function.first) << ' '
@@ -71,7 +72,10 @@ std::string Tuning::print() const {
        << (E.Code ? "/" + printShape(*E.Code) : "") << ' ' << E.Policy
        << printLevers(E.Levers) << ' ' << E.Candidates << '/'
        << format_hex_no_prefix(E.Set, 6) << ' ' << toText(E.Before) << ' '
-       << toText(E.After) << getMark(E.By) << '\n';
+       << toText(E.After) << getMark(E.By);
+    if (!E.Branches.Taken.empty())
+      OS << ' ' << printBranches(E.Branches);
+    OS << '\n';
     PASSPORT_ASSERT((E.Policy == Stock || Policies.count(E.Policy)) &&
                     "a file spells its policies out");
     Used.insert(E.Policy);

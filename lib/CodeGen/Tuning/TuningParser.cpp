@@ -1,6 +1,7 @@
 #include "Tuning/TuningParser.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Tuning/Branches.h"
 #include "Tuning/Identity.h"
 #include "Tuning/Levers.h"
 #include "Tuning/PolicyText.h"
@@ -34,9 +35,9 @@ Error TuningParser::addHeader(ArrayRef<StringRef> Words) {
             ? "the file is a Git LFS pointer; run git lfs pull"
             : "a tuning file starts with 'format passport-tuning' and a "
               "version");
-  if (!is_contained({"1", "2", "3", "4"}, Words[2]))
+  if (!is_contained({"1", "2", "3", "4", "5"}, Words[2]))
     return createStringError("its format version is " + quote(Words[2]) +
-                             ", and this Passport reads 1 to 4");
+                             ", and this Passport reads 1 to 5");
   HasHeader = true;
   return Error::success();
 }
@@ -47,6 +48,13 @@ Error TuningParser::addFunction(ArrayRef<StringRef> Words) {
         "expected 'function \"NAME\" HASH POLICY COUNT/SET BEFORE AFTER'");
   };
   Tuning::Entry E;
+  if (Words.size() == 9) {
+    std::optional<BranchCounts> Counted = parseBranches(Words.back());
+    if (!Counted)
+      return createStringError("expected 'branches=FLOW:COUNT,COUNT,...' last");
+    E.Branches = std::move(*Counted);
+    Words = Words.drop_back();
+  }
   bool HasRun = Words.back() == "counted", IsSized = Words.back() == "bytes";
   if (Words.size() != (HasRun || IsSized ? 8 : 7) || Words[1].size() < 2 ||
       !Words[1].starts_with('"') || !Words[1].ends_with('"'))

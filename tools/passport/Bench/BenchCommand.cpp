@@ -80,6 +80,8 @@ static cl::opt<std::string> ExcludedFile(
     cl::desc("Do not count the functions that this file names, one to a line"));
 static cl::opt<bool> Profiled("profile", cl::sub(Command),
                               cl::desc("Build the workloads with a profile"));
+static cl::opt<bool> HasLTO("lto", cl::sub(Command),
+                            cl::desc("Build the workloads with LTO"));
 static cl::opt<unsigned>
     Repeats("repeats", cl::init(31), cl::sub(Command), cl::value_desc("n"),
             cl::desc("Rounds of timed runs, or 0 (default: 31)"));
@@ -127,7 +129,7 @@ static Error addBuild(Experiment &Plan) {
         "--build takes no modules or flags; put the whole command in quotes");
   for (const cl::Option *Flag : std::initializer_list<const cl::Option *>{
            std::addressof(Costs), &Candidates, std::addressof(Only),
-           &ExcludedFile, &Profiled, &Keep, &Jobs})
+           &ExcludedFile, &Profiled, &HasLTO, &Keep, &Jobs})
     if (Flag->getNumOccurrences())
       return createStringError("--" + Flag->ArgStr + " is not for --build");
   if (is_contained(Kinds, Kind::Flag) || is_contained(Kinds, Kind::Basic))
@@ -151,8 +153,9 @@ static Error addInputs(Experiment &Plan) {
                              "give --build and --run");
   if (all_of(Paths, isManifest))
     return addWorkloads(Plan);
-  if (!isManifest(Paths.front()) && (Profiled || !Only.empty()))
-    return createStringError("--profile and --workloads need a manifest");
+  if (!isManifest(Paths.front()) && (Profiled || HasLTO || !Only.empty()))
+    return createStringError(
+        "--lto, --profile and --workloads need a manifest");
   if (Plan.Layouts)
     return createStringError("--layouts needs a manifest or a build");
   for (const std::string &Path : Paths)
@@ -314,6 +317,7 @@ static Expected<Experiment> makePlan(const CompileJob &Llc) {
   Plan.Costs.assign(Costs.begin(), Costs.end());
   Plan.Candidates = Candidates;
   Plan.Known.Profiled = Profiled;
+  Plan.Known.HasLTO = HasLTO;
   Plan.CountCompiles = !NoCompileCounts;
   Plan.CountRuns = !NoRunCounts;
   if (Repeats)

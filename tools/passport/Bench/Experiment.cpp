@@ -48,7 +48,7 @@ private:
 } // namespace
 
 Error Conductor::gather() {
-  ProgramOptions Opts{Plan.Llc, /*Jobs=*/1, Plan.Layouts, Work};
+  ProgramOptions Opts{Plan.Llc, /*Jobs=*/1, Plan.Layouts, Work, All.HasLTO};
   if (Plan.isBuild()) {
     Programs.push_back(
         makeBuiltProgram(All.BuildCommand, All.RunCommand, Opts));

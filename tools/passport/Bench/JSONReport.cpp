@@ -132,6 +132,7 @@ std::string bench::toJSON(const Results &All) {
     }
     J.attribute("llc_flags", toTexts(All.LlcFlags));
     J.attribute("profiled", All.Profiled);
+    J.attribute("lto", All.HasLTO);
     J.attribute("tuning_compiles", getTuningCompiles(All));
     J.attributeArray("costs", [&] {
       for (auto [Cost, Score] : All.Costs)

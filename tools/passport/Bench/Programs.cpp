@@ -2,10 +2,10 @@
 
 #include "Bench/Experiment.h"
 #include "Process/Parallel.h"
+#include "Run/Timing.h"
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/WithColor.h"
-#include <random>
 
 using namespace llvm;
 using namespace passport;
@@ -64,9 +64,7 @@ Error Contest::countExecuted(size_t Config) const {
 }
 
 Error Contest::timeRound(size_t Round) const {
-  auto Order = to_vector(seq(All.Outcomes.size()));
-  llvm::shuffle(Order.begin(), Order.end(), std::mt19937(Round));
-  for (size_t Config : Order) {
+  for (size_t Config : shuffleBuilds(All.Outcomes.size(), Round)) {
     Ran &Each = get(Config);
     if (!Each.Mismatch.empty())
       continue;

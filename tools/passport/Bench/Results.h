@@ -48,7 +48,7 @@ struct Results {
   /// What started the experiment, and the user's own commands.
   std::vector<std::string> Command;
   std::string BuildCommand, RunCommand;
-  bool Profiled = false;
+  bool Profiled = false, HasLTO = false;
   /// Functions, by name, that no summary counts.
   std::set<std::string> Excluded;
   /// Stock under the legacy manager is the first.

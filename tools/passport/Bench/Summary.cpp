@@ -88,37 +88,6 @@ CodeSummary passport::bench::summariseCode(const Results &All,
   return S;
 }
 
-StringRef Estimate::getVerdict() const {
-  if (High < 1)
-    return "faster";
-  return Low > 1 ? "slower" : "unclear";
-}
-
-static double sortForMedian(std::vector<double> &Samples) {
-  llvm::sort(Samples);
-  return (Samples[(Samples.size() - 1) / 2] + Samples[Samples.size() / 2]) / 2;
-}
-
-std::optional<Estimate>
-passport::bench::estimateMedian(std::vector<double> Samples) {
-  size_t N = Samples.size();
-  if (N < MinSamples)
-    return std::nullopt;
-  double Median = sortForMedian(Samples);
-  // Each sample falls below the true median as a coin falls heads. Drop as many
-  // from each end as leaves each tail at most 2.5%.
-  size_t Dropped = 0;
-  double LogChance = double(N) * std::log(0.5), Tail = std::exp(LogChance);
-  while (true) {
-    LogChance += std::log(double(N - Dropped) / double(Dropped + 1));
-    Tail += std::exp(LogChance);
-    if (Tail > 0.025)
-      break;
-    ++Dropped;
-  }
-  return Estimate{Median, Samples[Dropped], Samples[N - 1 - Dropped]};
-}
-
 RunSummary passport::bench::summariseRuns(ArrayRef<Ran> Stock,
                                           ArrayRef<Ran> Of) {
   if (Of.empty() ||
@@ -131,25 +100,18 @@ RunSummary passport::bench::summariseRuns(ArrayRef<Ran> Stock,
         Ratios.push_back(Get(New) / Get(Old));
     return getGeometricMean(Ratios);
   };
-  // Runs of one round are close in time, so their ratio cancels any drift.
   std::vector<double> Rounds(Of.front().Seconds.size());
   for (size_t I = 0; I != Rounds.size(); ++I)
     Rounds[I] = Compare([I](const Ran &R) { return R.Seconds[I]; }).value_or(1);
-  // A layout's rounds share its luck, and so make one sample.
-  if (unsigned Layouts = Of.front().Layouts; Layouts && !Rounds.empty()) {
-    std::vector<std::vector<double>> ByLayout(Layouts);
-    for (auto [I, Ratio] : enumerate(Rounds))
-      ByLayout[I % Layouts].push_back(Ratio);
-    Rounds.clear();
-    for (std::vector<double> &Own : ByLayout)
-      Rounds.push_back(sortForMedian(Own));
-  }
   auto Count = [&](uint64_t Counts::*Which) {
     return Compare([Which](const Ran &R) { return double(R.Executed.*Which); });
   };
-  return {Count(&Counts::Instructions),      Count(&Counts::Accesses),
-          estimateMedian(std::move(Rounds)), Count(&Counts::Branches),
-          Count(&Counts::Mispredictions),    Count(&Counts::Misses)};
+  return {Count(&Counts::Instructions),
+          Count(&Counts::Accesses),
+          estimateMedian(std::move(Rounds), Of.front().Layouts),
+          Count(&Counts::Branches),
+          Count(&Counts::Mispredictions),
+          Count(&Counts::Misses)};
 }
 
 RunSummary passport::bench::findWorstRuns(ArrayRef<Ran> Stock,

@@ -5,6 +5,7 @@
 #define PASSPORT_BENCH_SUMMARY_H
 
 #include "Bench/Results.h"
+#include "Run/Timing.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -42,21 +43,6 @@ struct CodeSummary {
 
 CodeSummary summariseCode(const Results &All, const Outcome &Of,
                           llvm::StringRef Group = "");
-
-/// A median, and an interval that holds the true one at least 95 times in 100.
-struct Estimate {
-  double Median, Low, High;
-
-  /// "faster" or "slower" if the interval excludes 1, and otherwise "unclear".
-  llvm::StringRef getVerdict() const;
-};
-
-/// With fewer, even their whole range is not such an interval.
-constexpr unsigned MinSamples = 6;
-
-/// It assumes nothing of the samples' distribution, as the noise of a shared
-/// machine has a long tail.
-std::optional<Estimate> estimateMedian(std::vector<double> Samples);
 
 struct RunSummary {
   std::optional<double> Instructions, Accesses;

@@ -5,6 +5,7 @@
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
+using namespace passport;
 using namespace passport::bench;
 
 using Row = std::vector<std::string>;
@@ -54,6 +55,8 @@ static Table tabulateCode(const Results &All) {
         "Tuning took the CPU time of %.1f stock compiles.", *Compiles));
   if (All.Profiled)
     T.Notes.emplace_back("Every configuration, stock too, has the profile.");
+  if (All.HasLTO)
+    T.Notes.emplace_back("Every configuration, stock too, has LTO.");
   return T;
 }
 

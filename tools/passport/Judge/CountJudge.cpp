@@ -1,7 +1,9 @@
 #include "Judge/CountJudge.h"
+#include "Judge/SpeedMoves.h"
 #include "Run/Meters.h"
 #include "Support/Files.h"
 #include "Support/JSON.h"
+#include "Tuning/Branches.h"
 #include "Tuning/Identity.h"
 #include "Tuning/Levers.h"
 #include "absl/time/clock.h"
@@ -84,7 +86,11 @@ Error CountJudge::addModule(size_t Index) {
       continue;
     Namesakes &Group = Functions[getSymbolStem(F.getName())];
     Shape Code = measureShape(F);
-    Group.Forms.try_emplace({getKeyName(F.getName()), Code.Kind}, Code);
+    Tuning::Key Key = {getKeyName(F.getName()), Code.Kind};
+    Group.Forms.try_emplace(Key, Code);
+    if (BranchCounts Own = listBranches(F); !Own.Taken.empty())
+      Group.Branches.try_emplace(Key, std::move(Own));
+    Group.Suited |= findSuitedLevers(F);
     Group.Modules.push_back(Index);
     Group.WantsSize |= F.hasOptSize();
     Group.IsOptNone |= F.hasOptNone();
@@ -108,6 +114,10 @@ Expected<Measurement> CountJudge::run(unsigned Build) {
     return Measurement{Run->Mismatch, {}, {}};
   Measurement M{"", toCost(Run->Total), {}};
   for (const auto &[Symbol, Own] : Run->BySymbol) {
+    if (isMarkerName(Symbol)) {
+      M.Functions[Symbol] = toCost(Own);
+      continue;
+    }
     StringRef Whole = Symbol;
     // The part of a function that -fsplit-machine-functions moved.
     Whole.consume_back(".cold");
@@ -156,11 +166,50 @@ Error CountJudge::runStock() {
   return recall("stock again", [&] { return run(0); }).moveInto(StockAgain);
 }
 
-Climb CountJudge::startClimb(const std::string &Stem, unsigned Policies) const {
+Expected<std::string> CountJudge::countBranches(ArrayRef<std::string> Stems) {
+  Assignment Marked;
+  for (const std::string &Stem : Stems)
+    Marked[Stem] = {0, leversOf("+markers")};
+  Expected<Measurement> Got = recall(Marked);
+  if (!Got)
+    return Got.takeError();
+  for (const std::string &Stem : Stems) {
+    Namesakes &Group = Functions.at(Stem);
+    for (auto &[Key, Own] : Group.Branches)
+      for (auto [Way, Count] : enumerate(Own.Taken)) {
+        Count = uint64_t(
+            Got->get(getMarkerName(getSymbol(Key.first), Own.Flow, Way)).Code);
+        Group.HasCounts |= Count != 0;
+      }
+  }
+  return Got->Fault;
+}
+
+void CountJudge::adoptBranches(const std::string &Stem,
+                               const BranchCounts &Old) {
+  Namesakes &Group = Functions.at(Stem);
+  for (BranchCounts &Own : make_second_range(Group.Branches))
+    if (!Group.HasCounts && Own.Flow == Old.Flow &&
+        Own.Taken.size() == Old.Taken.size()) {
+      Own = Old;
+      Group.HasCounts = true;
+    }
+}
+
+Climb CountJudge::startClimb(const std::string &Stem, unsigned Policies,
+                             Variant Old) const {
+  const Namesakes &Group = Functions.at(Stem);
   Cost First = Stock.get(Stem), Again = StockAgain.get(Stem);
-  return {
-      First, Policies, Functions.at(Stem).Barred | getSizeLevers(),
-      [First, Again](Cost Got) { return isCountedGain(First, Again, Got); }};
+  LeverSet Weights = leversOf("+weights");
+  Climb Made(
+      First, Policies, Group.Barred | (Group.HasCounts ? 0 : Weights),
+      [First, Again](Cost Got) { return isCountedGain(First, Again, Got); });
+  Made.startAt(Old);
+  Made.startAt(
+      {Old.Policy, Old.Levers | (leversOf(UsualSpeedLevers) & Group.Suited)});
+  Made.openWith(listSpeedMoves(Policies));
+  Made.passOver(~Group.Suited);
+  return Made;
 }
 
 Expected<CountJudge> CountJudge::open(std::unique_ptr<Program> Subject,
@@ -207,12 +256,25 @@ Tuning CountJudge::describe(const Assignment &Chosen) const {
   File.Policies = Offered.Policies;
   File.Releases = {LLVM_VERSION_STRING};
   File.Targets = Targets;
+  LeverSet Weights = leversOf("+weights");
   for (const auto &[Stem, Group] : Functions) {
     auto Found = Chosen.find(Stem);
     Variant Own = Found == Chosen.end() ? Variant() : Found->second;
-    for (const auto &[Key, Code] : Group.Forms)
-      File.add(Key, {Labels[Own.Policy], 1, 0, 0, 0, Code, Own.Levers,
-                     Own.isStock() ? Evidence::None : Evidence::Counts});
+    for (const auto &[Key, Code] : Group.Forms) {
+      Tuning::Entry Entry{Labels[Own.Policy],
+                          1,
+                          0,
+                          0,
+                          0,
+                          Code,
+                          Own.Levers,
+                          Own.isStock() ? Evidence::None : Evidence::Counts};
+      if (Own.Levers & Weights && Group.Branches.count(Key))
+        Entry.Branches = Group.Branches.at(Key);
+      else
+        Entry.Levers &= ~Weights;
+      File.add(Key, Entry);
+    }
   }
   return File;
 }
@@ -243,10 +305,8 @@ Expected<Measurement> CountJudge::measure(const Assignment &Chosen) {
   File.write(describe(Chosen).print());
   auto Rebuild = [&] {
     return Subject->build(
-        {"tuned",
-         {"-passport-tuning=" + makeAbsolute(File.getPath())},
-         /*NeedsPlugin=*/true},
-        1, Program::Rebuild{0, {Changed.begin(), Changed.end()}});
+        Configuration::replaying(File.getPath()), 1,
+        Program::Rebuild{0, {Changed.begin(), Changed.end()}});
   };
   Expected<std::string> Fault = Rebuild();
   if (Fault && !Fault->empty()) {

@@ -22,10 +22,15 @@ public:
   struct Namesakes {
     /// Each key has the kind in place of a hash of machine code.
     std::map<Tuning::Key, Shape> Forms;
+    /// Of each form that has any. The counts are 0 until some are taken.
+    std::map<Tuning::Key, BranchCounts> Branches;
+    bool HasCounts = false;
     std::vector<size_t> Modules;
     bool WantsSize = false, IsOptNone = false;
     /// The levers that replay would ignore for one of them.
     LeverSet Barred = 0;
+    /// Those that are worth trying on one of them.
+    LeverSet Suited = 0;
   };
 
   /// Builds stock's program, and runs it twice. \p Store keeps every
@@ -47,8 +52,14 @@ public:
   /// Whether something failed once, and not when it was done again.
   bool isUnsteady() const { return IsUnsteady; }
   const Measurement &getStock() const { return Stock; }
+  /// Takes a build to count the branches of those functions. The result says
+  /// how that build was wrong, or is empty.
+  llvm::Expected<std::string> countBranches(llvm::ArrayRef<std::string> Stems);
+  /// Takes an old entry's counts, if they fit and there are no others.
+  void adoptBranches(const std::string &Stem, const BranchCounts &Old);
   /// The climb of that function, among that many policies.
-  Climb startClimb(const std::string &Stem, unsigned Policies) const;
+  Climb startClimb(const std::string &Stem, unsigned Policies,
+                   Variant Old) const;
 
   /// The functions that execute nearly all of the program's own instructions.
   std::vector<std::string> listHot() const;

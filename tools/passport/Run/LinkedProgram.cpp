@@ -124,7 +124,8 @@ Expected<std::string> LinkedProgram::makeProfile() const {
 }
 
 Error LinkedProgram::makeModules(bool Profiled) {
-  std::vector<std::string> Extra = {"-emit-llvm"}, Files;
+  std::vector<std::string> Extra = {Opts.HasLTO ? "-flto" : "-emit-llvm"},
+                           Files;
   if (Profiled) {
     Expected<std::string> Profile = makeProfile();
     if (!Profile)
@@ -133,7 +134,17 @@ Error LinkedProgram::makeModules(bool Profiled) {
   }
   if (Error E = compileSources(Extra, ".bc").moveInto(Files))
     return E;
-  for (auto [Source, File] : zip(W.Sources, Files)) {
+  std::vector<std::string> Sources = W.Sources;
+  if (Opts.HasLTO) {
+    std::string Whole = Work->getPath(Name + ".lto.bc");
+    append_values(Files, "-flto", "-O2", "-Wl,--lto-emit-llvm",
+                  "--ld-path=" + Opts.Llc.Tools.getPath("ld.lld"));
+    if (Error E = link(Files, Whole))
+      return E;
+    Files = {Whole};
+    Sources = {"lto"};
+  }
+  for (auto [Source, File] : zip(Sources, Files)) {
     Modules.push_back({Name + "/" + Source, Name, Opts.Llc});
     Modules.back().Job.Input = File;
     Modules.back().Job.Label = quote(Source);

@@ -1,12 +1,19 @@
 #include "Run/Program.h"
 #include "Run/Meters.h"
 #include "Support/Assert.h"
+#include "Support/Files.h"
 #include "Support/OptionTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include <chrono>
 
 using namespace llvm;
 using namespace passport;
+
+Configuration Configuration::replaying(StringRef TuningFile) {
+  return {"tuned",
+          {"-passport-tuning=" + makeAbsolute(TuningFile)},
+          /*NeedsPlugin=*/true};
+}
 
 CompileJob Configuration::apply(const CompileJob &Job) const {
   CompileJob Own = Job.with(Options);

@@ -20,6 +20,8 @@ struct Configuration {
   /// Unless it is empty, this shell command builds in place of the user's.
   std::string Build = "";
 
+  static Configuration replaying(llvm::StringRef TuningFile);
+
   std::string getLabel() const { return NewPM ? Name + "/new" : Name; }
   /// \p Job as a user would run it: with no plugin unless one is needed.
   CompileJob apply(const CompileJob &Job) const;
@@ -99,6 +101,8 @@ struct ProgramOptions {
   std::optional<unsigned> Layouts = std::nullopt;
   /// If it is null, each program has a temporary one.
   std::shared_ptr<const WorkFolder> Work = nullptr;
+  /// A workload's sources are optimised together, into one module.
+  bool HasLTO = false;
 };
 
 /// Those options of llc's.

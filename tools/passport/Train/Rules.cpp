@@ -7,11 +7,6 @@
 using namespace llvm;
 using namespace passport;
 
-static unsigned findFeature(StringRef Name) {
-  std::vector<std::string> Names = getFunctionFeatureNames();
-  return find(Names, Name) - Names.begin();
-}
-
 static std::string nameFeature(const Triple &Target) {
   return ("is_" + Target.getArchName()).str();
 }
@@ -22,7 +17,9 @@ StringRef passport::describe(Flow Of) {
 }
 
 std::optional<Flow> passport::findFlow(ArrayRef<double> Features) {
-  auto Has = [&](StringRef Name) { return Features[findFeature(Name)] != 0; };
+  auto Has = [&](StringRef Name) {
+    return Features[findFunctionFeature(Name)] != 0;
+  };
   if (Has("wants_size"))
     return std::nullopt;
   if (!Has("has_loop"))
@@ -34,7 +31,7 @@ Error passport::checkTakesRules(const Model &Base, const Triple &Counted) {
   if (!Base.Choice || Base.Choice->Layers.size() != 2 || !Base.isNeutral(0))
     return createStringError(
         "it is not a model that training on a corpus wrote");
-  if (is_contained(Base.Choice->Inputs, findFeature("wants_size")))
+  if (is_contained(Base.Choice->Inputs, findFunctionFeature("wants_size")))
     return createStringError("it has been trained by counts already");
   if (!Base.supports(Counted) ||
       !is_contained(getFunctionFeatureNames(), nameFeature(Counted)))
@@ -59,15 +56,15 @@ static void addRule(Network &Choice, ArrayRef<Condition> Conditions,
   constexpr float Overwhelming = 0x1p20F;
   Network::Layer &Hidden = Choice.Layers.front(), &Last = Choice.Layers.back();
   for (const auto &[Name, Value] : Conditions)
-    if (!is_contained(Choice.Inputs, findFeature(Name))) {
-      Choice.Inputs.push_back(findFeature(Name));
+    if (!is_contained(Choice.Inputs, findFunctionFeature(Name))) {
+      Choice.Inputs.push_back(findFunctionFeature(Name));
       widen(Hidden.Weights, Hidden.Bias.size());
     }
   std::vector<float> Row(Choice.Inputs.size());
   float Bias = 1;
   for (const auto &[Name, Value] : Conditions) {
-    Row[find(Choice.Inputs, findFeature(Name)) - Choice.Inputs.begin()] =
-        Value ? 1 : -1;
+    Row[find(Choice.Inputs, findFunctionFeature(Name)) -
+        Choice.Inputs.begin()] = Value ? 1 : -1;
     Bias -= float(Value);
   }
   append_range(Hidden.Weights, Row);

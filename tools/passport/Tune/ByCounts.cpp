@@ -8,6 +8,7 @@
 #include "Process/Parallel.h"
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
+#include "Tune/Finalists.h"
 #include "Tune/Tuner.h"
 #include "Tuning/Identity.h"
 #include "absl/strings/str_format.h"
@@ -42,17 +43,20 @@ struct Tuned {
 
 class CountTuner {
 public:
-  CountTuner(const TuningRun &Run, CountJudge &Bed, std::string Prefix,
-             unsigned MostBuilds)
-      : Run(Run), Bed(Bed), Prefix(std::move(Prefix)), MostBuilds(MostBuilds) {}
+  CountTuner(const TuningRun &Run, const CountedInput &In, CountJudge &Bed,
+             std::string Prefix, unsigned MostBuilds)
+      : Run(Run), In(In), Bed(Bed), Prefix(std::move(Prefix)),
+        MostBuilds(MostBuilds) {}
 
   Expected<Tuned> run() &&;
 
 private:
   void chooseFunctions();
-  Error startFromOld();
+  Error countBranches();
+  Error startClimbs();
   void settleWithOld();
   Error explore();
+  Error time();
   Error confirm();
   void write(const Assignment &Chosen, const Measurement &Got);
   void noteFault(const Assignment &Chosen, const Measurement &Got);
@@ -64,11 +68,15 @@ private:
   void note(const Twine &Text) const { Run.Note(Prefix + Text); }
 
   const TuningRun &Run;
+  const CountedInput &In;
   CountJudge &Bed;
   const std::string Prefix;
   const unsigned MostBuilds;
   unsigned Builds = 1;
+  /// The stems that are tuned.
+  std::vector<std::string> Hot;
   Climbs Searched;
+  Assignment Winners;
   Tuned Result;
   /// For each function with a climb, the old entry that replay would take.
   std::map<std::string, const Row *> Incumbents;
@@ -96,7 +104,7 @@ void CountTuner::chooseFunctions() {
     else if (Group.WantsSize)
       ++ForSize;
     else
-      Searched.try_emplace(Stem, Bed.startClimb(Stem, Run.Count));
+      Hot.push_back(Stem);
   }
   if (Unoptimised)
     note("left " + countOf(Unoptimised, "hot function") +
@@ -112,11 +120,11 @@ void CountTuner::chooseFunctions() {
 /// or else the best.
 static std::map<std::string, const Row *>
 findIncumbents(const Tuning &File, const CountJudge &Bed,
-               const Climbs &Searched) {
+               ArrayRef<std::string> Hot) {
   std::map<std::string, const Row *> Best;
   for (const Row &Each : File.Functions) {
     std::string Stem = getStem(Each.first.first).str();
-    if (Each.second.isStock() || !Searched.count(Stem))
+    if (Each.second.isStock() || !is_contained(Hot, Stem))
       continue;
     auto IsOwn = [&](const Row &R) {
       return Bed.getFunction(Stem).Forms.count(
@@ -131,8 +139,22 @@ findIncumbents(const Tuning &File, const CountJudge &Bed,
   return Best;
 }
 
-Error CountTuner::startFromOld() {
-  Incumbents = findIncumbents(Run.Old, Bed, Searched);
+Error CountTuner::countBranches() {
+  // A build of variants and the last must still fit.
+  if (Builds + 3 > MostBuilds || absl::Now() > Run.Deadline)
+    return Error::success();
+  Expected<std::string> Fault = Bed.countBranches(Hot);
+  if (!Fault)
+    return Fault.takeError();
+  ++Builds;
+  if (!Fault->empty())
+    note("no branch is weighed, as the build that counts them is wrong: " +
+         *Fault);
+  return Error::success();
+}
+
+Error CountTuner::startClimbs() {
+  Incumbents = findIncumbents(Run.Old, Bed, Hot);
   Tuning Now;
   Now.Policies = Run.Old.Policies;
   for (const Row *Entry : make_second_range(Incumbents))
@@ -141,8 +163,15 @@ Error CountTuner::startFromOld() {
   Expected<Tuning> Start = Bed.recallStart(Now);
   if (!Start)
     return Start.takeError();
-  for (const auto &[Stem, Entry] : findIncumbents(*Start, Bed, Searched))
-    Searched.at(Stem).openWith(Bed.adopt(Entry->second, *Start));
+  std::map<std::string, const Row *> Held = findIncumbents(*Start, Bed, Hot);
+  for (const std::string &Stem : Hot) {
+    Variant Old;
+    if (const Row *Entry = Held[Stem]) {
+      Old = Bed.adopt(Entry->second, *Start);
+      Bed.adoptBranches(Stem, Entry->second.Branches);
+    }
+    Searched.try_emplace(Stem, Bed.startClimb(Stem, Run.Count, Old));
+  }
   return Error::success();
 }
 
@@ -202,7 +231,7 @@ void CountTuner::noteFault(const Assignment &Chosen, const Measurement &Got) {
   for (const auto &[Stem, Entry] : Incumbents)
     if (auto Found = Chosen.find(Stem);
         Found != Chosen.end() &&
-        Found->second.tie() == Bed.adopt(Entry->second, Run.Old).tie())
+        Found->second == Bed.adopt(Entry->second, Run.Old))
       Suspects.insert(Stem);
   if (!Result.Fault.empty())
     return;
@@ -250,6 +279,7 @@ Error CountTuner::explore() {
   };
   if (Error E = climb(Searched, ByCounts, GoesOn))
     return E;
+  Winners = getWinners(Searched);
   if (Counted && !Result.HasLearned)
     note("no variant changed any count; does the run use what the build makes, "
          "and not a copy?");
@@ -257,8 +287,9 @@ Error CountTuner::explore() {
 }
 
 void CountTuner::write(const Assignment &Chosen, const Measurement &Got) {
-  Result.Summary = Prefix + "measured after " + countOf(Builds, "build") +
-                   ": " + describeGain(Got.Total) + "\n";
+  Result.Summary.insert(0, Prefix + "measured after " +
+                               countOf(Builds, "build") + ": " +
+                               describeGain(Got.Total) + "\n");
   Result.File = Bed.describe(Chosen);
   for (const auto &[Stem, Search] : Searched) {
     if (Search.getMeasured().empty())
@@ -277,8 +308,33 @@ void CountTuner::write(const Assignment &Chosen, const Measurement &Got) {
   }
 }
 
+Error CountTuner::time() {
+  if (!Run.IsTimed || Winners.empty() || !Result.IsComplete)
+    return Error::success();
+  // Counts do not show what larger code costs in the caches.
+  Assignment Lean = Winners;
+  for (Variant &Own : make_second_range(Lean))
+    Own.Levers &= ~leversOf("+runtime-unroll+unroll+copy-tails");
+  std::vector<Tuning> Finalists = {Bed.describe(Winners)};
+  if (Lean != Winners)
+    Finalists.push_back(Bed.describe(Lean));
+  report("timing " + countOf(Finalists.size(), "finalist"));
+  ProgramOptions Opts = In.Opts;
+  Opts.Layouts = ChoosingLayouts + JudgingLayouts;
+  Expected<std::unique_ptr<Program>> Subject = In.Make(Opts);
+  if (!Subject)
+    return Subject.takeError();
+  Expected<TimedChoice> Choice = timeFinalists(**Subject, Finalists);
+  if (!Choice)
+    return Choice.takeError();
+  if (Choice->Kept != 0U)
+    Winners = Choice->Kept ? Lean : Assignment();
+  Result.Summary = Prefix + Choice->Verdict + "\n";
+  return Error::success();
+}
+
 Error CountTuner::confirm() {
-  Assignment Chosen = getWinners(Searched);
+  const Assignment &Chosen = Winners;
   // Even with no winner, so that no variant is left in the user's folder.
   Expected<Measurement> Got = Bed.measure(Chosen);
   if (!Got)
@@ -305,19 +361,20 @@ Error CountTuner::confirm() {
 Expected<Tuned> CountTuner::run() && {
   chooseFunctions();
   double All = Bed.getStock().Total.Code, InHot = 0;
-  for (const std::string &Stem : make_first_range(Searched))
+  for (const std::string &Stem : Hot)
     InHot += Bed.getStock().get(Stem).Code;
   report(absl::StrFormat(
       "build 1 of %d: stock executes %.1f M instructions, %.0f%% of them in %s",
       MostBuilds, All / 1e6, 100 * InHot / All,
-      countOf(Searched.size(), "hot function")));
+      countOf(Hot.size(), "hot function")));
   Result.IsComplete = true;
-  if (Searched.empty()) {
+  if (Hot.empty()) {
     write({}, Bed.getStock());
     return std::move(Result);
   }
   for (auto Step :
-       {&CountTuner::startFromOld, &CountTuner::explore, &CountTuner::confirm})
+       {&CountTuner::countBranches, &CountTuner::startClimbs,
+        &CountTuner::explore, &CountTuner::time, &CountTuner::confirm})
     if (Error E = (this->*Step)())
       return E;
   settleWithOld();
@@ -329,7 +386,7 @@ Expected<Tuned> CountTuner::run() && {
 
 static Expected<Tuned> tuneOne(const TuningRun &Run, const CountedInput &In,
                                StringRef Prefix, unsigned Builds) {
-  Expected<std::unique_ptr<Program>> Subject = In.Make();
+  Expected<std::unique_ptr<Program>> Subject = In.Make(In.Opts);
   if (!Subject)
     return Subject.takeError();
   Expected<CountJudge> Bed =
@@ -337,7 +394,7 @@ static Expected<Tuned> tuneOne(const TuningRun &Run, const CountedInput &In,
                        takeFirstPolicies(Run.Candidates, Run.Count), Run.Store);
   if (!Bed)
     return Bed.takeError();
-  return CountTuner(Run, *Bed, Prefix.str(), Builds).run();
+  return CountTuner(Run, In, *Bed, Prefix.str(), Builds).run();
 }
 
 static Tuning combine(ArrayRef<Tuned> All, Tuning Old) {
@@ -371,7 +428,8 @@ passport::tool::tuneByCounts(const TuningRun &Run,
     return In.Name.empty() ? "" : In.Name + ": ";
   };
   std::vector<Tuned> All(Programs.size());
-  if (Error E = runInParallel("", All.size(), Run.Jobs, [&](size_t I) -> Error {
+  unsigned Jobs = Run.IsTimed ? 1 : Run.Jobs;
+  if (Error E = runInParallel("", All.size(), Jobs, [&](size_t I) -> Error {
         std::string Prefix = PrefixOf(Programs[I]);
         if (I == 0 || absl::Now() <= Run.Deadline)
           if (Error Failure =

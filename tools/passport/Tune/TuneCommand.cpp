@@ -65,6 +65,11 @@ static cl::list<std::string> Only("workloads", cl::CommaSeparated,
                                   cl::desc("Only these of the manifests"));
 static cl::opt<bool> Profiled("profile", cl::sub(Command),
                               cl::desc("Build the workloads with a profile"));
+static cl::opt<bool> HasLTO("lto", cl::sub(Command),
+                            cl::desc("Build the workloads with LTO"));
+static cl::opt<bool>
+    IsTimed("time", cl::sub(Command),
+            cl::desc("Time the result, and keep it only if it is not slower"));
 
 static Expected<Model> getCandidates() {
   if (AsSearch)
@@ -108,26 +113,28 @@ static Error readShard(ScoreInputs &Inputs) {
 
 static Expected<std::vector<CountedInput>> findPrograms(const CompileJob &Llc) {
   ProgramOptions Opts{Llc, Jobs};
+  Opts.HasLTO = HasLTO;
+  auto FromBuild = [](const ProgramOptions &With) {
+    return makeBuiltProgram(BuildCommand, RunCommand, With);
+  };
+  auto FromModules = [](const ProgramOptions &With) {
+    return makeProgram(Paths, splitCommandLine(LinkFlags), RunCommand, With);
+  };
   if (!BuildCommand.empty())
-    return std::vector<CountedInput>{
-        {"",
-         [Opts] { return makeBuiltProgram(BuildCommand, RunCommand, Opts); }}};
+    return std::vector<CountedInput>{{"", Opts, FromBuild}};
   if (!RunCommand.empty())
-    return std::vector<CountedInput>{{"", [Opts] {
-                                        return makeProgram(
-                                            Paths, splitCommandLine(LinkFlags),
-                                            RunCommand, Opts);
-                                      }}};
+    return std::vector<CountedInput>{{"", Opts, FromModules}};
   Expected<std::vector<Workload>> Listed = readManifests(Paths, Only);
   if (!Listed)
     return Listed.takeError();
-  Opts.Jobs = Listed->size() == 1 ? Opts.Jobs : 1;
+  Opts.Jobs = Listed->size() == 1 || IsTimed ? Opts.Jobs : 1;
   std::vector<CountedInput> All;
   for (Workload &W : *Listed) {
     // That leaves the others for `passport bench` to judge by.
     W.Arguments = W.ProfileArguments.value_or(W.Arguments);
-    All.push_back(
-        {W.Name, [W, Opts] { return makeProgram(W, Profiled, Opts); }});
+    All.push_back({W.Name, Opts, [W](const ProgramOptions &With) {
+                     return makeProgram(W, Profiled, With);
+                   }});
   }
   return All;
 }
@@ -157,6 +164,8 @@ static Error checkOptions(bool HasManifest, bool Runs, const CompileJob &Llc) {
       {Builds, Runs, "needs --run or a manifest"},
       {Only, HasManifest, "needs a manifest"},
       {Profiled, HasManifest, "needs a manifest"},
+      {HasLTO, HasManifest, "needs a manifest"},
+      {IsTimed, Runs, "needs --run or a manifest"},
       {Build, !Runs, "tunes by the score; with --run, use --build"},
       {Shard, !Runs, "is for tuning by the score"},
       {AsSearch, !Runs, "is for tuning by the score"},
@@ -182,6 +191,7 @@ static Expected<Status> runTune(const CompileJob &Llc) {
   if (Builds < 3)
     return createStringError("--builds takes at least 3");
   TuningOptions Opts{File, {}, Count, Jobs};
+  Opts.IsTimed = IsTimed;
   if (Error E = getDeadline().moveInto(Opts.Deadline))
     return E;
   if (Error E = getCandidates().moveInto(Opts.Candidates))

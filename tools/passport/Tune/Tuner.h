@@ -22,6 +22,8 @@ struct TuningOptions {
   /// How many of them to try.
   unsigned Count = 1, Jobs = 0;
   absl::Time Deadline = absl::InfiniteFuture();
+  /// Whether a program that runs may be timed too.
+  bool IsTimed = false;
 };
 
 struct TuningRun : TuningOptions {
@@ -64,8 +66,9 @@ llvm::Expected<TuningResult> tuneByScore(const TuningRun &Run,
 struct CountedInput {
   /// Empty if it is the only one.
   std::string Name;
+  ProgramOptions Opts;
   /// Runs on any thread.
-  std::function<llvm::Expected<std::unique_ptr<Program>>()> Make;
+  std::function<llvm::Expected<std::unique_ptr<Program>>(ProgramOptions)> Make;
 };
 
 /// \p Builds is the most for each program, with stock's and the last.

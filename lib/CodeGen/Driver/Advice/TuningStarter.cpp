@@ -37,9 +37,7 @@ Error TuningStarter::begin(Module &M, PMTopLevelManager &Top) {
   for (const auto &[F, Levers] : R.getProvider<PulledLevers>(M)->Of)
     New |= Levers & ~Obeyed;
   if (New)
-    steerPipeline(Top, New, [this](Function &F) {
-      return R.getProvider<PulledLevers>(*F.getParent())->Of.lookup(&F);
-    });
+    steerPipeline(Top, New, R);
   Obeyed |= New;
   if (!File)
     return Error::success();

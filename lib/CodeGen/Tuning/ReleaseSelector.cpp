@@ -1,4 +1,5 @@
-#include "Tuning/SizeDefault.h"
+#include "Tuning/ReleaseSelector.h"
+#include "Model/Inputs.h"
 #include "Tuning/Replay.h"
 #include "Tuning/SizeSearch.h"
 #include "Tuning/Steering.h"
@@ -29,7 +30,7 @@ constexpr SizeDefault Defaults[] = {
 class ReleaseSelector final : public PolicySelector {
 public:
   ReleaseSelector(std::shared_ptr<const Model> Embedded,
-                  const SizeDefault &Default, Module &M, const Registry &R);
+                  const SizeDefault *Default, Module &M, const Registry &R);
 
   bool serves(const Function &F) const override {
     return Own || Small.contains(&F);
@@ -39,12 +40,20 @@ protected:
   Policy decide(const MachineFunction &MF, const LiveIntervals &LIS,
                 const MachineBlockFrequencyInfo &Frequencies) override {
     if (Policies && Small.contains(&MF.getFunction()))
-      return (*Policies)[Default.Policy];
+      return (*Policies)[Default->Policy];
     return PolicySelector::decide(MF, LIS, Frequencies);
+  }
+  /// With a profile LLVM keeps spills out of hot loops, and another policy is
+  /// as likely to put one back as to gain.
+  bool trustsModel(ArrayRef<float> Features) const override {
+    return Features[HasProfile] == 0 || Features[HasLoop] == 0;
   }
 
 private:
-  const SizeDefault &Default;
+  const unsigned HasProfile = findFunctionFeature("has_profile"),
+                 HasLoop = findFunctionFeature("has_loop");
+  /// Null if the target has none.
+  const SizeDefault *Default;
   std::optional<SizePolicies> Policies;
   SmallPtrSet<const Function *, 8> Small;
 };
@@ -61,12 +70,14 @@ static bool maySaveRegisters(const Function &F) {
 }
 
 ReleaseSelector::ReleaseSelector(std::shared_ptr<const Model> Embedded,
-                                 const SizeDefault &Default, Module &M,
+                                 const SizeDefault *Default, Module &M,
                                  const Registry &R)
     : PolicySelector(std::move(Embedded)), Default(Default) {
+  if (!Default)
+    return;
   const TargetMachine &TM = R.getTargetMachine();
   Replay *Tuned = R.hasProvider<Replay>() ? R.getProvider<Replay>(M) : nullptr;
-  LeverSet Wanted = leversOf(UsualSizeLevers) | leversOf(Default.Levers);
+  LeverSet Wanted = leversOf(UsualSizeLevers) | leversOf(Default->Levers);
   LeverSet FramePointer = leversOf("+frame-pointer");
   for (const Function *F : listSmall(M, TM)) {
     if (Tuned && Tuned->knows(*F))
@@ -84,9 +95,12 @@ ReleaseSelector::ReleaseSelector(std::shared_ptr<const Model> Embedded,
 void passport::addReleaseSelector(
     Registry &R, const std::shared_ptr<const Model> &Embedded) {
   Triple::ArchType Target = R.getTargetMachine().getTargetTriple().getArch();
-  for (const SizeDefault &Default : Defaults)
-    if (Default.Architecture == Target)
-      R.addProvider<PolicySelector>([&R, &Default, Embedded](Module &M) {
-        return std::make_unique<ReleaseSelector>(Embedded, Default, M, R);
-      });
+  const SizeDefault *Default = nullptr;
+  for (const SizeDefault &Each : Defaults)
+    if (Each.Architecture == Target)
+      Default = &Each;
+  if (Embedded || Default)
+    R.addProvider<PolicySelector>([&R, Default, Embedded](Module &M) {
+      return std::make_unique<ReleaseSelector>(Embedded, Default, M, R);
+    });
 }
