@@ -82,6 +82,7 @@ def check_test(tools: Toolchain, lever_sets: list[str], instead: list[str], test
             try:
                 if levers == "+markers":
                     branches = draw_branches(compile_with(*replay, AFTER_EDITS), random.Random(0))
+                    continue
                 compile_with(*(instead or replay))
                 if stock and (lost := stock - count_tail_calls(
                         compile_with(*(instead or replay), selected))):

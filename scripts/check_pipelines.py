@@ -98,7 +98,7 @@ def compile_verified(tools: Toolchain, *flags: str | Path) -> None:
 def check_program(tools: Toolchain, policies: list[str], triples: list[str],
                   seed: int) -> list[Case]:
     source = random.Random(seed)
-    flags = ["-fno-inline"] * (seed % 2) + source.choice([[], ["-Os"], ["-Oz"]])
+    flags = ["-fno-inline"] * (seed % 2) + source.choice([[], [], ["-Os"], ["-Oz"]])
     program = random_programs.make(tools, seed, source, flags, triples)
     if not program:
         return []

@@ -1,6 +1,7 @@
 #include "Bench/Summary.h"
 #include "gtest/gtest.h"
 
+using namespace passport;
 using namespace passport::bench;
 
 /// The numbers from \p Count down to 1.

@@ -49,6 +49,7 @@ target_sources(PassportTool PRIVATE
   Tune/ByCounts.cpp
   Tune/ByScore.cpp
   Tune/Finalists.cpp
+  Tune/OldEntries.cpp
   Tune/Tuner.cpp
 )
 # Where both of its packages are installed, either may be found, and both have the C interface.

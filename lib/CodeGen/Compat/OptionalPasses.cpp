@@ -114,6 +114,22 @@ StringRef compat::findNeedForCodeGenPrepare(const Function &F) {
   return "";
 }
 
+StringRef compat::findNeedForItsShape(const Function &F) {
+  // What is computed later reads its operands later.
+  if (F.hasGC() || F.callsFunctionThatReturnsTwice())
+    return "a collector or longjmp may change its values";
+  // Arm's passes for gathers and tail predication, and x86's for tiles, fail
+  // on loops that are not as the vectoriser or the front end left them.
+  auto IsMaskOrTile = [](Type *T) {
+    return T->isX86_AMXTy() || (T->isVectorTy() && T->isIntOrIntVectorTy(1));
+  };
+  for (const Instruction &I : instructions(F))
+    if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && any_of(Call->getFunctionType()->subtypes(), IsMaskOrTile))
+      return "its masks or tiles need the loops as they are";
+  return "";
+}
+
 StringRef compat::findUseOfFrameRegister(const Function &F,
                                          const TargetMachine &TM) {
   auto IsOrdinary = [](CallingConv::ID Convention) {

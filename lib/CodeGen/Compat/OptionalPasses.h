@@ -24,6 +24,9 @@ llvm::StringRef findHardLimit(const llvm::Function &F,
 /// Why \p F could lose a tail call or a lowering without CodeGenPrepare.
 llvm::StringRef findNeedForCodeGenPrepare(const llvm::Function &F);
 
+/// Why its loops may not be unrolled, nor its instructions moved.
+llvm::StringRef findNeedForItsShape(const llvm::Function &F);
+
 /// Why \p F could not give a register up to be its frame pointer.
 llvm::StringRef findUseOfFrameRegister(const llvm::Function &F,
                                        const llvm::TargetMachine &TM);

@@ -95,10 +95,10 @@ LeverHazard passport::findLeverHazard(const Function &F, const Triple &Target) {
     return {{{getEveryLever(), Why}}};
   LeverHazard Found;
   Found.bar("+no-cgp", compat::findNeedForCodeGenPrepare(F));
-  // What is computed later reads its operands later.
-  if (F.hasGC() || F.callsFunctionThatReturnsTwice())
-    Found.bar("+sink+sink-offsets",
-              "a collector or longjmp may change its values");
+  Found.bar("+runtime-unroll+unroll+sink+sink-offsets",
+            compat::findNeedForItsShape(F));
+  if (F.hasOptSize())
+    Found.bar("+runtime-unroll+unroll+sink+sink-offsets+copy-tails", "it asks to be small");
   return Found;
 }
 

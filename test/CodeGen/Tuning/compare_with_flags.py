@@ -28,6 +28,12 @@ FLAGS = {
     "no-jump-tables": "-min-jump-table-entries=100000",
     "no-placement": "-disable-block-placement",
     "no-late-taildup": "-disable-tail-duplicate",
+    "runtime-unroll": None,
+    "unroll": None,
+    "sink": None,
+    "sink-offsets": None,
+    "copy-tails": None,
+    "no-lea-fixup": None,
 }
 PLUGIN = [f"-load-pass-plugin={os.environ['PASSPORT_TEST_PLUGIN']}", "-passport-tuning=pulled",
           "-passport-summary"]

@@ -9,6 +9,7 @@
 #include "Support/Diagnostics.h"
 #include "Support/Files.h"
 #include "Tune/Finalists.h"
+#include "Tune/OldEntries.h"
 #include "Tune/Tuner.h"
 #include "Tuning/Identity.h"
 #include "absl/strings/str_format.h"
@@ -21,10 +22,8 @@ using namespace passport::tool;
 
 /// With this many wrong builds in a row, the variants are not the cause.
 constexpr unsigned MostFaults = 5;
-/// Nor are they, if this many have changed no count: all levers are among them.
+/// Nor are they, if this many have changed no count: the best levers are among them.
 constexpr unsigned MostIdle = 14;
-
-using Row = std::pair<const Tuning::Key, Tuning::Entry>;
 
 namespace {
 
@@ -79,7 +78,7 @@ private:
   Assignment Winners;
   Tuned Result;
   /// For each function with a climb, the old entry that replay would take.
-  std::map<std::string, const Row *> Incumbents;
+  std::map<std::string, const TuningRow *> Incumbents;
   /// Whether the winners were counted together, and kept.
   bool IsConfirmed = false;
   /// The functions whose old variant was in a build that was wrong.
@@ -116,29 +115,6 @@ void CountTuner::chooseFunctions() {
     note("the run prints nothing, so only its exit code is checked");
 }
 
-/// Of the entries with a variant for each function, the best of its own kind,
-/// or else the best.
-static std::map<std::string, const Row *>
-findIncumbents(const Tuning &File, const CountJudge &Bed,
-               ArrayRef<std::string> Hot) {
-  std::map<std::string, const Row *> Best;
-  for (const Row &Each : File.Functions) {
-    std::string Stem = getStem(Each.first.first).str();
-    if (Each.second.isStock() || !is_contained(Hot, Stem))
-      continue;
-    auto IsOwn = [&](const Row &R) {
-      return Bed.getFunction(Stem).Forms.count(
-          Tuning::identify(R.first, R.second));
-    };
-    const Row *&Held = Best[Stem];
-    if (!Held ||
-        (IsOwn(Each) == IsOwn(*Held) ? Each.second.isBetterThan(Held->second)
-                                     : IsOwn(Each)))
-      Held = &Each;
-  }
-  return Best;
-}
-
 Error CountTuner::countBranches() {
   // A build of variants and the last must still fit.
   if (Builds + 3 > MostBuilds || absl::Now() > Run.Deadline)
@@ -157,33 +133,22 @@ Error CountTuner::startClimbs() {
   Incumbents = findIncumbents(Run.Old, Bed, Hot);
   Tuning Now;
   Now.Policies = Run.Old.Policies;
-  for (const Row *Entry : make_second_range(Incumbents))
+  for (const TuningRow *Entry : make_second_range(Incumbents))
     Now.Functions.insert(*Entry);
   // A run that goes on must take the steps that its checkpoint has.
   Expected<Tuning> Start = Bed.recallStart(Now);
   if (!Start)
     return Start.takeError();
-  std::map<std::string, const Row *> Held = findIncumbents(*Start, Bed, Hot);
+  std::map<std::string, const TuningRow *> Held = findIncumbents(*Start, Bed, Hot);
   for (const std::string &Stem : Hot) {
     Variant Old;
-    if (const Row *Entry = Held[Stem]) {
+    if (const TuningRow *Entry = Held[Stem]) {
       Old = Bed.adopt(Entry->second, *Start);
       Bed.adoptBranches(Stem, Entry->second.Branches);
     }
     Searched.try_emplace(Stem, Bed.startClimb(Stem, Run.Count, Old));
   }
   return Error::success();
-}
-
-/// Whether replay would take \p Entry for one of \p Group. Any other entry of
-/// that name may be another program's.
-static bool isFor(const Row &Entry, const CountJudge::Namesakes &Group) {
-  const std::optional<Shape> &Tuned = Entry.second.Code;
-  return !Tuned ||
-         any_of(make_second_range(Group.Forms), [&](const Shape &Own) {
-           return Own.Kind == Tuned->Kind ||
-                  getLikeness(Own, *Tuned) >= LeastLikeness;
-         });
 }
 
 /// An old entry goes only if this run has shown something better, or shown it
@@ -220,7 +185,7 @@ void CountTuner::settleWithOld() {
       for (const Tuning::Key &Key : make_first_range(Group.Forms))
         Result.File.Functions.erase(Key);
   }
-  for (const Row &Entry : Run.Old.Functions)
+  for (const TuningRow &Entry : Run.Old.Functions)
     if (std::string Stem = getStem(Entry.first.first).str();
         Judged.count(Stem) && isFor(Entry, Bed.getFunction(Stem)))
       Result.Superseded.insert(Entry.first);
@@ -397,30 +362,6 @@ static Expected<Tuned> tuneOne(const TuningRun &Run, const CountedInput &In,
   return CountTuner(Run, In, *Bed, Prefix.str(), Builds).run();
 }
 
-static Tuning combine(ArrayRef<Tuned> All, Tuning Old) {
-  Tuning New;
-  for (const Tuned &Each : All) {
-    New.merge(Each.File);
-    for (const Tuning::Key &Key : Each.Superseded)
-      Old.Functions.erase(Key);
-  }
-  // What was not tried must not hide an old entry that is only alike.
-  std::set<StringRef> Held;
-  for (const auto &[Key, Entry] : Old.Functions)
-    if (!Entry.isStock())
-      Held.insert(getStem(Key.first));
-  for (auto &[Key, Entry] : make_early_inc_range(New.Functions))
-    if (!Entry.wasTried() && Held.count(getStem(Key.first)))
-      New.Functions.erase(Tuning::Key(Key));
-
-  for (auto &[Key, Entry] : make_early_inc_range(Old.Functions))
-    if (!Entry.wasTried())
-      Old.Functions.erase(Tuning::Key(Key));
-  if (!Old.Functions.empty())
-    New.merge(Old);
-  return New;
-}
-
 Expected<TuningResult>
 passport::tool::tuneByCounts(const TuningRun &Run,
                              ArrayRef<CountedInput> Programs, unsigned Builds) {
@@ -443,7 +384,13 @@ passport::tool::tuneByCounts(const TuningRun &Run,
   if (!sys::fs::exists(Run.File) || any_of(All, [](const Tuned &Each) {
         return Each.HasLearned || !Each.Fault.empty();
       })) {
-    Result.File = combine(All, Run.Old);
+    Tuning New, Old = Run.Old;
+    for (const Tuned &Each : All) {
+      New.merge(Each.File);
+      for (const Tuning::Key &Key : Each.Superseded)
+        Old.Functions.erase(Key);
+    }
+    Result.File = addOldEntries(std::move(New), std::move(Old));
     Result.Closing = "\n";
   }
   for (auto [In, Each] : zip(Programs, All)) {

@@ -1,5 +1,4 @@
 #include "Tune/Finalists.h"
-#include "Run/Timing.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -61,6 +60,17 @@ static std::string describe(const Estimate &Time) {
                          Time.High);
 }
 
+TimedChoice passport::tool::judgeTime(size_t Finalist, const Estimate &Tuned, const Estimate &Luck) {
+  std::string Figures = describe(Tuned) + " of stock's, and the control's is " +
+                        describe(Luck);
+  if (!Tuned.standsOutFrom(Luck))
+    return {Finalist, "no gain in time is shown: it is " + Figures};
+  if (Tuned.Median > 1)
+    return {std::nullopt,
+                       "slower, so no winner is kept: the time is " + Figures};
+  return {Finalist, "faster: the time is " + Figures};
+}
+
 static Expected<TimedChoice> choose(Program &Subject, unsigned Finalists) {
   auto Builds =
       to_vector(seq<unsigned>(FirstFinalist, FirstFinalist + Finalists));
@@ -77,15 +87,7 @@ static Expected<TimedChoice> choose(Program &Subject, unsigned Finalists) {
                      1 + ChoosingLayouts, JudgingLayouts)
                     .moveInto(Times))
     return E;
-  const Estimate &Tuned = Times.back();
-  std::string Figures = describe(Tuned) + " of stock's, and the control's is " +
-                        describe(Times[Control]);
-  if (!Tuned.standsOutFrom(Times[Control]))
-    return TimedChoice{Best, "no gain in time is shown: it is " + Figures};
-  if (Tuned.Median > 1)
-    return TimedChoice{std::nullopt,
-                       "slower, so no winner is kept: the time is " + Figures};
-  return TimedChoice{Best, "faster: the time is " + Figures};
+  return judgeTime(Best, Times.back(), Times[Control]);
 }
 
 Expected<TimedChoice>
@@ -95,6 +97,6 @@ passport::tool::timeFinalists(Program &Subject, ArrayRef<Tuning> Finalists) {
   if (!Failure)
     Failure = choose(Subject, Finalists.size()).moveInto(Choice);
   if (Error E = joinErrors(std::move(Failure), Subject.finish()))
-    return createStringError("while timing: " + toString(std::move(E)));
+    return createStringError("while timing: " + toString(std::move(E)) + "; without --time, the command goes on from here");
   return Choice;
 }

@@ -5,6 +5,7 @@
 #define PASSPORT_TUNE_FINALISTS_H
 
 #include "Run/Program.h"
+#include "Run/Timing.h"
 #include "passport/Tuning.h"
 
 namespace passport::tool {
@@ -19,6 +20,9 @@ struct TimedChoice {
   /// One line for the user.
   std::string Verdict;
 };
+
+/// \p Luck is the control's time. Both are over stock's.
+TimedChoice judgeTime(size_t Finalist, const Estimate &Tuned, const Estimate &Luck);
 
 /// Another takes the place of the first only if it is shown to be faster. \p
 /// Subject must have all those layouts, and no build yet.
