@@ -44,6 +44,7 @@ TEST(Finalists, TimeCountsOnlyWhereItsControlSupportsIt) {
   EXPECT_EQ(Judge({0.98, 0.95, 1.001}, Steady), Result("no gai", true));
   EXPECT_EQ(Judge(Fast, Noisy), Result("no gai", true));
   EXPECT_EQ(Judge(Fast, {1.02, 1.01, 1.03}), Result("no gai", true));
+  EXPECT_EQ(Judge(Slow, {1.02, 1.01, 1.03}), Result("slower", false));
   EXPECT_EQ(Judge(Slow, Noisy), Result("no gai", true));
 }
 
@@ -62,6 +63,14 @@ TEST(Climb, GoesOnFromItsBestStartThoughStockCostsLess) {
   EXPECT_EQ(Try(110), (Variant{1, 1 + 2}.tie()));
   EXPECT_TRUE(Search.getWinner().first.isStock());
   EXPECT_EQ(Try(90), (Variant{1, 1 + 2 + 4}.tie()));
+}
+
+TEST(Climb, TriesTheLeversOfASpoiltStartOneByOne) {
+  Climb Search({100, 0}, /*Policies=*/3, /*Barred=*/0);
+  Search.startAt({0, 2 + 8});
+  Search.openWith(Variant{1, 0});
+  for (Variant Wanted : {Variant{0, 2 + 8}, {0, 2}, {0, 8}, {1, 0}})
+    EXPECT_EQ(Search.propose(), Wanted);
 }
 
 TEST(Climb, ProposesTheOldVariantFirstAndNoBarredLever) {

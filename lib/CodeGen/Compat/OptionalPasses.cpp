@@ -116,7 +116,12 @@ StringRef compat::findNeedForCodeGenPrepare(const Function &F) {
 
 StringRef compat::findNeedForItsShape(const Function &F) {
   // What is computed later reads its operands later.
-  if (F.hasGC() || F.callsFunctionThatReturnsTwice())
+  auto IsBuiltinSetjmp = [](const Instruction &I) {
+    const auto *Call = dyn_cast<IntrinsicInst>(&I);
+    return Call && Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp;
+  };
+  if (F.hasGC() || F.callsFunctionThatReturnsTwice() ||
+      any_of(instructions(F), IsBuiltinSetjmp))
     return "a collector or longjmp may change its values";
   // Arm's passes for gathers and tail predication, and x86's for tiles, fail
   // on loops that are not as the vectoriser or the front end left them.

@@ -21,6 +21,11 @@ Variant Climb::step() {
   for (Variant Start : Starts)
     if (!Proposed.count(Start))
       return Start;
+  // Another function may have spoilt that round.
+  if (!Starts.empty() && !std::exchange(HasStarted, true))
+    for (unsigned I : reverse(seq(getLevers().size())))
+      if (LeverSet Bit = Starts.back().Levers & (1U << I))
+        Openings.push_back({0, Bit});
   Variant Next = Leader.first;
   if (!Openings.empty()) {
     Variant Move = Openings.pop_back_val();

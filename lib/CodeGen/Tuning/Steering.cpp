@@ -69,8 +69,9 @@ bool EditPass::runOnModule(Module &M) {
       continue;
     if (Change)
       Change(F, TM);
-    else
-      weighBranches(F, *R.getProvider<PulledLevers>(M)->Branches.at(&F));
+    else if (const BranchCounts *Counted =
+                 R.getProvider<PulledLevers>(M)->Branches.lookup(&F))
+      weighBranches(F, *Counted);
     Changed = true;
   }
   return Changed;

@@ -1,7 +1,6 @@
 #include "Tuning/LeverEdits.h"
 #include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -69,6 +68,22 @@ static SmallVector<HotLoop> listHotLoops(const Function &F, const Heat &Runs) {
   return Hot;
 }
 
+/// LLVM's own limit on this cost is very low. But a division is slow, and it or
+/// a wide number may need a library that the program does not link.
+static bool isWorthCounting(const Loop &L, ScalarEvolution &Evolution) {
+  const SCEV *Turns = Evolution.getExitCount(&L, L.getLoopLatch());
+  auto IsDivision = [](const SCEV *Part) {
+    const auto *Quotient = dyn_cast<SCEVUDivExpr>(Part);
+    const auto *By =
+        Quotient ? dyn_cast<SCEVConstant>(Quotient->getRHS()) : nullptr;
+    return Quotient && !(By && By->getAPInt().isPowerOf2());
+  };
+  return !isa<SCEVCouldNotCompute>(Turns) &&
+         Evolution.getDataLayout().fitsInLegalInteger(
+             Evolution.getTypeSizeInBits(Turns->getType())) &&
+         !SCEVExprContains(Turns, IsDivision);
+}
+
 /// \p Choose gives the copies of a loop's body, or 1. With \p IsCounted, only
 /// the last copy tests for the end, and another loop does the odd turns.
 static void unroll(Function &F, const TargetMachine &TM, bool IsCounted,
@@ -91,6 +106,9 @@ static void unroll(Function &F, const TargetMachine &TM, bool IsCounted,
                  nullptr, /*PreserveLCSSA=*/false);
     formLCSSARecursively(*Each.Body->getOutermostLoop(), Runs.Dominators,
                          &Runs.Loops, &Evolution);
+    if (IsCounted &&
+        !(Each.Body->getLoopLatch() && isWorthCounting(*Each.Body, Evolution)))
+      continue;
     // A loop of few turns may be gone afterwards.
     if (UnrollLoop(Each.Body, Opts, &Runs.Loops, &Evolution, &Runs.Dominators,
                    &Assumed, &Costs, nullptr, /*PreserveLCSSA=*/true) ==

@@ -173,36 +173,33 @@ Expected<std::string> CountJudge::countBranches(ArrayRef<std::string> Stems) {
   Expected<Measurement> Got = recall(Marked);
   if (!Got)
     return Got.takeError();
-  for (const std::string &Stem : Stems) {
-    Namesakes &Group = Functions.at(Stem);
-    for (auto &[Key, Own] : Group.Branches)
-      for (auto [Way, Count] : enumerate(Own.Taken)) {
+  for (const std::string &Stem : Stems)
+    for (auto &[Key, Own] : Functions.at(Stem).Branches)
+      for (auto [Way, Count] : enumerate(Own.Taken))
         Count = uint64_t(
             Got->get(getMarkerName(getSymbol(Key.first), Own.Flow, Way)).Code);
-        Group.HasCounts |= Count != 0;
-      }
-  }
   return Got->Fault;
+}
+
+static bool hasRun(const BranchCounts &Counted) {
+  return any_of(Counted.Taken, [](uint64_t Count) { return Count != 0; });
 }
 
 void CountJudge::adoptBranches(const std::string &Stem,
                                const BranchCounts &Old) {
-  Namesakes &Group = Functions.at(Stem);
-  for (BranchCounts &Own : make_second_range(Group.Branches))
-    if (!Group.HasCounts && Own.Flow == Old.Flow &&
-        Own.Taken.size() == Old.Taken.size()) {
+  for (BranchCounts &Own : make_second_range(Functions.at(Stem).Branches))
+    if (!hasRun(Own) && Own.Flow == Old.Flow &&
+        Own.Taken.size() == Old.Taken.size())
       Own = Old;
-      Group.HasCounts = true;
-    }
 }
 
 Climb CountJudge::startClimb(const std::string &Stem, unsigned Policies,
                              Variant Old) const {
   const Namesakes &Group = Functions.at(Stem);
   Cost First = Stock.get(Stem), Again = StockAgain.get(Stem);
-  LeverSet Weights = leversOf("+weights");
+  bool HasCounts = any_of(make_second_range(Group.Branches), hasRun);
   Climb Made(
-      First, Policies, Group.Barred | (Group.HasCounts ? 0 : Weights),
+      First, Policies, Group.Barred | (HasCounts ? 0 : leversOf("+weights")),
       [First, Again](Cost Got) { return isCountedGain(First, Again, Got); });
   Made.startAt(Old);
   Made.startAt(
@@ -269,7 +266,8 @@ Tuning CountJudge::describe(const Assignment &Chosen) const {
                           Code,
                           Own.Levers,
                           Own.isStock() ? Evidence::None : Evidence::Counts};
-      if (Own.Levers & Weights && Group.Branches.count(Key))
+      if (Own.Levers & Weights && Group.Branches.count(Key) &&
+          hasRun(Group.Branches.at(Key)))
         Entry.Branches = Group.Branches.at(Key);
       else
         Entry.Levers &= ~Weights;
@@ -288,9 +286,14 @@ Variant CountJudge::adopt(const Tuning::Entry &Entry, const Tuning &File) {
   return {Policy, Entry.Levers};
 }
 
+Expected<std::string>
+CountJudge::recallText(const std::string &What,
+                       function_ref<Expected<json::Value>()> Make) const {
+  return Store->get<std::string>(Checkpoint::makeKey({Identity, What}), Make);
+}
+
 Expected<Tuning> CountJudge::recallStart(const Tuning &Now) const {
-  Expected<std::string> Text = Store->get<std::string>(
-      Checkpoint::makeKey({Identity, "start"}), [&] { return Now.print(); });
+  Expected<std::string> Text = recallText("start", [&] { return Now.print(); });
   if (!Text)
     return Text.takeError();
   return Tuning::parse(*Text);

@@ -24,7 +24,6 @@ public:
     std::map<Tuning::Key, Shape> Forms;
     /// Of each form that has any. The counts are 0 until some are taken.
     std::map<Tuning::Key, BranchCounts> Branches;
-    bool HasCounts = false;
     std::vector<size_t> Modules;
     bool WantsSize = false, IsOptNone = false;
     /// The levers that replay would ignore for one of them.
@@ -49,13 +48,19 @@ public:
   /// What was given when this program was first tuned, if that run was left
   /// unfinished, and otherwise \p Now.
   llvm::Expected<Tuning> recallStart(const Tuning &Now) const;
+  /// What \p Make gave for \p What in a run that was left unfinished, or else
+  /// what it gives now.
+  llvm::Expected<std::string> recallText(
+      const std::string &What,
+      llvm::function_ref<llvm::Expected<llvm::json::Value>()> Make) const;
   /// Whether something failed once, and not when it was done again.
   bool isUnsteady() const { return IsUnsteady; }
   const Measurement &getStock() const { return Stock; }
   /// Takes a build to count the branches of those functions. The result says
   /// how that build was wrong, or is empty.
   llvm::Expected<std::string> countBranches(llvm::ArrayRef<std::string> Stems);
-  /// Takes an old entry's counts, if they fit and there are no others.
+  /// Takes an old entry's counts for each form that they fit, and that has
+  /// none.
   void adoptBranches(const std::string &Stem, const BranchCounts &Old);
   /// The climb of that function, among that many policies.
   Climb startClimb(const std::string &Stem, unsigned Policies,

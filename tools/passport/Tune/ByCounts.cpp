@@ -22,7 +22,8 @@ using namespace passport::tool;
 
 /// With this many wrong builds in a row, the variants are not the cause.
 constexpr unsigned MostFaults = 5;
-/// Nor are they, if this many have changed no count: the best levers are among them.
+/// Nor are they, if this many have changed no count: the best levers are among
+/// them.
 constexpr unsigned MostIdle = 14;
 
 namespace {
@@ -81,6 +82,8 @@ private:
   std::map<std::string, const TuningRow *> Incumbents;
   /// Whether the winners were counted together, and kept.
   bool IsConfirmed = false;
+  /// Whether timing has turned the climbs' winners down.
+  bool IsOverruled = false;
   /// The functions whose old variant was in a build that was wrong.
   std::set<std::string> Suspects;
 };
@@ -135,17 +138,23 @@ Error CountTuner::startClimbs() {
   Now.Policies = Run.Old.Policies;
   for (const TuningRow *Entry : make_second_range(Incumbents))
     Now.Functions.insert(*Entry);
+  // Each namesake has counts of its own.
+  for (const TuningRow &Entry : Run.Old.Functions)
+    if (!Entry.second.Branches.Taken.empty() &&
+        Incumbents.count(getStem(Entry.first.first).str()))
+      Now.Functions.insert(Entry);
   // A run that goes on must take the steps that its checkpoint has.
   Expected<Tuning> Start = Bed.recallStart(Now);
   if (!Start)
     return Start.takeError();
-  std::map<std::string, const TuningRow *> Held = findIncumbents(*Start, Bed, Hot);
+  std::map<std::string, const TuningRow *> Held =
+      findIncumbents(*Start, Bed, Hot);
+  for (const auto &[Key, Entry] : Start->Functions)
+    if (std::string Stem = getStem(Key.first).str(); Held.count(Stem))
+      Bed.adoptBranches(Stem, Entry.Branches);
   for (const std::string &Stem : Hot) {
-    Variant Old;
-    if (const TuningRow *Entry = Held[Stem]) {
-      Old = Bed.adopt(Entry->second, *Start);
-      Bed.adoptBranches(Stem, Entry->second.Branches);
-    }
+    Variant Old =
+        Held.count(Stem) ? Bed.adopt(Held[Stem]->second, *Start) : Variant();
     Searched.try_emplace(Stem, Bed.startClimb(Stem, Run.Count, Old));
   }
   return Error::success();
@@ -178,6 +187,8 @@ void CountTuner::settleWithOld() {
       else if (!Held.isStock())
         Wins = !New.isStock() && New.getRatio() < Old.getRatio();
       Wins |= !IsCounted && Suspects.count(Stem);
+      Wins |=
+          IsOverruled && !Held.isStock() && Held == Search.getWinner().first;
     }
     if (Wins)
       Judged.insert(Stem);
@@ -283,18 +294,28 @@ Error CountTuner::time() {
   std::vector<Tuning> Finalists = {Bed.describe(Winners)};
   if (Lean != Winners)
     Finalists.push_back(Bed.describe(Lean));
-  report("timing " + countOf(Finalists.size(), "finalist"));
-  ProgramOptions Opts = In.Opts;
-  Opts.Layouts = ChoosingLayouts + JudgingLayouts;
-  Expected<std::unique_ptr<Program>> Subject = In.Make(Opts);
-  if (!Subject)
-    return Subject.takeError();
-  Expected<TimedChoice> Choice = timeFinalists(**Subject, Finalists);
-  if (!Choice)
-    return Choice.takeError();
-  if (Choice->Kept != 0U)
-    Winners = Choice->Kept ? Lean : Assignment();
-  Result.Summary = Prefix + Choice->Verdict + "\n";
+  // The first character is the finalist that is kept, or a dash.
+  Expected<std::string> Outcome = Bed.recallText(
+      "time " + Finalists.front().print(), [&]() -> Expected<json::Value> {
+        report("timing " + countOf(Finalists.size(), "finalist"));
+        ProgramOptions Opts = In.Opts;
+        Opts.Layouts = ChoosingLayouts + JudgingLayouts;
+        Expected<std::unique_ptr<Program>> Subject = In.Make(Opts);
+        if (!Subject)
+          return Subject.takeError();
+        Expected<TimedChoice> Choice = timeFinalists(**Subject, Finalists);
+        if (!Choice)
+          return Choice.takeError();
+        return (Choice->Kept ? std::to_string(*Choice->Kept) : "-") +
+               Choice->Verdict;
+      });
+  if (!Outcome)
+    return Outcome.takeError();
+  StringRef Verdict = *Outcome;
+  IsOverruled = !Verdict.starts_with('0');
+  if (IsOverruled)
+    Winners = Verdict.starts_with('1') ? Lean : Assignment();
+  Result.Summary = Prefix + Verdict.substr(1).str() + "\n";
   return Error::success();
 }
 
@@ -318,6 +339,9 @@ Error CountTuner::confirm() {
       note("together the winners did not count less, so none is kept; the "
            "run may not do the same work each time");
   }
+  // The time was that of what is not kept.
+  if (!IsConfirmed && !Chosen.empty())
+    Result.Summary.clear();
   write(IsConfirmed ? Chosen : Assignment(),
         IsConfirmed ? *Got : Bed.getStock());
   return Error::success();

@@ -55,19 +55,22 @@ static Error buildAll(Program &Subject, ArrayRef<Tuning> Finalists) {
   return Error::success();
 }
 
-static std::string describe(const Estimate &Time) {
+static std::string spell(const Estimate &Time) {
   return absl::StrFormat("%.3f (%.3f to %.3f)", Time.Median, Time.Low,
                          Time.High);
 }
 
-TimedChoice passport::tool::judgeTime(size_t Finalist, const Estimate &Tuned, const Estimate &Luck) {
-  std::string Figures = describe(Tuned) + " of stock's, and the control's is " +
-                        describe(Luck);
-  if (!Tuned.standsOutFrom(Luck))
-    return {Finalist, "no gain in time is shown: it is " + Figures};
-  if (Tuned.Median > 1)
+TimedChoice passport::tool::judgeTime(size_t Finalist, const Estimate &Tuned,
+                                      const Estimate &Luck) {
+  std::string Figures =
+      spell(Tuned) + " of stock's, and the control's is " + spell(Luck);
+  bool StandsOut = Tuned.standsOutFrom(Luck);
+  // A control that is off does not excuse a loss far beyond it.
+  if (Tuned.Low > 1 && (StandsOut || Tuned.Low > Luck.High))
     return {std::nullopt,
-                       "slower, so no winner is kept: the time is " + Figures};
+            "slower, so no winner is kept: the time is " + Figures};
+  if (!StandsOut)
+    return {Finalist, "no gain in time is shown: it is " + Figures};
   return {Finalist, "faster: the time is " + Figures};
 }
 
@@ -97,6 +100,7 @@ passport::tool::timeFinalists(Program &Subject, ArrayRef<Tuning> Finalists) {
   if (!Failure)
     Failure = choose(Subject, Finalists.size()).moveInto(Choice);
   if (Error E = joinErrors(std::move(Failure), Subject.finish()))
-    return createStringError("while timing: " + toString(std::move(E)) + "; without --time, the command goes on from here");
+    return createStringError("while timing: " + toString(std::move(E)) +
+                             "; without --time, the command goes on from here");
   return Choice;
 }
