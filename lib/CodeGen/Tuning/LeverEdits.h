@@ -5,10 +5,6 @@
 #define PASSPORT_TUNING_LEVEREDITS_H
 
 #include "Tuning/Levers.h"
-#include "llvm/Analysis/BlockFrequencyInfo.h"
-#include "llvm/Analysis/BranchProbabilityInfo.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/Dominators.h"
 
 namespace passport {
 
@@ -25,27 +21,6 @@ PipelineLever::Edit sinkToUses;
 /// Repeats an address that is a constant away from another where it is used,
 /// however often that is, so that it holds no register.
 PipelineLever::Edit sinkOffsets;
-
-/// An edit has no pass manager to ask.
-struct Heat {
-  explicit Heat(llvm::Function &F)
-      : Dominators(F), Loops(Dominators), Probabilities(F, Loops),
-        Blocks(F, Probabilities, Loops) {}
-
-  double of(const llvm::BasicBlock *Block) const {
-    return double(Blocks.getBlockFreq(Block).getFrequency());
-  }
-  double of(const llvm::BasicBlock *From, const llvm::BasicBlock *To) const {
-    return double(
-        (Blocks.getBlockFreq(From) * Probabilities.getEdgeProbability(From, To))
-            .getFrequency());
-  }
-
-  llvm::DominatorTree Dominators;
-  llvm::LoopInfo Loops;
-  llvm::BranchProbabilityInfo Probabilities;
-  llvm::BlockFrequencyInfo Blocks;
-};
 
 } // namespace passport
 

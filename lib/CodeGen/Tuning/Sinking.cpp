@@ -1,3 +1,4 @@
+#include "Tuning/Heat.h"
 #include "Tuning/LeverEdits.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"

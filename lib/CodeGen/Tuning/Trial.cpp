@@ -1,6 +1,7 @@
 #include "Tuning/Trial.h"
 #include "RegAlloc/Frequencies.h"
 #include "RegAlloc/ScoreFile.h"
+#include "Tuning/Heat.h"
 #include "Tuning/Levers.h"
 #include "passport/Score.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -71,6 +72,23 @@ Climb passport::climbByScore(const TrialRecord &Record, unsigned Policies) {
           [Stock](Cost Got) { return Got.Data < Stock.Data * (1 - Rounding); }};
 }
 
+/// A loop that is made after the profile is read may have no weights, as for
+/// the odd turns of an unrolled one. LLVM then guesses 32 turns, which can
+/// drown all that the profile says.
+static bool isMostlyGuessed(Function &F) {
+  Heat Runs(F);
+  double All = 0, Guessed = 0;
+  for (const BasicBlock &Block : F) {
+    double Work = Runs.of(&Block) * double(Block.size());
+    All += Work;
+    if (const Loop *L = Runs.Loops.getLoopFor(&Block))
+      if (const BasicBlock *End = L->getExitingBlock();
+          End && !End->getTerminator()->hasMetadata(LLVMContext::MD_prof))
+        Guessed += Work;
+  }
+  return 2 * Guessed > All;
+}
+
 Stake TrialSelector::weigh(const MachineFunction &MF,
                            const MachineBlockFrequencyInfo &Frequencies) {
   uint64_t Hottest = 0;
@@ -79,7 +97,7 @@ Stake TrialSelector::weigh(const MachineFunction &MF,
         std::max(Hottest, Frequencies.getBlockProfileCount(&Block).value_or(0));
   if (!Profile)
     Profile.emplace(*MF.getFunction().getParent());
-  if (Hottest == 0)
+  if (Hottest == 0 || isMostlyGuessed(const_cast<Function &>(MF.getFunction())))
     return Stake::None;
   return Profile->isColdCount(Hottest) ? Stake::Little : Stake::Much;
 }

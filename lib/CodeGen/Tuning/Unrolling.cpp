@@ -1,3 +1,4 @@
+#include "Tuning/Heat.h"
 #include "Tuning/LeverEdits.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -127,7 +128,7 @@ void passport::unrollLoops(Function &F, const TargetMachine &TM) {
 
 void passport::unrollCountedLoops(Function &F, const TargetMachine &TM) {
   unroll(F, TM, /*IsCounted=*/true, [](const HotLoop &L) {
-    // The odd turns must be few beside the rest.
-    return bit_floor(unsigned(std::min({8.0, L.Turns / 4, 240.0 / L.Size})));
+    // The odd turns cost a wrong prediction on many entries, which counts miss.
+    return bit_floor(unsigned(std::min({8.0, L.Turns / 16, 240.0 / L.Size})));
   });
 }

@@ -7,6 +7,7 @@ using namespace llvm;
 using namespace passport;
 
 /// A candidate or some levers, by what each added on the training programs.
+/// None trades time for counts, as ilpmin would.
 constexpr std::pair<unsigned, StringLiteral> Moves[] = {
     {1, ""},
     {0, "+split-edges"},
@@ -23,7 +24,6 @@ constexpr std::pair<unsigned, StringLiteral> Moves[] = {
     {8, ""},
     {7, ""},
     {0, "+no-jump-tables"},
-    {0, "+ilpmin"},
     {0, "+no-lsr"},
     {0, "+no-taildup"},
     {0, "+no-fold"},
