@@ -52,7 +52,9 @@ def make(
     triple = source.choice(triples or [programs.X86_64, *programs.TRIPLES])
     folder = Path(tempfile.mkdtemp(prefix=f"{seed}-", dir=tools.folder("csmith")))
     bitcode, stock = folder / "in.bc", folder / "stock.o"
-    execute(["csmith", "--seed", str(seed), "-o", "in.c"], cwd=folder)
+    # Csmith stores through pointers to packed fields, which may trap on 32-bit Arm.
+    aligned = ["--no-packed-struct"] * triple.startswith("thumb")
+    execute(["csmith", "--seed", str(seed), *aligned, "-o", "in.c"], cwd=folder)
     tools.run("clang", f"--target={triple}", source.choice(["-O1", "-O2", "-O3"]), "-fPIC", "-w",
               *flags, "-I/usr/include/csmith", "-c", "-emit-llvm", folder / "in.c", "-o", bitcode)
     tools.run("llc", *programs.OBJECT_FLAGS, bitcode, "-o", stock)
