@@ -16,8 +16,8 @@ constexpr auto Before = PipelineLever::Before, After = PipelineLever::After;
 /// The last pass on IR, which only a pipeline that selects instructions has.
 constexpr StringLiteral BeforeSelection = "stack-protector";
 
-constexpr PipelineLever editing(StringLiteral Name,
-                                PipelineLever::Edit *Change) {
+static constexpr PipelineLever editing(StringLiteral Name,
+                                       PipelineLever::Edit *Change) {
   return {Name,
           "pre-isel-intrinsic-lowering",
           PipelineLever::AtStart,
@@ -98,7 +98,8 @@ LeverHazard passport::findLeverHazard(const Function &F, const Triple &Target) {
   Found.bar("+runtime-unroll+unroll+sink+sink-offsets",
             compat::findNeedForItsShape(F));
   if (F.hasOptSize())
-    Found.bar("+runtime-unroll+unroll+sink+sink-offsets+copy-tails", "it asks to be small");
+    Found.bar("+runtime-unroll+unroll+sink+sink-offsets+copy-tails",
+              "it asks to be small");
   return Found;
 }
 

@@ -81,7 +81,7 @@ static void append(MachineBasicBlock *From,
       MF.getSubtarget().getInstrInfo()->duplicate(*Copy, Copy->end(), MI);
     for (const auto &Live : Block->liveins_dbg())
       Copy->addLiveIn(Live);
-    for (auto Next = Block->succ_begin(); Next != Block->succ_end(); ++Next)
+    for (auto *Next = Block->succ_begin(); Next != Block->succ_end(); ++Next)
       Copy->copySuccessor(Block, Next);
     Copies.push_back(Copy);
   }

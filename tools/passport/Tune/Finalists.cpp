@@ -31,6 +31,7 @@ static Expected<std::vector<Estimate>> race(Program &Subject,
       Own.push_back(Taken / Seconds.front());
   }
   std::vector<Estimate> Times;
+  Times.reserve(Ratios.size());
   for (const std::vector<double> &Own : Ratios)
     Times.push_back(estimateMedian(Own, Layouts).value_or(Estimate()));
   return Times;

@@ -22,7 +22,8 @@ struct TimedChoice {
 };
 
 /// \p Luck is the control's time. Both are over stock's.
-TimedChoice judgeTime(size_t Finalist, const Estimate &Tuned, const Estimate &Luck);
+TimedChoice judgeTime(size_t Finalist, const Estimate &Tuned,
+                      const Estimate &Luck);
 
 /// Another takes the place of the first only if it is shown to be faster. \p
 /// Subject must have all those layouts, and no build yet.

@@ -7,7 +7,7 @@ using namespace passport::tool;
 
 std::map<std::string, const TuningRow *>
 tool::findIncumbents(const Tuning &File, const CountJudge &Bed,
-               ArrayRef<std::string> Hot) {
+                     ArrayRef<std::string> Hot) {
   std::map<std::string, const TuningRow *> Best;
   for (const TuningRow &Each : File.Functions) {
     std::string Stem = getStem(Each.first.first).str();
