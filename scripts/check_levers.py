@@ -23,7 +23,7 @@ from toolchain import Toolchain, ToolError, execute
 
 RUN = re.compile(r"RUN: *llc ([^|>\\\n]*)(?:[|>]|$)", re.M)
 UNWANTED = re.compile(
-    r"""[%'"]|-(O0|stop|start|run-pass|passes|debug|stats|regalloc|enable-new-pm|fast-isel-ab)""")
+    r"""[%'"]|-(O0|stop|start|run-pass|passes|debug|stats|regalloc|enable-new-pm)""")
 # Machine code has no mark for a tail call, but each target's opcodes say so.
 TAIL_CALL = re.compile(r"^ {4}.*(TCRETURN|TAIL|[Tt]ail_?[Cc]all|RET_CALL|Call(JG|BR))|"
                        r"^ {2}hasTailCall: +true")

@@ -51,9 +51,8 @@ BranchCounts passport::listBranches(const Function &F) {
   return {xxh3_64bits(Flow), std::vector<uint64_t>(Ways)};
 }
 
-bool passport::fitsBranches(const BranchCounts &Counted, const Function &F) {
-  BranchCounts Own = listBranches(F);
-  return Own.Flow == Counted.Flow && Own.Taken.size() == Counted.Taken.size();
+bool passport::haveOneFlow(const BranchCounts &A, const BranchCounts &B) {
+  return A.Flow == B.Flow && A.Taken.size() == B.Taken.size();
 }
 
 constexpr StringLiteral MarkerPrefix = "passport_way_";
@@ -109,7 +108,7 @@ void passport::addMarkers(Function &F) {
 }
 
 void passport::weighBranches(Function &F, const BranchCounts &Counted) {
-  if (!fitsBranches(Counted, F))
+  if (!haveOneFlow(Counted, listBranches(F)))
     return;
   ArrayRef<uint64_t> Rest = Counted.Taken;
   for (Instruction *Decision : listDecisions(F)) {

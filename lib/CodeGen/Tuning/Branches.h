@@ -19,8 +19,8 @@ namespace passport {
 /// The flow of \p F as it is now, with a count of 0 for each way.
 BranchCounts listBranches(const llvm::Function &F);
 
-/// Whether \p Counted is of a function with the flow of \p F.
-bool fitsBranches(const BranchCounts &Counted, const llvm::Function &F);
+/// Whether the counts of one can stand for the other's.
+bool haveOneFlow(const BranchCounts &A, const BranchCounts &B);
 
 /// Namesakes with one flow share their markers. \p Symbol is the function's.
 std::string getMarkerName(llvm::StringRef Symbol, uint64_t Flow, size_t Way);

@@ -5,6 +5,7 @@
 #include "Tuning/Branches.h"
 #include "Tuning/LeverActions.h"
 #include "Tuning/LeverEdits.h"
+#include "Tuning/Steering.h"
 #include "passport/MachinePass.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Target/TargetMachine.h"
@@ -27,7 +28,13 @@ static constexpr PipelineLever editing(StringLiteral Name,
           Change};
 }
 
-static void mark(Function &F, const TargetMachine &) { addMarkers(F); }
+static void mark(Function &F, const Registry &) { addMarkers(F); }
+
+static void weigh(Function &F, const Registry &R) {
+  if (const BranchCounts *Counted =
+          R.getProvider<PulledLevers>(*F.getParent())->Branches.lookup(&F))
+    weighBranches(F, *Counted);
+}
 
 /// The first so many are tried for size, in this order.
 constexpr unsigned SizeLevers = 19;
@@ -54,8 +61,7 @@ constexpr PipelineLever Levers[] = {
     {"no-post-sched", "post-RA-sched"},
     {"no-late-taildup", "tailduplication"},
     editing("markers", mark),
-    // The counts are the entry's, so Steering.cpp applies them.
-    editing("weights", nullptr),
+    editing("weights", weigh),
     editing("runtime-unroll", unrollCountedLoops),
     editing("unroll", unrollLoops),
     editing("sink", sinkToUses),

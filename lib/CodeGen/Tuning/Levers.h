@@ -11,7 +11,6 @@
 namespace llvm {
 class Function;
 class Pass;
-class TargetMachine;
 class Triple;
 } // namespace llvm
 
@@ -23,7 +22,7 @@ struct PipelineLever {
   enum Place { Omitting, Before, After, AtStart };
   /// \p From is a pass at that place, and has its analyses.
   using Action = bool(llvm::MachineFunction &MF, llvm::Pass &From);
-  using Edit = void(llvm::Function &F, const llvm::TargetMachine &TM);
+  using Edit = void(llvm::Function &F, const Registry &R);
 
   /// As tuning files spell it.
   llvm::StringLiteral Name;

@@ -121,7 +121,7 @@ Error Replay::settle(Module &M, const Registry &R) {
     if (Early.getWanted())
       Early.Hazard = findLeverHazard(F, R);
     if (Early.getWanted() & Weights &&
-        !fitsBranches(Early.Entry->second.Branches, F))
+        !haveOneFlow(Early.Entry->second.Branches, listBranches(F)))
       Early.Hazard.bar("+weights",
                        "its branches are not those that were counted");
     if (Early.getWanted() || Early.isSized())

@@ -60,7 +60,7 @@ static void sinkEach(Function &F,
           repeatAt(I, All);
 }
 
-void passport::sinkToUses(Function &F, const TargetMachine &) {
+void passport::sinkToUses(Function &F, const Registry &) {
   // A phi's value is then computed only on its way there.
   SplitAllCriticalEdges(
       F, CriticalEdgeSplittingOptions().setMergeIdenticalEdges());
@@ -73,7 +73,7 @@ void passport::sinkToUses(Function &F, const TargetMachine &) {
   });
 }
 
-void passport::sinkOffsets(Function &F, const TargetMachine &) {
+void passport::sinkOffsets(Function &F, const Registry &) {
   sinkEach(F, [](Instruction &I, const Places &) {
     auto *Address = dyn_cast<GetElementPtrInst>(&I);
     return Address && Address->hasAllConstantIndices();

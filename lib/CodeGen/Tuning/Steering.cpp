@@ -2,7 +2,6 @@
 #include "Compat/ClosedGate.h"
 #include "Compat/LegacySchedule.h"
 #include "Compat/Probe.h"
-#include "Tuning/Branches.h"
 #include "Tuning/Levers.h"
 #include "passport/MachinePass.h"
 #include "llvm/IR/Module.h"
@@ -60,18 +59,13 @@ private:
 } // namespace
 
 bool EditPass::runOnModule(Module &M) {
-  const TargetMachine &TM = R.getTargetMachine();
-  if (TM.getOptLevel() == CodeGenOptLevel::None)
+  if (R.getTargetMachine().getOptLevel() == CodeGenOptLevel::None)
     return false;
   bool Changed = false;
   for (Function &F : M) {
     if (!Applies(F) || F.hasOptNone())
       continue;
-    if (Change)
-      Change(F, TM);
-    else if (const BranchCounts *Counted =
-                 R.getProvider<PulledLevers>(M)->Branches.lookup(&F))
-      weighBranches(F, *Counted);
+    Change(F, R);
     Changed = true;
   }
   return Changed;

@@ -1,5 +1,6 @@
 #include "Tuning/Heat.h"
 #include "Tuning/LeverEdits.h"
+#include "passport/MachinePass.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -118,16 +119,16 @@ static void unroll(Function &F, const TargetMachine &TM, bool IsCounted,
   }
 }
 
-void passport::unrollLoops(Function &F, const TargetMachine &TM) {
-  unroll(F, TM, /*IsCounted=*/false, [](const HotLoop &L) {
+void passport::unrollLoops(Function &F, const Registry &R) {
+  unroll(F, R.getTargetMachine(), /*IsCounted=*/false, [](const HotLoop &L) {
     if (L.Turns >= 4 && L.Size <= 50)
       return 4;
     return L.Turns >= 1.5 && L.Size <= 160 ? 2 : 1;
   });
 }
 
-void passport::unrollCountedLoops(Function &F, const TargetMachine &TM) {
-  unroll(F, TM, /*IsCounted=*/true, [](const HotLoop &L) {
+void passport::unrollCountedLoops(Function &F, const Registry &R) {
+  unroll(F, R.getTargetMachine(), /*IsCounted=*/true, [](const HotLoop &L) {
     // The odd turns cost a wrong prediction on many entries, which counts miss.
     return bit_floor(unsigned(std::min({8.0, L.Turns / 16, 240.0 / L.Size})));
   });

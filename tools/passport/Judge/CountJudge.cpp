@@ -188,8 +188,7 @@ static bool hasRun(const BranchCounts &Counted) {
 void CountJudge::adoptBranches(const std::string &Stem,
                                const BranchCounts &Old) {
   for (BranchCounts &Own : make_second_range(Functions.at(Stem).Branches))
-    if (!hasRun(Own) && Own.Flow == Old.Flow &&
-        Own.Taken.size() == Old.Taken.size())
+    if (!hasRun(Own) && haveOneFlow(Own, Old))
       Own = Old;
 }
 

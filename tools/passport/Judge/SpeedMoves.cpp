@@ -55,10 +55,16 @@ std::vector<Variant> passport::listSpeedMoves(unsigned Policies) {
   return Offered;
 }
 
-LeverSet passport::findSuitedLevers(const Function &F) {
-  LeverSet Suited = 0;
+static LeverSet gatherMovedLevers() {
+  LeverSet All = 0;
   for (StringRef Levers : make_second_range(Moves))
-    Suited |= leversOf(Levers);
+    All |= leversOf(Levers);
+  return All;
+}
+
+LeverSet passport::findSuitedLevers(const Function &F) {
+  static const LeverSet Moved = gatherMovedLevers();
+  LeverSet Suited = Moved;
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
   FindFunctionBackedges(F, BackEdges);
   if (BackEdges.empty())
